@@ -1,0 +1,63 @@
+// Command citygen turns an OpenStreetMap extract into a living city, and serves it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit statuses, which scripts depend on.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+)
+
+// commands makes the subcommands. Each command's file adds its own.
+var commands []func() *cobra.Command
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // A second signal kills the process.
+	os.Exit(execute(ctx))
+}
+
+func execute(ctx context.Context) int {
+	root := &cobra.Command{
+		Use:           "citygen",
+		Short:         "Turn an OpenStreetMap extract into a living city",
+		Example:       "  citygen build town.osm.pbf -o town\n  citygen serve town",
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output")
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+		started = err == nil
+		return err
+	}
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case errors.Is(err, errReported):
+		return exitFailed
+	}
+	printFailure(cmd, err)
+	if !started || errors.As(err, new(usageError)) {
+		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
+		return exitUsage
+	}
+	return exitFailed
+}

@@ -1,0 +1,43 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// errReported fails a command that has already printed why.
+var errReported = errors.New("failure already reported")
+
+// usageError marks a mistake in the command line that cobra could not see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func wantsJSON(cmd *cobra.Command) bool {
+	wanted, _ := cmd.Flags().GetBool("json")
+	return wanted
+}
+
+// printResult writes result as JSON under --json, and otherwise lets asText write for people.
+func printResult(cmd *cobra.Command, result any, asText func(out io.Writer)) error {
+	if !wantsJSON(cmd) {
+		asText(cmd.OutOrStdout())
+		return nil
+	}
+	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(result)
+}
+
+func printFailure(cmd *cobra.Command, err error) {
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "citygen:", err)
+	_ = printResult(cmd, map[string]string{"error": err.Error()}, func(io.Writer) {})
+}

@@ -1,0 +1,4 @@
+package catalog
+
+// BuildingRules say what OSM tags mean for buildings.
+type BuildingRules struct{}

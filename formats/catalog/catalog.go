@@ -1,0 +1,16 @@
+// Package catalog is the resolved content of a list of packs: every type, tag mapping and
+// behaviour number. A city carries its own, so it never needs a pack folder again.
+package catalog
+
+// Catalog is the merged packs. In a pack file, the fields of each embedded group are top-level keys.
+//
+// A group is build-time, and shapes the city, or run-time, and shapes behaviour.
+type Catalog struct {
+	Provenance
+	BuildingRules `scope:"build"`
+	StreetRules   `scope:"build"`
+	ObjectRules   `scope:"build"`
+	InteriorRules `scope:"build"`
+	FurnishRules  `scope:"build"`
+	LifeRules     `scope:"run"`
+}

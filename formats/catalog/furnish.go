@@ -1,0 +1,4 @@
+package catalog
+
+// FurnishRules say what is put in the streets.
+type FurnishRules struct{}

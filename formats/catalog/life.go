@@ -1,0 +1,4 @@
+package catalog
+
+// LifeRules say how residents behave.
+type LifeRules struct{}

@@ -1,0 +1,4 @@
+package catalog
+
+// Provenance says which packs made a catalog.
+type Provenance struct{}

@@ -1,0 +1,69 @@
+// Package parallel spreads numbered pieces of work over goroutines. Results stay repeatable
+// as long as piece i writes only to what is its own.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers returns the number of goroutines meant by a setting: one per CPU unless it is positive.
+func Workers(setting int) int {
+	if setting > 0 {
+		return setting
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// For calls do for each i below count, and returns when all are done. No two running calls
+// have the same worker, which is below Workers(workers) and can select scratch space.
+// A panic in do is raised again on the caller's goroutine.
+func For(workers, count int, do func(worker, i int)) {
+	const claimsPerWorker = 64 // Few enough to keep the counter cold, enough to even out the load.
+	workers = min(Workers(workers), count)
+	if workers <= 1 {
+		for i := range count {
+			do(0, i)
+		}
+		return
+	}
+	claim := max(count/(workers*claimsPerWorker), 1)
+	var next atomic.Int64
+	var running sync.WaitGroup
+	var first atomic.Pointer[workerPanic]
+	for worker := range workers {
+		running.Go(func() {
+			defer keepPanic(&first)
+			for first.Load() == nil {
+				start := int(next.Add(int64(claim))) - claim
+				if start >= count {
+					return
+				}
+				for i := start; i < min(start+claim, count); i++ {
+					do(worker, i)
+				}
+			}
+		})
+	}
+	running.Wait()
+	if caught := first.Load(); caught != nil {
+		panic(caught)
+	}
+}
+
+// Try is For with work that can fail. It skips what is left after an error or once ctx is done.
+func Try(ctx context.Context, workers, count int, do func(worker, i int) error) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	For(workers, count, func(worker, i int) {
+		if ctx.Err() != nil {
+			return
+		}
+		if err := do(worker, i); err != nil {
+			fail(err)
+		}
+	})
+	return context.Cause(ctx)
+}

@@ -1,0 +1,59 @@
+// Package buildings decides what stands on the site: footprints that do not overlap, each with
+// a use, floors and the businesses mapped inside.
+package buildings
+
+import (
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+)
+
+// Form says whether a building is in anyone's way.
+type Form uint8
+
+// Only Solid buildings block the ground and can be entered.
+const (
+	Solid Form = iota
+	Roof
+	Underground
+)
+
+// Building is one connected footprint. An OSM object with several outer rings gives several.
+type Building struct {
+	ID        int64 // Ref.ID × 1024, plus 512 for a relation, plus the number of the part.
+	Ref       osmid.Ref
+	Name      string
+	Use       string // The id of a use in the catalog.
+	Form      Form
+	Footprint geom.Polygon
+	Centre    geom.Point // Inside the footprint. Its tile owns the building.
+	Levels    int        // Above the ground.
+	Height    geom.Cm
+	Hours     string // OSM opening_hours, as mapped.
+	Tenants   []Tenant
+	Entrances []Entrance // As mapped, the main one first.
+	Rooms     []MappedRoom
+}
+
+// Tenant is a shop, office or amenity mapped inside a building.
+type Tenant struct {
+	Ref   osmid.Ref
+	Name  string
+	Use   string
+	At    geom.Point
+	Floor int
+	Hours string
+}
+
+// Entrance is a mapped door on the footprint's edge.
+type Entrance struct {
+	Ref osmid.Ref
+	At  geom.Point
+}
+
+// MappedRoom is an area tagged indoor=room.
+type MappedRoom struct {
+	Ref     osmid.Ref
+	Kind    string // The value of its room tag, if any.
+	Floor   int
+	Outline geom.Polygon
+}

@@ -1,0 +1,51 @@
+// Package read turns an OpenStreetMap file, in any form, into one canonical Map.
+package read
+
+import (
+	"math"
+
+	"github.com/paulmach/osm"
+
+	"citygen/internal/geo"
+	"citygen/internal/osmid"
+)
+
+// Map is the live objects of a file. It is the same whatever the file's form and order:
+// each list is sorted by id and holds an id once, and tags are sorted by key.
+type Map struct {
+	Nodes     []Node // Those with tags. The rest live only on ways and members.
+	Ways      []Way
+	Relations []Relation
+}
+
+// Absent is the position of a node that the file refers to but does not hold.
+var Absent = geo.LonLat{LonE7: math.MinInt32, LatE7: math.MinInt32}
+
+// Node is a tagged point.
+type Node struct {
+	ID   int64
+	At   geo.LonLat
+	Tags osm.Tags
+}
+
+// Way is a chain of nodes. Nodes and Points have the same length; a point may be Absent.
+type Way struct {
+	ID     int64
+	Nodes  []int64
+	Points []geo.LonLat
+	Tags   osm.Tags
+}
+
+// Relation is a tagged list of other objects, which the Map may or may not hold.
+type Relation struct {
+	ID      int64
+	Members []Member
+	Tags    osm.Tags
+}
+
+// Member is one entry of a relation.
+type Member struct {
+	osmid.Ref
+	Role string
+	At   geo.LonLat // Of a node; Absent if it is unknown, and for ways and relations.
+}

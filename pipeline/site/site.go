@@ -1,0 +1,47 @@
+// Package site lays a map on the plane: it chooses the projection and the span, assembles
+// areas, closes the coast and clips the rest. Later stages see only centimetres.
+package site
+
+import (
+	"github.com/paulmach/osm"
+
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/pipeline/read"
+)
+
+// Site is the map within the span. Each list is sorted by Ref.
+type Site struct {
+	Projection geo.Projection
+	Span       geom.Box    // The buildings and a margin, on tile edges.
+	Settled    []geom.Tile // Tiles with a building, and their neighbours, sorted.
+	Points     []Point
+	Lines      []Line
+	Areas      []Area
+	Sea        []geom.Polygon
+	Relations  []read.Relation // Those that are not areas: restrictions, routes, buildings.
+}
+
+// Point is a tagged node.
+type Point struct {
+	Ref  osmid.Ref
+	Tags osm.Tags
+	At   geom.Point
+}
+
+// Line is an unbroken stretch of a way. A way with absent nodes, or one that leaves the span
+// and comes back, gives several.
+type Line struct {
+	Ref    osmid.Ref
+	Tags   osm.Tags
+	Points geom.Line // At least two, and no two in a row the same.
+	Nodes  []int64   // The node at each point; 0 where the span cut the way.
+}
+
+// Area is a closed way or a multipolygon, as valid polygons. Buildings are never clipped.
+type Area struct {
+	Ref      osmid.Ref
+	Tags     osm.Tags
+	Polygons []geom.Polygon
+}
