@@ -1,0 +1,9 @@
+// Package schemas holds the files that define citygen's formats, and embeds the core pack.
+package schemas
+
+import "embed"
+
+// Files holds the core pack, in the folder "core".
+//
+//go:embed core
+var Files embed.FS
