@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"strconv"
+	"strings"
 )
 
 // TileSize is the side of a tile.
@@ -41,4 +43,12 @@ func (b Box) Tiles() iter.Seq[Tile] {
 			}
 		}
 	}
+}
+
+// ParseTile reads what String writes.
+func ParseTile(name string) (Tile, bool) {
+	xText, yText, _ := strings.Cut(name, "_")
+	x, xErr := strconv.ParseInt(xText, 10, 16)
+	y, yErr := strconv.ParseInt(yText, 10, 16)
+	return Tile{int32(x), int32(y)}, xErr == nil && yErr == nil
 }

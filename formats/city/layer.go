@@ -1,0 +1,126 @@
+package city
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+
+	"citygen/formats/table"
+	"citygen/internal/geom"
+)
+
+const tilesFolder, tablesFolder, extension = "tiles/", "tables/", ".arrow"
+
+// rowTypes holds the table type of each layer's folder and of each city-wide table's path.
+var rowTypes = map[string]reflect.Type{}
+
+// Layer is one kind of tile. Rows is a table type of package table.
+type Layer[Rows any] struct{ Name string }
+
+func newLayer[Rows any](name string) Layer[Rows] {
+	rowTypes[tilesFolder+name] = reflect.TypeFor[Rows]()
+	return Layer[Rows]{name}
+}
+
+// Path returns where a tile's file is, or would be.
+func (l Layer[Rows]) Path(tile geom.Tile) string {
+	return tilesFolder + l.Name + "/" + tile.String() + extension
+}
+
+// Write stores one tile, unless it has no rows. It may run on several goroutines.
+func (l Layer[Rows]) Write(w *Writer, tile geom.Tile, rows *Rows) error {
+	file := File{Path: l.Path(tile)}
+	if bounds, ok := table.Bounds(rows); ok && !tile.Box().Covers(bounds) {
+		file.Bounds = new(metresOf(bounds))
+	}
+	record := table.Record(rows, w.crs)
+	if record.NumRows() == 0 {
+		return nil
+	}
+	return w.writeTable(file, record)
+}
+
+// Open maps one tile. Its rows are read-only, and must not be used after release is called.
+// A tile that was not written has no rows.
+func (l Layer[Rows]) Open(c *City, tile geom.Tile) (rows *Rows, release func(), err error) {
+	if _, ok := c.File(l.Path(tile)); !ok {
+		return new(Rows), func() {}, nil
+	}
+	return openRows[Rows](c, l.Path(tile))
+}
+
+// Tiles lists the layer's tiles whose content may touch box, in the order of their paths.
+func (l Layer[Rows]) Tiles(c *City, box geom.Box) []geom.Tile {
+	var tiles []geom.Tile
+	folder := tilesFolder + l.Name + "/"
+	first, _ := c.search(folder)
+	for _, file := range c.Files[first:] {
+		if !strings.HasPrefix(file.Path, folder) {
+			break
+		}
+		if _, tile, ok := file.Tile(); ok && (tile.Box().Touches(box) || file.Bounds != nil && boxOf(*file.Bounds).Touches(box)) {
+			tiles = append(tiles, tile)
+		}
+	}
+	return tiles
+}
+
+// Each visits the tiles that Tiles lists, one at a time, and stops at the first error.
+func (l Layer[Rows]) Each(c *City, box geom.Box, visit func(geom.Tile, *Rows) error) error {
+	for _, tile := range l.Tiles(c, box) {
+		rows, release, err := l.Open(c, tile)
+		if err != nil {
+			return err
+		}
+		err = visit(tile, rows)
+		release()
+		if err != nil {
+			return fmt.Errorf("%s: %w", l.Path(tile), err)
+		}
+	}
+	return nil
+}
+
+// Tile returns the layer and the tile that a file holds, if it is a tile.
+func (f File) Tile() (layer string, tile geom.Tile, ok bool) {
+	inside, isTile := strings.CutPrefix(f.Path, tilesFolder)
+	layer, name, _ := strings.Cut(inside, "/")
+	tile, ok = geom.ParseTile(strings.TrimSuffix(name, extension))
+	return layer, tile, isTile && ok
+}
+
+// Table is one city-wide table. Rows is a table type of package table.
+type Table[Rows any] struct{ Name string }
+
+func newTable[Rows any](name string) Table[Rows] {
+	t := Table[Rows]{name}
+	rowTypes[t.Path()] = reflect.TypeFor[Rows]()
+	return t
+}
+
+// Path returns where the table's file is.
+func (t Table[Rows]) Path() string { return tablesFolder + t.Name + extension }
+
+// Write stores the table, even if it has no rows.
+func (t Table[Rows]) Write(w *Writer, rows *Rows) error {
+	return w.writeTable(File{Path: t.Path()}, table.Record(rows, w.crs))
+}
+
+// Read maps the table and pins it: its rows are read-only, and last until the city is closed.
+func (t Table[Rows]) Read(c *City) (*Rows, error) {
+	rows, _, err := openRows[Rows](c, t.Path())
+	return rows, err
+}
+
+func openRows[Rows any](c *City, path string) (*Rows, func(), error) {
+	content, release, err := c.Map(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows := new(Rows)
+	if _, err := table.Decode(content, rows); err != nil {
+		release()
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return rows, release, nil
+}

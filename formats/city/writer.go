@@ -1,0 +1,110 @@
+package city
+
+import (
+	"bufio"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/apache/arrow/go/v17/arrow"
+
+	"citygen/formats/report"
+	"citygen/formats/table"
+	"citygen/internal/geo"
+)
+
+// Writer makes a city beside its destination, where nobody sees it until Commit.
+type Writer struct {
+	*staging
+	crs string
+
+	mu    sync.Mutex
+	files []File
+}
+
+// Create starts a city that will appear at dir. That must not exist, or be an empty folder, or,
+// with replace, hold a city and nothing else. Close the writer whether or not it was committed.
+func Create(dir string, replace bool) (*Writer, error) {
+	s, err := stage(dir, replace)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{staging: s, crs: "null"}, nil
+}
+
+// SetProjection gives the CRS of the geometry that is written afterwards.
+func (w *Writer) SetProjection(projection geo.Projection) { w.crs = projection.PROJJSON() }
+
+// Commit writes the report and the manifest, which it completes, and moves the city into place.
+func (w *Writer) Commit(m *Manifest, findings []report.Finding) error {
+	if err := w.add(File{Path: ReportPath, Rows: len(findings)}, indentedJSON(reportFile{findings})); err != nil {
+		return err
+	}
+	m.Format, m.FormatVersion, m.Attribution = Format, FormatVersion, Attribution
+	m.Summary.Warnings = map[string]int{}
+	for _, finding := range findings {
+		m.Summary.Warnings[finding.Name] = finding.Count
+	}
+	m.Files = slices.SortedFunc(slices.Values(w.files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	m.Digest = m.ComputeDigest()
+	if err := w.add(File{Path: ManifestPath}, indentedJSON(m)); err != nil {
+		return err
+	}
+	return w.publish()
+}
+
+// reportFile is the layout of report.json.
+type reportFile struct {
+	Findings []report.Finding `json:"findings"`
+}
+
+func indentedJSON(value any) func(io.Writer) error {
+	return func(out io.Writer) error {
+		encoder := json.NewEncoder(out)
+		encoder.SetIndent("", " ")
+		return encoder.Encode(value)
+	}
+}
+
+func (w *Writer) writeTable(file File, record arrow.Record) error {
+	file.Rows = int(record.NumRows())
+	return w.add(file, func(out io.Writer) error { return table.Encode(out, record) })
+}
+
+var writeBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 256<<10) }}
+
+// add creates a file, which must be new, and lists it with its size and checksum.
+func (w *Writer) add(file File, write func(io.Writer) error) error {
+	path := filepath.Join(w.draft(), filepath.FromSlash(file.Path))
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	hash, buffer := sha256.New(), writeBuffers.Get().(*bufio.Writer)
+	defer writeBuffers.Put(buffer)
+	buffer.Reset(io.MultiWriter(out, hash))
+	if err = write(buffer); err == nil {
+		err = buffer.Flush()
+	}
+	if err == nil {
+		file.Size, err = out.Seek(0, io.SeekCurrent)
+	}
+	if err := errors.Join(err, out.Close()); err != nil {
+		return err
+	}
+	file.SHA256 = hex.EncodeToString(hash.Sum(nil))
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.files = append(w.files, file)
+	return nil
+}
