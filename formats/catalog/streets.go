@@ -1,4 +1,50 @@
 package catalog
 
-// StreetRules say what OSM tags mean for roads and ground.
-type StreetRules struct{}
+// StreetRules say what OSM tags mean for roads and ground, and how streets are laid out.
+type StreetRules struct {
+	RoadClasses Registry[RoadClass]  `json:"road_classes" doc:"The kinds of road, path, railway and waterway."`
+	NamedSpeeds Registry[int]        `json:"named_speeds_kmh" doc:"Speeds for maxspeed words; of a value such as DE:urban, the part after the last colon."`
+	GroundKinds Registry[GroundKind] `json:"ground_kinds" doc:"The kinds of land and water."`
+	Streets     StreetLayout         `json:"streets" doc:"The measures of streets and of the walking network."`
+}
+
+// RoadClass gives what a way's own tags leave unsaid.
+type RoadClass struct {
+	Tags         []TagMatch `json:"tags" doc:"The ways of this class; any one match is enough."`
+	Priority     int        `json:"priority,omitempty" doc:"Of several classes that match, the highest wins."`
+	Kind         string     `json:"kind" enum:"street,path,steps,pier,ferry,railway,waterway" doc:"How it is built; only a street has a carriageway."`
+	WidthCM      int        `json:"width_cm" min:"30" max:"5000" doc:"The width, or for a street the width of one lane."`
+	Lanes        int        `json:"lanes,omitempty" min:"0" max:"8" doc:"A street's lanes each way; 0 is one lane shared by both directions."`
+	SpeedKMH     int        `json:"speed_kmh,omitempty" min:"0" max:"300" doc:"The speed of vehicles where none is mapped."`
+	Modes        []string   `json:"modes,omitempty" enum:"foot,bike,car,bus" doc:"Who may use it unless its tags say otherwise."`
+	OneWay       bool       `json:"one_way,omitempty" doc:"Whether it is one-way unless its tags say otherwise."`
+	SidewalkCM   int        `json:"sidewalk_cm,omitempty" min:"0" max:"1000" doc:"The width of pavements where it runs past buildings; 0 for none unless tagged."`
+	KerbRadiusCM int        `json:"kerb_radius_cm,omitempty" min:"0" max:"2000" doc:"The radius of the kerb at corners; the smaller of two streets decides."`
+	Barrier      bool       `json:"barrier,omitempty" doc:"Whether generated paths must not cross it."`
+}
+
+// GroundKind is a kind of land or water.
+type GroundKind struct {
+	Tags     []TagMatch `json:"tags" doc:"The areas of this kind; any one match is enough."`
+	Priority int        `json:"priority,omitempty" doc:"Of several kinds that match, the highest wins, and is drawn on top."`
+	Walking  string     `json:"walking,omitempty" enum:"open,paved,water" doc:"Whether people roam over it (open), cross it as a square (paved) or cannot enter (water); otherwise they keep to paths."`
+}
+
+// StreetLayout holds the measures that are common to all roads.
+type StreetLayout struct {
+	CarriagewayMinCM   int   `json:"carriageway_min_cm" min:"150" max:"600" doc:"The least width of one lane between buildings."`
+	SidewalkMinCM      int   `json:"sidewalk_min_cm" min:"80" max:"400" doc:"The narrowest pavement; a street with no room for it is shared by all."`
+	SidewalkMaxCM      int   `json:"sidewalk_max_cm" min:"100" max:"2000" doc:"A pavement reaches a row of house fronts up to this far from the kerb."`
+	BuiltUpM           int   `json:"built_up_m" min:"5" max:"200" doc:"A street gets untagged pavements only this near to a building."`
+	CrossingWidthCM    int   `json:"crossing_width_cm" min:"100" max:"1000" doc:"The width of a crossing."`
+	CrossingGapM       int   `json:"crossing_gap_m" min:"40" max:"1000" doc:"The distance between generated crossings on a long, busy block; a quiet one has every third."`
+	CrossingCostM      int   `json:"crossing_cost_m" min:"0" max:"200" doc:"Waiting to cross takes as long as walking this far."`
+	StepsCostPercent   int   `json:"steps_cost_percent" min:"100" max:"1000" doc:"The time that steps take, against level ground."`
+	PrivateCostPercent int   `json:"private_cost_percent" min:"100" max:"1000" doc:"How far walkers go round to avoid private ways, generated passages and bare main roads."`
+	GapRepairCM        int   `json:"gap_repair_cm" min:"0" max:"2000" doc:"A path that ends this near to another is joined to it."`
+	DoorWidthCM        int   `json:"door_width_cm" min:"60" max:"300" doc:"The length of wall that a street door needs."`
+	PathMaxM           int   `json:"path_max_m" min:"10" max:"2000" doc:"The longest path generated to join a building to the network."`
+	PathWidthsCM       []int `json:"path_widths_cm" min:"60" max:"1000" doc:"The width of a generated path at each level of footfall, from the quietest; the last serves for the rest."`
+	FootfallReachM     int   `json:"footfall_reach_m" min:"100" max:"2000" doc:"The length of the walks from which footfall is estimated."`
+	BusyFootfall       int   `json:"busy_footfall" min:"0" max:"7" doc:"The level of footfall from which a generated crossing is wanted."`
+}
