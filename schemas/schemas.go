@@ -3,6 +3,8 @@ package schemas
 
 import "embed"
 
+//go:generate go run pack/generate.go
+
 // Files holds the core pack, in the folder "core".
 //
 //go:embed core

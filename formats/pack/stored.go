@@ -1,0 +1,84 @@
+package pack
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
+var storedPlace = place{file: "the city's catalog"}
+
+func encode[T any](c *T) ([]byte, error) {
+	return json.Marshal(plain(reflect.ValueOf(c), ""))
+}
+
+// plain turns a value into maps and slices, without empty optional fields and those of one scope.
+func plain(value reflect.Value, omittedScope string) any {
+	value = reflect.Indirect(value)
+	if !value.IsValid() {
+		return nil
+	}
+	t := value.Type()
+	switch {
+	case isText(t):
+		addressable := reflect.New(t)
+		addressable.Elem().Set(value)
+		return addressable.Interface().(encoding.TextMarshaler)
+	case kindOf(t) == list:
+		items := make([]any, value.Len())
+		for i := range items {
+			items[i] = plain(value.Index(i), omittedScope)
+		}
+		return items
+	case t.Kind() == reflect.Map:
+		members := make(map[string]any, value.Len())
+		for key, member := range value.Seq2() {
+			members[keyText(key)] = plain(member, omittedScope)
+		}
+		return members
+	case t.Kind() == reflect.Struct:
+		return plainStruct(value, omittedScope)
+	}
+	return value.Interface()
+}
+
+func plainStruct(value reflect.Value, omittedScope string) map[string]any {
+	members := map[string]any{}
+	for _, f := range fieldsOf(value.Type()) {
+		member := value.FieldByIndex(f.index)
+		if f.optional && isEmpty(member) || omittedScope != "" && f.scope == omittedScope {
+			continue
+		}
+		members[f.name] = plain(member, omittedScope)
+	}
+	return members
+}
+
+func isEmpty(value reflect.Value) bool {
+	return value.IsZero() || (value.Kind() == reflect.Map || value.Kind() == reflect.Slice) && value.Len() == 0
+}
+
+func keyText(key reflect.Value) string {
+	if writer, ok := key.Interface().(encoding.TextMarshaler); ok {
+		name, _ := writer.MarshalText() // A key that was read from text can be written as text.
+		return string(name)
+	}
+	return fmt.Sprint(key)
+}
+
+func decodeStored[T any](data []byte) (*T, error) {
+	f := new(findings)
+	if len(data) > storedBytesMax {
+		f.fail(OverLimit, storedPlace, "it is larger than %d MiB", storedBytesMax>>20)
+		return nil, f.err()
+	}
+	tree, c := f.parse(data, storedPlace), new(T)
+	if f.failures == 0 {
+		decoder{f, tree}.decode(tree, reflect.ValueOf(c).Elem(), rules{}, "")
+	}
+	if f.failures > 0 {
+		return nil, f.err()
+	}
+	return c, nil
+}
