@@ -2,8 +2,6 @@
 // behaviour number. A city carries its own, so it never needs a pack folder again.
 package catalog
 
-import "citygen/internal/osmid"
-
 // Catalog is the merged packs. In a pack file, the fields of each embedded group are top-level keys.
 //
 // A group is build-time, and shapes the city, or run-time, and shapes behaviour.
@@ -17,5 +15,5 @@ type Catalog struct {
 	FurnishRules  `scope:"build"`
 	LifeRules     `scope:"run"`
 
-	Overrides map[osmid.Ref]map[string]string `json:"overrides,omitempty" scope:"build" doc:"Tags to set on one OSM object, such as way/123; an empty value deletes the tag."`
+	Overrides TagOverrides `json:"overrides,omitempty" scope:"build" doc:"Tags to set on one OSM object, such as way/123; an empty value deletes the tag."`
 }

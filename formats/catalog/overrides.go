@@ -1,0 +1,31 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/paulmach/osm"
+
+	"citygen/internal/osmid"
+)
+
+// TagOverrides correct the tags of single OSM objects. An empty value deletes the tag.
+type TagOverrides map[osmid.Ref]map[string]string
+
+// Apply returns an object's tags: as given if it has no override, or else a corrected, sorted copy.
+func (o TagOverrides) Apply(object osmid.Ref, tags osm.Tags) osm.Tags {
+	changes := o[object]
+	if len(changes) == 0 {
+		return tags
+	}
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag osm.Tag) bool {
+		_, changed := changes[tag.Key]
+		return changed
+	})
+	for key, value := range changes {
+		if value != "" {
+			tags = append(tags, osm.Tag{Key: key, Value: value})
+		}
+	}
+	tags.SortByKeyValue()
+	return tags
+}
