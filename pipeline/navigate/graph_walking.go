@@ -1,0 +1,51 @@
+package navigate
+
+import (
+	"context"
+	"fmt"
+
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/routing"
+	"citygen/internal/walking"
+)
+
+// BakeWalking makes the tables of a walking graph. Nodes and edges keep their numbers.
+func BakeWalking(ctx context.Context, graph WalkGraph, workers int) (*city.WalkTables, error) {
+	t := &city.WalkTables{Nodes: walkNodeRows(graph.Nodes), Edges: walkEdgeRows(graph.Edges)}
+	if err := walking.ValidateEdges(t); err != nil {
+		return nil, err
+	}
+	atlas, err := routing.NewAtlas(ctx, t.Graph(), t.Edges.Cost, workers)
+	if err != nil {
+		return nil, fmt.Errorf("walking network: %w", err)
+	}
+	t.Atlas = *atlas
+	return t, nil
+}
+
+func walkNodeRows(nodes []WalkNode) city.WalkNodeRows {
+	rows := city.WalkNodeRows{At: make([]geom.Point, len(nodes)), Level: make([]int8, len(nodes))}
+	for i, node := range nodes {
+		rows.At[i], rows.Level[i] = node.At, node.Level
+	}
+	return rows
+}
+
+func walkEdgeRows(edges []WalkEdge) city.WalkEdgeRows {
+	count, points := len(edges), 0
+	for i := range edges {
+		points += len(edges[i].Line)
+	}
+	rows := city.WalkEdgeRows{
+		From: make([]uint32, count), To: make([]uint32, count), Cost: make([]uint32, count),
+		Length: make([]geom.Cm, count), Width: make([]geom.Cm, count), Kind: make([]city.WalkKind, count), Level: make([]int8, count),
+	}
+	rows.Line.Offsets, rows.Line.Values = make([]int32, 0, count+1), make([]geom.Point, 0, points)
+	for i, edge := range edges {
+		rows.From[i], rows.To[i], rows.Cost[i] = edge.From, edge.To, max(edge.Cost, walking.LeastCost(edge.Line))
+		rows.Length[i], rows.Width[i], rows.Kind[i], rows.Level[i] = edge.Line.Len(), edge.Width, edge.Kind, edge.Level
+		rows.Line.Append(edge.Line...)
+	}
+	return rows
+}
