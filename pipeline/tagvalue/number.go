@@ -63,18 +63,32 @@ func cutDigits(text string) (digits, rest string) {
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-// Count reads a number of things, such as lanes or storeys. A list gives its greatest entry,
-// and a fraction is rounded down: half a lane or half a storey is of no use.
+// Count reads a number of things, such as lanes or storeys. A list or a range gives its greatest
+// entry, and a fraction is rounded down: half a lane or half a storey is of no use. A comma
+// makes a list in "2,3" and "1,2,3", and a fraction in "2,5" and "4,93".
 func Count(text string) (int, bool) {
 	most := int64(0)
-	for entry := range strings.SplitSeq(tidy(text), ";") {
-		value, rest, ok := cutNumber(strings.TrimSpace(entry), ".,")
-		if !ok || rest != "" || value < 0 {
+	for rest := tidy(text); ; rest = strings.TrimSpace(rest[1:]) {
+		marks := ".,"
+		if commaLists(rest) {
+			marks = "."
+		}
+		value, after, ok := cutNumber(rest, marks)
+		if !ok || value < 0 || after != "" && !strings.Contains(";,-", after[:1]) {
 			return 0, false
 		}
-		most = max(most, value)
+		if most, rest = max(most, value), after; rest == "" {
+			return int(most / one), true
+		}
 	}
-	return int(most / one), true
+}
+
+// commaLists reports whether text starts with whole numbers that commas set apart.
+func commaLists(text string) bool {
+	const stepMax = 2 * one // The wings of one building seldom differ by more.
+	first, rest, _ := cutNumber(text, "")
+	second, rest, _ := cutNumber(strings.TrimPrefix(rest, ","), "")
+	return strings.HasPrefix(rest, ",") || first < second && second <= first+stepMax
 }
 
 // Bool reads yes and no in their usual spellings.

@@ -1,0 +1,131 @@
+package site
+
+import (
+	"slices"
+
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+)
+
+// Open land and water hold a few huts and moorings. More than this many buildings, and more
+// than one to this much ground, is a town.
+const (
+	wildBuildingsMax = 10
+	wildGroundEach   = 20_000 * geom.SquareMetre
+)
+
+func (p *plane) appendFootprint(areas []Area, o *outline) []Area {
+	polygons := p.fill(o, p.projectRings(o.rings))
+	if len(o.holes) > 0 {
+		polygons = polygon.Difference(polygons, polygon.EvenOdd(p.projectRings(o.holes)))
+	}
+	if len(polygons) == 0 {
+		p.report.Add(footprintEmpty, o.ref)
+		return areas
+	}
+	if o.gaps {
+		p.report.Add(areaClosed, o.ref)
+	}
+	return append(areas, Area{o.ref, o.tags, polygons})
+}
+
+// appendLand adds what lies within the span of an area that is not a building.
+func (p *plane) appendLand(areas []Area, o *outline) []Area {
+	rings := p.projectRings(o.rings)
+	var loose [][]geom.Point
+	bounds := geom.NoBox()
+	for _, chain := range o.loose {
+		loose = append(loose, p.project(chain))
+		bounds = bounds.Union(geom.BoundsOf(loose[len(loose)-1]))
+	}
+	for _, ring := range rings {
+		bounds = bounds.Union(ring.Bounds())
+	}
+	var polygons []geom.Polygon
+	switch {
+	case !bounds.Empty() && !bounds.Touches(p.Span):
+		return areas
+	case o.repeats:
+		p.report.Add(areaRepeated, o.ref)
+		return areas
+	case o.gaps:
+		polygons = p.mend(o, rings, loose)
+	default:
+		if polygons = p.fill(o, rings); len(polygons) == 0 {
+			p.report.Add(areaEmpty, o.ref)
+		}
+	}
+	if !p.Span.Covers(bounds) {
+		polygons = polygon.ClipToBox(polygons, p.Span)
+	}
+	if len(polygons) == 0 {
+		return areas
+	}
+	return append(areas, Area{o.ref, o.tags, polygons})
+}
+
+func (p *plane) projectRings(chains [][]geo.LonLat) []geom.Ring {
+	rings := make([]geom.Ring, len(chains))
+	for i, chain := range chains {
+		rings[i] = ringOf(p.project(chain))
+	}
+	return rings
+}
+
+// fill returns the ground inside the rings, which it may reuse.
+func (p *plane) fill(o *outline, rings []geom.Ring) []geom.Polygon {
+	if o.oldStyle {
+		p.report.Add(areaOldStyle, o.ref)
+	}
+	if len(rings) == 1 && polygon.Simple(rings[0]) {
+		if rings[0].DoubleArea() < 0 {
+			slices.Reverse(rings[0])
+		}
+		return []geom.Polygon{rings}
+	}
+	polygons := polygon.EvenOdd(rings)
+	if len(rings) == 1 && len(polygons) > 0 {
+		p.report.Add(areaTangled, o.ref)
+	}
+	return polygons
+}
+
+// mend closes an outline's gaps with straight lines. It leaves out a ring that then crosses
+// itself, and water or wilderness that would cover a town.
+func (p *plane) mend(o *outline, rings []geom.Ring, loose [][]geom.Point) []geom.Polygon {
+	closed, _ := join(append(loose, bridges(loose, func(_, _ geom.Point) bool { return true })...))
+	for _, chain := range closed {
+		if ring := ringOf(chain); polygon.Simple(ring) {
+			rings = append(rings, ring)
+		}
+	}
+	polygons := polygon.Difference(polygon.EvenOdd(rings), polygon.EvenOdd(p.projectRings(o.holes)))
+	if meansWild(o.tags) {
+		polygons = slices.DeleteFunc(polygons, p.coversTown)
+	}
+	if len(polygons) == 0 {
+		p.report.Add(areaOpen, o.ref)
+	} else {
+		p.report.Add(areaClosed, o.ref)
+	}
+	return polygons
+}
+
+func (p *plane) coversTown(ground geom.Polygon) bool {
+	count := p.buildingsIn(ground)
+	return 2*count > len(p.centres) || count > wildBuildingsMax && geom.Area(count)*wildGroundEach > ground.Area()
+}
+
+func (p *plane) buildingsIn(polygons ...geom.Polygon) (count int) {
+	region, bounds := geom.NewRegion(polygons...), geom.NoBox()
+	for _, ground := range polygons {
+		bounds = bounds.Union(ground.Bounds())
+	}
+	for _, centre := range p.centres {
+		if bounds.Contains(centre) && region.Contains(centre) {
+			count++
+		}
+	}
+	return count
+}

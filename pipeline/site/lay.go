@@ -1,0 +1,105 @@
+package site
+
+import (
+	"context"
+	"slices"
+
+	"citygen/formats/report"
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/internal/parallel"
+	"citygen/pipeline/read"
+)
+
+// Options are the settings of Lay. The zero value lays the whole map.
+type Options struct {
+	Box       *geo.Bounds                     // Keeps only the buildings whose centre is inside.
+	Overrides map[osmid.Ref]map[string]string // Tags to set; an empty value deletes.
+	Workers   int
+	Report    *report.Report
+}
+
+// plane is a site while it is being laid.
+type plane struct {
+	*Site
+	workers int
+	report  *report.Report
+	centres []geom.Point // One in each building: the evidence of where dry land is.
+}
+
+// Lay projects m around its buildings. It leaves m unchanged, but shares its tags.
+// It fails if there are no buildings, or if they exceed a limit.
+func Lay(ctx context.Context, m *read.Map, opts Options) (*Site, error) {
+	p := &plane{Site: &Site{}, workers: opts.Workers, report: opts.Report}
+	if p.report == nil {
+		p.report = new(report.Report)
+	}
+	m = overridden(m, opts.Overrides, p.report)
+	outlines := traceOutlines(m)
+	town, err := p.chooseBuildings(outlines.buildings, opts.Box)
+	if err != nil {
+		return nil, err
+	}
+	p.Projection = geo.NewProjection(originOf(town))
+	footprints, err := gather(ctx, p.workers, town, p.appendFootprint)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.settle(footprints); err != nil {
+		return nil, err
+	}
+	if p.Areas, err = gather(ctx, p.workers, outlines.land, p.appendLand); err != nil {
+		return nil, err
+	}
+	p.Areas = append(p.Areas, footprints...)
+	slices.SortFunc(p.Areas, func(a, b Area) int { return a.Ref.Compare(b.Ref) })
+	if p.Lines, err = gather(ctx, p.workers, outlines.lines, p.appendLines); err != nil {
+		return nil, err
+	}
+	if p.Points, err = gather(ctx, p.workers, m.Nodes, p.appendPoint); err != nil {
+		return nil, err
+	}
+	p.Sea = p.closeCoast(m.Ways)
+	for _, r := range m.Relations {
+		if r.Tags.Find("type") != "multipolygon" {
+			p.Relations = append(p.Relations, r)
+		}
+	}
+	return p.Site, ctx.Err()
+}
+
+// gather calls add for each item, in parallel, and returns what it appends in the items' order.
+func gather[In, Out any](ctx context.Context, workers int, items []In, add func([]Out, In) []Out) ([]Out, error) {
+	const batchSize = 256
+	batches := slices.Collect(slices.Chunk(items, batchSize))
+	results := make([][]Out, len(batches))
+	err := parallel.Try(ctx, workers, len(batches), func(_, i int) error {
+		results[i] = make([]Out, 0, len(batches[i]))
+		for _, item := range batches[i] {
+			results[i] = add(results[i], item)
+		}
+		return nil
+	})
+	return slices.Concat(results...), err
+}
+
+func (p *plane) appendPoint(points []Point, node read.Node) []Point {
+	if node.At == read.Absent || len(node.Tags) == 0 {
+		return points
+	}
+	if at := p.Projection.Forward(node.At); p.Span.Contains(at) {
+		return append(points, Point{osmid.Ref{Type: osmid.Node, ID: node.ID}, node.Tags, at})
+	}
+	return points
+}
+
+func (p *plane) project(chain []geo.LonLat) []geom.Point {
+	points := make([]geom.Point, len(chain))
+	for i, at := range chain {
+		points[i] = p.Projection.Forward(at)
+	}
+	return points
+}
+
+func wayRef(way *read.Way) osmid.Ref { return osmid.Ref{Type: osmid.Way, ID: way.ID} }

@@ -1,0 +1,99 @@
+package site
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/paulmach/osm"
+
+	"citygen/formats/report"
+	"citygen/internal/osmid"
+	"citygen/pipeline/read"
+	"citygen/pipeline/tagvalue"
+)
+
+// IsBuilding reports whether an area with these tags is the outline of a building.
+func IsBuilding(tags osm.Tags) bool { return tagvalue.Set(tags.Find("building")) }
+
+// IsPart reports whether an area with these tags is a piece of a building, and not a whole one.
+func IsPart(tags osm.Tags) bool { return tagvalue.Set(tags.Find("building:part")) && !IsBuilding(tags) }
+
+func isBuilt(tags osm.Tags) bool { return IsBuilding(tags) || IsPart(tags) }
+
+// anyRing stands in for the nodes of a closed way, so that package osm judges only its tags.
+var anyRing = make(osm.WayNodes, 4)
+
+// meansArea reports whether, by OSM convention, a closed way with these tags is a surface.
+func meansArea(tags osm.Tags) bool {
+	if tags.HasTag("barrier") { // A closed wall or hedge surrounds ground without covering it.
+		tags = patched(tags, map[string]string{"barrier": ""})
+	}
+	return (&osm.Way{Nodes: anyRing, Tags: tags}).Polygon() || tags.HasTag("healthcare")
+}
+
+// meansLine reports whether the edge of an area is itself something to follow.
+func meansLine(tags osm.Tags) bool { return tags.HasTag("highway") || tags.HasTag("barrier") }
+
+// meansWild reports whether an area is of a kind that holds next to no buildings.
+func meansWild(tags osm.Tags) bool {
+	return tags.HasTag("natural") || tags.HasTag("waterway") || tags.HasTag("water") ||
+		slices.Contains([]string{"forest", "reservoir", "basin"}, tags.Find("landuse"))
+}
+
+// saysNoMore reports whether every tag of a is also in b.
+func saysNoMore(a, b osm.Tags) bool {
+	return !slices.ContainsFunc(a, func(tag osm.Tag) bool { return b.Find(tag.Key) != tag.Value })
+}
+
+// patched returns a sorted copy of tags with the changes made. An empty value deletes.
+func patched(tags osm.Tags, changes map[string]string) osm.Tags {
+	tags = slices.DeleteFunc(slices.Clone(tags), func(tag osm.Tag) bool { _, changed := changes[tag.Key]; return changed })
+	for key, value := range changes {
+		if value != "" {
+			tags = append(tags, osm.Tag{Key: key, Value: value})
+		}
+	}
+	tags.SortByKeyValue()
+	return tags
+}
+
+// overridden returns m with the overrides applied, leaving m as it is.
+func overridden(m *read.Map, overrides map[osmid.Ref]map[string]string, rep *report.Report) *read.Map {
+	if len(overrides) == 0 {
+		return m
+	}
+	m = &read.Map{Nodes: slices.Clone(m.Nodes), Ways: slices.Clone(m.Ways), Relations: slices.Clone(m.Relations)}
+	for ref, changes := range overrides {
+		if tags := tagsOf(m, ref); tags != nil {
+			*tags = patched(*tags, changes)
+		} else {
+			rep.Add(overrideUnmatched, ref)
+		}
+	}
+	return m
+}
+
+func tagsOf(m *read.Map, ref osmid.Ref) *osm.Tags {
+	switch ref.Type {
+	case osmid.Node:
+		if i, found := slices.BinarySearchFunc(m.Nodes, ref.ID, func(n read.Node, id int64) int { return cmp.Compare(n.ID, id) }); found {
+			return &m.Nodes[i].Tags
+		}
+	case osmid.Way:
+		if way := findWay(m, ref.ID); way != nil {
+			return &way.Tags
+		}
+	case osmid.Relation:
+		if i, found := slices.BinarySearchFunc(m.Relations, ref.ID, func(r read.Relation, id int64) int { return cmp.Compare(r.ID, id) }); found {
+			return &m.Relations[i].Tags
+		}
+	}
+	return nil
+}
+
+func findWay(m *read.Map, id int64) *read.Way {
+	if i, found := slices.BinarySearchFunc(m.Ways, id, func(w read.Way, id int64) int { return cmp.Compare(w.ID, id) }); found {
+		return &m.Ways[i]
+	}
+	return nil
+}

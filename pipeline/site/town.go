@@ -1,0 +1,183 @@
+package site
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+)
+
+// The limits of one city.
+const (
+	BuildingsMax     = 3_000_000
+	OccupiedTilesMax = 100_000
+	SpanMax          = 2_000_000 * geom.Metre // On either side; the projection stretches by 1% at its edges.
+)
+
+const (
+	gridE7          = geo.Degree / 4 // The origin lies on this grid, and its cells tell towns apart.
+	gridColumns     = 360 * geo.Degree / gridE7
+	strayGroupMax   = 10              // So few buildings, far from all others, are a slip and not a town.
+	buildingReachE7 = geo.Degree / 10 // No building reaches further from its first corner.
+	hairlineGapE7   = 100             // About a metre: an outline that ends this near its start was meant to close.
+)
+
+var (
+	// ErrNoBuildings is the error for a map on which nobody could live.
+	ErrNoBuildings = errors.New("the map has no buildings")
+	// ErrTooLarge is the error for a map beyond one of the limits.
+	ErrTooLarge = errors.New("the map is too large for one city")
+)
+
+func tooLarge(what string, have, limit int) error {
+	return fmt.Errorf("%w: it has %d %s, and the limit is %d; choose a part of it with --bbox W,S,E,N", ErrTooLarge, have, what, limit)
+}
+
+// chooseBuildings returns the outlines that make up the city, each with its centre. There is at least one.
+func (p *plane) chooseBuildings(all []*outline, box *geo.Bounds) ([]*outline, error) {
+	var town []*outline
+	for _, o := range all {
+		o.closeHairlines()
+		fits := o.findCentre()
+		switch {
+		case box != nil && !box.Contains(o.centre):
+		case o.repeats:
+			p.report.Add(areaRepeated, o.ref)
+		case len(o.rings) == 0:
+			p.report.Add(footprintOpen, o.ref)
+		case !fits:
+			p.report.Add(footprintVast, o.ref)
+		default:
+			town = append(town, o)
+		}
+	}
+	switch {
+	case len(town) > BuildingsMax:
+		return nil, tooLarge("buildings", len(town), BuildingsMax)
+	case len(town) > 0 && box != nil:
+		return town, nil
+	case len(town) > 0:
+		return p.withoutStrays(town), nil
+	case box != nil:
+		return nil, fmt.Errorf("%w inside %v; check that --bbox is west,south,east,north and lies within the file", ErrNoBuildings, box)
+	case len(all) > 0:
+		return nil, fmt.Errorf("%w with a whole outline (%d are broken, such as %v); export the ways together with their nodes", ErrNoBuildings, len(all), all[0].ref)
+	}
+	return nil, fmt.Errorf("%w; export an area where they are mapped, with every kind of object", ErrNoBuildings)
+}
+
+func (o *outline) closeHairlines() {
+	for _, chain := range o.loose {
+		if gap, near := offset(chain[0], chain[len(chain)-1]); near && gap.Len() <= hairlineGapE7 {
+			o.rings = append(o.rings, append(chain, chain[0]))
+		}
+	}
+}
+
+// findCentre sets the centre of the largest ring, and reports whether all are small enough for a building.
+func (o *outline) findCentre() (fits bool) {
+	if len(o.loose) > 0 {
+		o.centre = o.loose[0][0]
+	}
+	largest := geom.Area(-1)
+	for _, chain := range o.rings {
+		ring := make(geom.Ring, len(chain)-1)
+		for i := range ring {
+			if ring[i], fits = offset(o.rings[0][0], chain[i]); !fits {
+				o.centre = chain[0]
+				return false
+			}
+		}
+		if area := geom.Abs(ring.DoubleArea()); area > largest {
+			middle, from := polygon.InteriorPoint(geom.Polygon{ring}), o.rings[0][0]
+			largest, o.centre = area, geo.LonLat{LonE7: wrapLon(int64(from.LonE7) + int64(middle.X)), LatE7: from.LatE7 + int32(middle.Y)}
+		}
+	}
+	return fits
+}
+
+// offset treats degrees as a plane, which keeps the centroid of anything small where it is.
+func offset(from, to geo.LonLat) (by geom.Point, near bool) {
+	east, north := int64(wrapLon(int64(to.LonE7)-int64(from.LonE7))), int64(to.LatE7)-int64(from.LatE7)
+	return geom.Pt(geom.Cm(east), geom.Cm(north)), max(geom.Abs(east), geom.Abs(north)) <= buildingReachE7
+}
+
+func wrapLon(lonE7 int64) int32 {
+	return int32((lonE7+540*geo.Degree)%(360*geo.Degree) - 180*geo.Degree)
+}
+
+type gridCell struct{ column, row int32 }
+
+func cellOf(at geo.LonLat) gridCell {
+	return gridCell{(geom.FloorDiv(at.LonE7, gridE7) + gridColumns) % gridColumns, geom.FloorDiv(at.LatE7, gridE7)}
+}
+
+// withoutStrays drops each building that has few others in the cells around it, unless none has more.
+func (p *plane) withoutStrays(town []*outline) []*outline {
+	inCell, around := map[gridCell]int{}, map[gridCell]int{}
+	for _, o := range town {
+		inCell[cellOf(o.centre)]++
+	}
+	for cell := range inCell {
+		for i := range int32(9) {
+			around[cell] += inCell[gridCell{(cell.column + i%3 - 1 + gridColumns) % gridColumns, cell.row + i/3 - 1}]
+		}
+	}
+	enough := min(slices.Max(slices.Collect(maps.Values(around))), strayGroupMax+1)
+	return slices.DeleteFunc(town, func(o *outline) bool {
+		stray := around[cellOf(o.centre)] < enough
+		if stray {
+			p.report.Add(buildingStray, o.ref)
+		}
+		return stray
+	})
+}
+
+// originOf returns the grid point nearest the median building, which an edit seldom moves.
+func originOf(town []*outline) geo.LonLat {
+	from := int64(town[0].centre.LonE7)
+	easts, norths := make([]int32, len(town)), make([]int32, len(town))
+	for i, o := range town {
+		easts[i], norths[i] = wrapLon(int64(o.centre.LonE7)-from), o.centre.LatE7
+	}
+	snappedMedian := func(values []int32, base int64) int64 {
+		slices.Sort(values)
+		return geom.FloorDiv(base+int64(values[len(values)/2])+gridE7/2, gridE7) * gridE7
+	}
+	return geo.LonLat{LonE7: wrapLon(snappedMedian(easts, from)), LatE7: int32(snappedMedian(norths, 0))}
+}
+
+// settle sets the span and the settled tiles from the footprints.
+func (p *plane) settle(footprints []Area) error {
+	occupied, bounds := map[geom.Tile]bool{}, geom.NoBox()
+	for _, footprint := range footprints {
+		p.centres = append(p.centres, footprint.Polygons[0].Bounds().Centre())
+		for _, piece := range footprint.Polygons {
+			bounds = bounds.Union(piece.Bounds())
+			for tile := range piece.Bounds().Tiles() {
+				occupied[tile] = true
+			}
+		}
+		if len(occupied) > OccupiedTilesMax {
+			return tooLarge("or more tiles with buildings", len(occupied), OccupiedTilesMax)
+		}
+	}
+	if bounds.Empty() {
+		return fmt.Errorf("%w whose outline encloses any ground", ErrNoBuildings)
+	}
+	const km = 1000 * geom.Metre
+	if side := max(bounds.Size().X, bounds.Size().Y); side > SpanMax {
+		return tooLarge("km between its furthest buildings", int(side/km), int(SpanMax/km))
+	}
+	p.Span = geom.TileOf(bounds.Min).Box().Union(geom.TileOf(bounds.Max).Box()).Grown(geom.TileSize)
+	for tile := range occupied {
+		p.Settled = slices.AppendSeq(p.Settled, geom.Around(tile.Box().Min, geom.TileSize).Tiles())
+	}
+	slices.SortFunc(p.Settled, geom.Tile.Compare)
+	p.Settled = slices.Clone(slices.Compact(p.Settled))
+	return nil
+}
