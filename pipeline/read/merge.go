@@ -1,0 +1,182 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/osm"
+
+	"citygen/formats/report"
+	"citygen/internal/geo"
+	"citygen/internal/osmid"
+)
+
+// merger makes one object of all its copies, with a result that their order cannot change.
+type merger struct {
+	report *report.Report
+	err    error // The first sign of a history file.
+}
+
+// mergeRuns sorts copies, and keeps what merge makes of each run with one id, reusing their memory.
+func mergeRuns[T any](copies []T, id func(*T) int64, merge func(run []T) (keep bool)) []T {
+	for i := 1; i < len(copies); i++ {
+		if id(&copies[i-1]) > id(&copies[i]) {
+			sortByID(copies, id)
+			break
+		}
+	}
+	kept := copies[:0]
+	for start, end := 0, 0; start < len(copies); start = end {
+		first := id(&copies[start])
+		for end++; end < len(copies) && id(&copies[end]) == first; {
+			end++
+		}
+		if merge(copies[start:end]) {
+			kept = append(kept, copies[start])
+		}
+	}
+	return kept
+}
+
+// sortByID sorts small keys and moves each object once.
+func sortByID[T any](copies []T, id func(*T) int64) {
+	type key struct {
+		id    int64
+		index int
+	}
+	keys := make([]key, len(copies))
+	for i := range copies {
+		keys[i] = key{id(&copies[i]), i}
+	}
+	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.id, b.id) })
+	unsorted := slices.Clone(copies)
+	for i, k := range keys {
+		copies[i] = unsorted[k.index]
+	}
+}
+
+func (m *merger) points(run []point) bool {
+	p, ref := &run[0], osmid.Ref{Type: osmid.Node, ID: run[0].id}
+	for _, other := range run[1:] {
+		m.stamps(ref, &p.stamp, other.stamp)
+		if p.at != other.at && p.at != Absent && other.at != Absent {
+			m.report.Add(codeConflict, ref)
+		}
+		if comparePositions(other.at, p.at) > 0 { // Absent is the least.
+			p.at = other.at
+		}
+	}
+	if p.at == Absent && !p.deleted {
+		m.report.Add(codeOffEarth, ref)
+		return false
+	}
+	return m.admit(ref, p.stamp)
+}
+
+func (m *merger) nodes(run []Node) bool {
+	n := &run[0]
+	for _, other := range run[1:] {
+		n.Tags = append(n.Tags, other.Tags...)
+	}
+	n.Tags = m.tags(osmid.Ref{Type: osmid.Node, ID: n.ID}, n.Tags)
+	return true
+}
+
+func (m *merger) ways(run []wayCopy) bool {
+	w, ref := &run[0], osmid.Ref{Type: osmid.Way, ID: run[0].ID}
+	for _, other := range run[1:] {
+		m.stamps(ref, &w.stamp, other.stamp)
+		w.Tags = append(w.Tags, other.Tags...)
+		order := cmp.Or(
+			cmp.Compare(other.detail(), w.detail()),
+			slices.Compare(other.Nodes, w.Nodes),
+			slices.CompareFunc(other.Points, w.Points, comparePositions))
+		if order != 0 && w.detail() == named && other.detail() == named {
+			m.report.Add(codeConflict, ref)
+		}
+		if order > 0 {
+			w.Nodes, w.Points = other.Nodes, other.Points
+		}
+	}
+	w.Tags = m.tags(ref, w.Tags)
+	if w.Points == nil && slices.ContainsFunc(w.Nodes, isHuge) {
+		m.report.Add(codeHugeID, ref)
+		return false
+	}
+	return m.admit(ref, w.stamp)
+}
+
+// How much a copy says about a way's course.
+const (
+	nothing = iota
+	positionsOnly
+	named
+)
+
+func (w *wayCopy) detail() int {
+	switch {
+	case len(w.Nodes) == 0:
+		return nothing
+	case w.Points != nil:
+		return positionsOnly
+	}
+	return named
+}
+
+func (m *merger) relations(run []relationCopy) bool {
+	r, ref := &run[0], osmid.Ref{Type: osmid.Relation, ID: run[0].ID}
+	for _, other := range run[1:] {
+		m.stamps(ref, &r.stamp, other.stamp)
+		r.Tags = append(r.Tags, other.Tags...)
+		order := slices.CompareFunc(other.Members, r.Members, func(a, b Member) int {
+			return cmp.Or(a.Compare(b.Ref), strings.Compare(a.Role, b.Role))
+		})
+		if order != 0 && len(r.Members) > 0 && len(other.Members) > 0 {
+			m.report.Add(codeConflict, ref)
+		}
+		if order > 0 {
+			r.Members = other.Members
+		}
+	}
+	r.Tags = m.tags(ref, r.Tags)
+	return m.admit(ref, r.stamp)
+}
+
+func (m *merger) stamps(ref osmid.Ref, s *stamp, other stamp) {
+	if s.version != other.version && s.version != 0 && other.version != 0 && m.err == nil {
+		m.err = fmt.Errorf("%w (%v has versions %d and %d)", ErrHistory, ref, s.version, other.version)
+	}
+	s.version, s.deleted = max(s.version, other.version), s.deleted || other.deleted
+}
+
+// tags sorts tags in place, and keeps the least value of each key.
+func (m *merger) tags(ref osmid.Ref, tags osm.Tags) osm.Tags {
+	slices.SortFunc(tags, func(a, b osm.Tag) int {
+		if order := strings.Compare(a.Key, b.Key); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Value, b.Value)
+	})
+	return slices.Clip(slices.CompactFunc(tags, func(a, b osm.Tag) bool {
+		if a.Key == b.Key && a.Value != b.Value {
+			m.report.Add(codeConflict, ref)
+		}
+		return a.Key == b.Key
+	}))
+}
+
+func (m *merger) admit(ref osmid.Ref, s stamp) bool {
+	if isHuge(ref.ID) {
+		m.report.Add(codeHugeID, ref)
+		return false
+	}
+	return !s.deleted
+}
+
+func isHuge(id int64) bool { return id > osmid.IDMax || id < -osmid.IDMax }
+
+func comparePositions(a, b geo.LonLat) int {
+	return cmp.Or(cmp.Compare(a.LonE7, b.LonE7), cmp.Compare(a.LatE7, b.LatE7))
+}
