@@ -45,6 +45,7 @@ func TestBadContentIsRefusedWithItsLine(t *testing.T) {
 		`"overrides": {"w123": {}}`:                      `:2:...way/123...[bad_value]`,
 		`"overrides": {"way/1": {}, "way/01": {}}`:       `:2:...[duplicate_key]`,
 		`"day": {"wake" 1}`:                              `:2:...[bad_syntax]`,
+		"\u00a0":                                         `:2:...no-break...[bad_syntax]`,
 		"// caf\xe9":                                     `:2:...UTF-8...[bad_encoding]`,
 		`"day": ` + strings.Repeat("[", 1<<20):           `:2:...[over_limit]`,
 		strings.Repeat(" ", packBytesMax):                `16 MiB...[over_limit]`,
@@ -120,11 +121,12 @@ func TestLabelsFallBackAndWarn(t *testing.T) {
 	c, warnings, err := loadTown(folder("mod",
 		"a.jsonc", `{"things": {"sofa": {"width_cm": 200}}}`,
 		"b.jsonc.txt", "",
+		"c.jsonc", "// later",
 		"localizations/RU.jsonc", `{"mod": {"title": "Мод"}, "labels": {"things": {"sofa": "Диван", "lump": "Лампа"}}}`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, warnings, "things.sofa...en.jsonc...[missing_label]", "[ignored_file]", `"lamp"...[unused_label]`)
+	expect(t, warnings, "things.sofa...en.jsonc...[missing_label]", "[ignored_file]", "defines nothing", `"lamp"...[unused_label]`)
 	got := []string{c.Label("ru-RU", "things", "sofa"), c.Label("ru", "things", "lamp"), c.Label("en", "things", "sofa"),
 		c.PackText("ru", "mod").Title, c.PackText("ru", "base").Title}
 	if want := []string{"Диван", "Lamp", "sofa", "Мод", "Base"}; !slices.Equal(got, want) {

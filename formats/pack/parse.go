@@ -35,7 +35,11 @@ func (f *findings) parse(data []byte, file place) *node {
 	if err != nil {
 		at := file
 		_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &at.line) // The library gives the line only as text.
-		f.fail(BadSyntax, at, "%.200v; check the commas, straight double quotes and brackets here", errors.Unwrap(err))
+		advice := "check the commas, straight double quotes and brackets here"
+		if strings.Contains(err.Error(), `'\u00a0'`) {
+			advice = "replace the no-break spaces with ordinary ones"
+		}
+		f.fail(BadSyntax, at, "%.200v; %s", errors.Unwrap(err), advice)
 		return newObject(file)
 	}
 	root := p.convert(value, p.placeOf(value.StartOffset))
@@ -97,6 +101,9 @@ func (p *parser) hasShallowValue() bool {
 				return false
 			}
 		}
+	}
+	if !found {
+		p.warn(IgnoredFile, p.at, "the file defines nothing")
 	}
 	return found
 }
