@@ -34,7 +34,7 @@ type Graph struct {
 	From, To []uint32     // By arc.
 }
 
-// neighbours lists, for each node, the others that an arc joins it to in either direction.
+// neighbours holds a list of other nodes for each node.
 type neighbours struct {
 	first, count []uint32
 	nodes        []uint32
@@ -42,16 +42,24 @@ type neighbours struct {
 
 func (n neighbours) of(v uint32) []uint32 { return n.nodes[n.first[v]:][:n.count[v]] }
 
-func neighboursOf(g Graph) neighbours {
-	n := neighbours{first: make([]uint32, len(g.At)+1), count: make([]uint32, len(g.At))}
-	for arc, from := range g.From {
-		n.first[from+1]++
-		n.first[g.To[arc]+1]++
+// roomFor returns empty lists, with room in a node's for each time that it is named in ends.
+func roomFor(count int, ends ...[]uint32) neighbours {
+	n := neighbours{first: make([]uint32, count+1), count: make([]uint32, count)}
+	for _, nodes := range ends {
+		for _, v := range nodes {
+			n.first[v+1]++
+		}
 	}
-	for v := range g.At {
+	for v := range count {
 		n.first[v+1] += n.first[v]
 	}
-	n.nodes = make([]uint32, n.first[len(g.At)])
+	n.nodes = make([]uint32, n.first[count])
+	return n
+}
+
+// neighboursOf joins the ends of each arc, whichever way it runs.
+func neighboursOf(g Graph) neighbours {
+	n := roomFor(len(g.At), g.From, g.To)
 	for arc, from := range g.From {
 		if to := g.To[arc]; to != from {
 			n.add(from, to)

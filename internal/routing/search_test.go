@@ -55,3 +55,24 @@ func TestSearchEqualsDijkstra(t *testing.T) {
 	}
 	checkSearch(t, g, 211)
 }
+
+func TestStrongPiecesAreMutuallyReachable(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		g := tangle(t)
+		for arc, cost := range g.costs {
+			if cost < Blocked {
+				g.costs[arc] = 1
+			}
+		}
+		pieces, oracle := StrongPieces(g.Graph, g.costs), g.oracle(false)
+		var costs [][]int64
+		for a := range pieces {
+			costs = append(costs, oracle(uint32(a)))
+			for b := range a {
+				if mutual := max(costs[a][b], costs[b][a]) < int64(Blocked); mutual != (pieces[a] == pieces[b]) {
+					t.Fatalf("%d and %d are in pieces %d and %d, but mutual is %v", a, b, pieces[a], pieces[b], mutual)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,123 @@
+package driving
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/routing"
+)
+
+// Place is a point on a link, facing the way that the link runs.
+type Place struct {
+	Link  Link
+	Along geom.Cm // From the start of the link.
+}
+
+// Component is a set of links with routes between them all while none is closed. Component 0 has
+// the most road. One-way streets may also lead out of one component into another.
+type Component uint32
+
+// Component returns the component that holds a link.
+func (n *Network) Component(link Link) Component { return n.components[link] }
+
+// At returns where a place is, on the road's centre line.
+func (n *Network) At(p Place) geom.Point {
+	at, _ := n.Line(p.Link).At(p.Along)
+	return at
+}
+
+// Opposite returns the same place facing the other way, or false if the vehicle may not.
+func (n *Network) Opposite(p Place) (Place, bool) {
+	back := n.Links.Opposite[p.Link]
+	if back == city.NoLink || n.Links.Open[back]&n.vehicle == 0 {
+		return Place{}, false
+	}
+	return Place{Link(back), n.Links.Length[back] - p.Along}, true
+}
+
+// Nearest returns the place closest to p at which a trip may start or end, on the side of the
+// road that p is on if traffic runs both ways. It passes over scraps of road that lead nowhere,
+// and returns false if that leaves nothing. The first call builds an index.
+func (n *Network) Nearest(p geom.Point) (Place, bool) {
+	index := n.index()
+	i, ok := index.Nearest(p, func(i int) int64 {
+		_, dist2, _ := n.project(index.links[i], p)
+		return dist2
+	})
+	if !ok {
+		return Place{}, false
+	}
+	link := index.links[i]
+	place, _, onLeft := n.project(link, p)
+	if back, ok := n.Opposite(place); ok && onLeft != n.Links.KeepsLeft.At(int(link)) && n.components[back.Link] == n.components[link] {
+		return back, true
+	}
+	return place, true
+}
+
+// project returns the place on a link closest to p.
+func (n *Network) project(link Link, p geom.Point) (place Place, dist2 int64, onLeft bool) {
+	dist2 = math.MaxInt64
+	var passed geom.Cm
+	for _, s := range n.Line(link).Segments() {
+		if on := s.Nearest(p); on.Dist2(p) < dist2 {
+			place, dist2, onLeft = Place{link, passed + s.A.Dist(on)}, on.Dist2(p), geom.Orient(s.A, s.B, p) > 0
+		}
+		passed += s.Len()
+	}
+	return place, dist2, onLeft
+}
+
+type placeIndex struct {
+	*geom.Index
+	links []Link
+}
+
+func (n *Network) indexPlaces(componentLengths []int64, leastLength int64) placeIndex {
+	var links []Link
+	for link, component := range n.components {
+		if n.Links.Open[link]&n.vehicle != 0 && n.Links.Kerbside.At(link) && (component == 0 || componentLengths[component] >= leastLength) {
+			links = append(links, Link(link))
+		}
+	}
+	return placeIndex{geom.NewIndex(len(links), func(i int) geom.Box { return n.Line(links[i]).Bounds() }), links}
+}
+
+// findComponents sets n.components, and returns the length of road on which a vehicle can circulate in each.
+func (n *Network) findComponents() []int64 {
+	costs := make([]uint32, len(n.Turns.Open))
+	for turn, open := range n.Turns.Open {
+		if open&n.vehicle == 0 {
+			costs[turn] = routing.Blocked
+		}
+	}
+	pieces := routing.StrongPieces(n.graph, costs)
+	var leaders []uint32
+	lengthOf := make([]int64, len(pieces))
+	for state, piece := range pieces {
+		if piece == uint32(state) {
+			leaders = append(leaders, piece)
+		}
+	}
+	circulates := make([]bool, len(pieces))
+	for turn, cost := range costs {
+		if from := n.Turns.From[turn]; cost == 0 && pieces[from] == pieces[n.Turns.To[turn]] && !circulates[from] {
+			circulates[from] = true
+			lengthOf[pieces[from]] += int64(n.Links.Length[n.StateLink[from]])
+		}
+	}
+	slices.SortStableFunc(leaders, func(a, b uint32) int { return cmp.Compare(lengthOf[b], lengthOf[a]) })
+	numbers, lengths := make([]Component, len(pieces)), make([]int64, len(leaders))
+	for i, piece := range leaders {
+		numbers[piece], lengths[i] = Component(i), lengthOf[piece]
+	}
+	// A trip can end in any state of a link, and starts in the one with every way out.
+	n.components = slices.Repeat([]Component{math.MaxUint32}, n.LinkCount())
+	for state, link := range n.StateLink {
+		n.components[link] = min(n.components[link], numbers[pieces[state]])
+	}
+	return lengths
+}
