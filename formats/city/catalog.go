@@ -1,0 +1,40 @@
+package city
+
+import (
+	"fmt"
+
+	"citygen/formats/catalog"
+	"citygen/formats/pack"
+	"citygen/formats/table"
+)
+
+var catalogTable = newTable[catalogRows]("catalog")
+
+// catalogRows has one row: the resolved packs.
+type catalogRows struct {
+	JSON table.Strings `arrow:"json"`
+}
+
+// WriteCatalog stores the resolved packs, so that the city never needs their folders.
+func WriteCatalog(w *Writer, c *catalog.Catalog) error {
+	encoded, err := pack.Encode(c)
+	if err != nil {
+		return err
+	}
+	var rows catalogRows
+	rows.JSON.Append(string(encoded))
+	return catalogTable.Write(w, &rows)
+}
+
+// ReadCatalog decodes the packs that a city was built with.
+func ReadCatalog(c *City) (*catalog.Catalog, error) {
+	rows, release, err := openRows[catalogRows](c, catalogTable.Path())
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	if rows.JSON.Len() != 1 {
+		return nil, fmt.Errorf("%s: %w: it has %d rows, not 1", catalogTable.Path(), table.ErrDamaged, rows.JSON.Len())
+	}
+	return pack.Decode([]byte(rows.JSON.At(0)))
+}
