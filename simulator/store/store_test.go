@@ -1,0 +1,107 @@
+package store_test
+
+import (
+	"bytes"
+	"errors"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"citygen/simulator/store"
+)
+
+type row struct {
+	A uint32
+	B [2]int16
+}
+
+func newStore(t rapid.TB, length int) (*store.Store, store.Column[row], store.Column[uint8]) {
+	s := new(store.Store)
+	wide, err := store.Add[row](s, "wide", length)
+	if err != nil {
+		t.Fatal(err)
+	}
+	narrow, err := store.Add[uint8](s, "narrow", length)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, wide, narrow
+}
+
+func TestImageIsTheMomentOfFreezingWhateverIsWrittenLater(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		length := rapid.IntRange(1, 5000).Draw(t, "length")
+		live, wide, narrow := newStore(t, length)
+		defer live.Close()
+		scribble := func() {
+			for _, i := range rapid.SliceOfN(rapid.IntRange(0, length-1), 1, 30).Draw(t, "rows") {
+				wide.Edit(i).A++
+				*narrow.Edit(length - 1 - i) += 3
+			}
+		}
+		scribble()
+		want := live.Hash()
+
+		image, err := live.Freeze()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var saved []byte
+		for done := false; !done; {
+			scribble()
+			saved, done = image.Append(saved, rapid.IntRange(1, 20000).Draw(t, "size"))
+		}
+
+		loaded, _, _ := newStore(t, length)
+		defer loaded.Close()
+		if err := loaded.Load(live.Shapes(), bytes.NewReader(saved)); err != nil {
+			t.Fatal(err)
+		}
+		if loaded.Hash() != want || live.Hash() == want {
+			t.Fatalf("frozen at %s, loaded %s, now %s", want, loaded.Hash(), live.Hash())
+		}
+	})
+}
+
+func TestOneImageAtATime(t *testing.T) {
+	s, _, _ := newStore(t, 10)
+	defer s.Close()
+	first, _ := s.Freeze()
+	if _, err := s.Freeze(); !errors.Is(err, store.ErrFrozen) {
+		t.Fatalf("second Freeze gave %v", err)
+	}
+	first.Close()
+	if _, err := s.Freeze(); err != nil {
+		t.Fatalf("Freeze after Close gave %v", err)
+	}
+}
+
+func TestLoadRefusesOtherColumnsAndShortImages(t *testing.T) {
+	small, _, _ := newStore(t, 10)
+	large, _, _ := newStore(t, 11)
+	defer small.Close()
+	defer large.Close()
+	if small.Load(large.Shapes(), bytes.NewReader(make([]byte, 1000))) == nil {
+		t.Error("loaded columns of another length")
+	}
+	if small.Load(small.Shapes(), bytes.NewReader(make([]byte, 89))) == nil {
+		t.Error("loaded a cut-off image")
+	}
+}
+
+func TestAddRefusesRowsThatCannotBeSaved(t *testing.T) {
+	s, _, _ := newStore(t, 1)
+	defer s.Close()
+	_, pointer := store.Add[struct{ P *int }](s, "pointer", 1)
+	_, float := store.Add[float64](s, "float", 1)
+	_, padded := store.Add[struct {
+		A uint8
+		B uint32
+	}](s, "padded", 1)
+	_, twice := store.Add[uint8](s, "wide", 1)
+	for name, err := range map[string]error{"pointer": pointer, "float": float, "padded": padded, "twice": twice} {
+		if err == nil {
+			t.Errorf("%s was accepted", name)
+		}
+	}
+}
