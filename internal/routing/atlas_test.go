@@ -91,7 +91,7 @@ func TestGridIsDissectedIntoShortLabels(t *testing.T) {
 	const side = 60
 	atlas := bake(t, town(side), 2)
 	if mean := len(atlas.Labels) / len(atlas.Piece); mean > 2*side {
-		t.Fatalf("labels average %d entries; straight cuts would give about %d", mean, 3*side)
+		t.Fatalf("labels average %d entries, want at most %d", mean, 2*side)
 	}
 }
 

@@ -84,7 +84,8 @@ func (c *cutter) split(whole cell, separator []uint32) []cell {
 	for _, v := range separator {
 		c.part[v] = uint32(len(starts))
 	}
-	c.starts = append(starts, uint32(placed))
+	starts = append(starts, uint32(placed))
+	c.starts = starts
 	for _, swept := range c.swept {
 		c.group(swept[whole.start:whole.end])
 	}

@@ -72,8 +72,8 @@ func (c *cutter) exitAfter(v uint32) uint32 {
 // augment sends a unit from source to a node placed at firstSink or later, if there is a way.
 // What a failed search has seen stays seen, since no later one could get through it either.
 func (c *cutter) augment(source, firstSink uint32) {
-	nodes, visited, stack := c.nodes, c.visited[:0], append(c.stack[:0], source)
-	for len(stack) > 0 {
+	nodes, visited, stack := c.nodes, c.visited[:0], c.stack[:0]
+	for stack = append(stack, source); len(stack) > 0; {
 		entry := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		exit := c.exitAfter(entry)
