@@ -14,6 +14,7 @@ type Catalog struct {
 	InteriorRules `scope:"build"`
 	FurnishRules  `scope:"build"`
 	LifeRules     `scope:"run"`
+	VehicleRules  `scope:"run"`
 
 	Overrides TagOverrides `json:"overrides,omitempty" scope:"build" doc:"Tags to set on one OSM object, such as way/123; an empty value deletes the tag."`
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/formats/pack"
 	"citygen/internal/driving"
@@ -21,8 +20,7 @@ func realPlan(tb testing.TB, name string) *plan {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	pace := catalog.Pace{SpeedMinKMH: 5, SpeedMaxKMH: 130, NearTurnS: 3, FarTurnS: 6, UTurnS: 40, SignalS: 12}
-	p := &plan{rules: catalog.Driving{Car: pace, Bus: pace, Bike: pace, NetworkMinM: 2000}}
+	p := &plan{rules: pack.Core().Driving}
 	s, err := site.Lay(tb.Context(), m, site.Options{Report: &p.report})
 	if err != nil {
 		tb.Fatal(err)
