@@ -11,14 +11,14 @@ import (
 	"citygen/internal/osmid"
 )
 
-// MarginMetres is how far around Options.Box objects are still kept.
-const MarginMetres = 500
+// marginMetres is how far around a box objects are still kept, so that its streets and shores are whole.
+const marginMetres = 500
 
 // gatherBox scans the file until a scan chooses nothing new, and returns what that scan kept.
 // Choices only grow, so the file's order changes the number of scans but not the result.
 func gatherBox(ctx context.Context, src *source) (*hoard, error) {
 	const scansIfSorted = 3 // For what touches the box, for the rest of its multipolygons, and to keep it all.
-	s := selection{area: widen(*src.opts.Box), nodes: choices{}, ways: choices{}, relations: choices{}, texts: map[string]string{}}
+	s := selection{area: WithMargin(*src.opts.Box), nodes: choices{}, ways: choices{}, relations: choices{}, texts: map[string]string{}}
 	for {
 		kept := new(hoard)
 		s.grew = false
@@ -29,10 +29,10 @@ func gatherBox(ctx context.Context, src *source) (*hoard, error) {
 	}
 }
 
-// widen adds the margin to a box.
-func widen(box geo.Bounds) geo.Bounds {
+// WithMargin returns a box grown by about 500 m on every side.
+func WithMargin(box geo.Bounds) geo.Bounds {
 	const metresPerDegree, halfTurn, pole = 110_574, 180 * geo.Degree, 90 * geo.Degree
-	const latMargin = MarginMetres * geo.Degree / metresPerDegree
+	const latMargin = marginMetres * geo.Degree / metresPerDegree
 	south, north := max(box.SouthWest.LatE7-latMargin, -pole), min(box.NorthEast.LatE7+latMargin, pole)
 
 	// Bhaskara's cosine, in integers so that every CPU keeps the same objects.

@@ -19,44 +19,6 @@ type merger struct {
 	err    error // The first sign of a history file.
 }
 
-// mergeRuns sorts copies, and keeps what merge makes of each run with one id, reusing their memory.
-func mergeRuns[T any](copies []T, id func(*T) int64, merge func(run []T) (keep bool)) []T {
-	for i := 1; i < len(copies); i++ {
-		if id(&copies[i-1]) > id(&copies[i]) {
-			sortByID(copies, id)
-			break
-		}
-	}
-	kept := copies[:0]
-	for start, end := 0, 0; start < len(copies); start = end {
-		first := id(&copies[start])
-		for end++; end < len(copies) && id(&copies[end]) == first; {
-			end++
-		}
-		if merge(copies[start:end]) {
-			kept = append(kept, copies[start])
-		}
-	}
-	return kept
-}
-
-// sortByID sorts small keys and moves each object once.
-func sortByID[T any](copies []T, id func(*T) int64) {
-	type key struct {
-		id    int64
-		index int
-	}
-	keys := make([]key, len(copies))
-	for i := range copies {
-		keys[i] = key{id(&copies[i]), i}
-	}
-	slices.SortFunc(keys, func(a, b key) int { return cmp.Compare(a.id, b.id) })
-	unsorted := slices.Clone(copies)
-	for i, k := range keys {
-		copies[i] = unsorted[k.index]
-	}
-}
-
 func (m *merger) points(run []point) bool {
 	p, ref := &run[0], osmid.Ref{Type: osmid.Node, ID: run[0].id}
 	for _, other := range run[1:] {
@@ -101,7 +63,7 @@ func (m *merger) ways(run []wayCopy) bool {
 		}
 	}
 	w.Tags = m.tags(ref, w.Tags)
-	if w.Points == nil && slices.ContainsFunc(w.Nodes, isHuge) {
+	if slices.ContainsFunc(w.Nodes, func(id int64) bool { return isHuge(id) && (id != unnamed || w.Points == nil) }) {
 		m.report.Add(codeHugeID, ref)
 		return false
 	}

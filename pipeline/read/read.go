@@ -12,7 +12,7 @@ import (
 
 // Options are the settings of a read. The zero value reads everything on every CPU.
 type Options struct {
-	// Box keeps only what has a node in it or within MarginMetres of it. Such ways and
+	// Box keeps only what has a node inside WithMargin(Box). Such ways and
 	// multipolygons come whole. The file is then read three times, or more if it is unsorted.
 	Box     *geo.Bounds
 	Workers int

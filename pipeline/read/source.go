@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
@@ -79,6 +80,8 @@ func (s *source) decode(ctx context.Context, r io.Reader, deliver func(*batch) e
 	return decodeText(in, deliver)
 }
 
+var htmlStart = regexp.MustCompile(`(?is)^(<\?[^>]*>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body|title|h1)\b`)
+
 func decodeText(r io.Reader, deliver func(*batch) error) error {
 	in, head, err := peek(r)
 	hasBOM := hasPrefix(head, "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff")
@@ -95,6 +98,8 @@ func decodeText(r io.Reader, deliver func(*batch) error) error {
 		return decodeJSON(in, deliver)
 	case head[0] != '<':
 		return errUnknownForm
+	case htmlStart.Match(head):
+		return errHTML
 	case !hasBOM:
 		if in, err = asDeclared(in, head); err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 
 	"citygen/internal/geo"
 	"citygen/internal/osmid"
+	"citygen/internal/seeded"
 )
 
 // nameNodes gives an id to each unnamed node, as Overpass's "out geom" leaves those of member
@@ -52,9 +53,10 @@ func eachNode(ways []Way, visit func(id *int64, at geo.LonLat)) {
 	}
 }
 
+var purposeNodeID = seeded.For("read/node id")
+
 // derivedID hashes a position into the lowest quarter of the ids, far from any editor's.
 func derivedID(at geo.LonLat, attempt uint64) int64 {
-	const goldenRatio, idBits = 0x9e3779b97f4a7c15, 41
-	key := uint64(uint32(at.LonE7))<<32 | uint64(uint32(at.LatE7))
-	return int64((key+attempt)*goldenRatio>>(64-idBits)) - osmid.IDMax
+	stream := seeded.New(attempt, uint64(uint32(at.LonE7))<<32|uint64(uint32(at.LatE7)), purposeNodeID)
+	return int64(stream.Uint64()%(osmid.IDMax/2)) - osmid.IDMax
 }

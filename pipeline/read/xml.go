@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"strings"
 
 	"github.com/paulmach/osm"
 
@@ -50,15 +49,11 @@ func decodeXML(in io.Reader, deliver func(*batch) error) error {
 }
 
 func (r *xmlReader) checkRoot() error {
-	switch name := string(r.name); strings.ToLower(name) {
-	case "osmchange", "osmaugmenteddiff":
+	switch name := string(r.name); {
+	case name == "osmChange" || name == "osmAugmentedDiff":
 		return ErrChange
-	case "html", "head", "body", "title", "meta", "h1":
-		return errHTML
-	default:
-		if name != "osm" || !r.opens {
-			return fmt.Errorf("%w: its XML begins with <%.30s>, not <osm>", ErrNotOSM, printable(r.name))
-		}
+	case name != "osm" || !r.opens:
+		return fmt.Errorf("%w: its XML begins with <%.30s>, not <osm>", ErrNotOSM, printable(r.name))
 	}
 	if version := r.value("version"); version != nil && string(version) != "0.6" {
 		return fmt.Errorf("%w of version 0.6: it says version %.10q; export it again", ErrNotOSM, version)
@@ -105,7 +100,13 @@ func (r *xmlReader) skip(depth int) error {
 	if depth == xmlDepthMax {
 		return r.fault("elements are nested over %d deep", xmlDepthMax)
 	}
-	return r.children(string(r.name), func() error { return r.skip(depth + 1) })
+	name := string(r.name)
+	return r.children(name, func() error {
+		if inner := string(r.name); inner == "osm" || osmid.ParseType(inner) != osmid.None {
+			return r.fault("<%s> does not belong in <%.30s>", inner, printable([]byte(name)))
+		}
+		return r.skip(depth + 1)
+	})
 }
 
 func (r *xmlReader) topLevel() error {
@@ -127,8 +128,8 @@ func (r *xmlReader) topLevel() error {
 			return fmt.Errorf("%w: the server said %.300q; export it again", ErrCutOff, bytes.TrimSpace(r.textBefore))
 		}
 		return checkRemark(unescape(r.textBefore))
-	case "tag", "nd", "member":
-		return r.fault("<%s> is outside any object", r.name)
+	case "osm", "tag", "nd", "member":
+		return r.fault("<%s> does not belong in <osm>", r.name)
 	}
 	return r.skip(0)
 }
