@@ -9,6 +9,7 @@ import (
 	"github.com/paulmach/osm"
 
 	"citygen/formats/catalog"
+	"citygen/formats/report"
 	"citygen/internal/geom"
 	"citygen/internal/osmid"
 	"citygen/internal/polygon"
@@ -44,7 +45,7 @@ type Area struct {
 }
 
 // Cover returns the site's ground in drawing order: areas may overlap, and later ones lie on top.
-func Cover(s *site.Site, network *roads.Network, rules *catalog.StreetRules) []Area {
+func Cover(s *site.Site, network *roads.Network, rules *catalog.StreetRules, rep *report.Report) []Area {
 	kinds := catalog.NewClassifier(rules.GroundKinds, func(k catalog.GroundKind) (int, []catalog.TagMatch) { return k.Priority, k.Tags })
 	var areas []Area
 	if len(s.Sea) > 0 {
@@ -63,7 +64,8 @@ func Cover(s *site.Site, network *roads.Network, rules *catalog.StreetRules) []A
 	slices.SortStableFunc(areas, func(a, b Area) int {
 		return cmp.Compare(rules.GroundKinds[a.Kind].Priority, rules.GroundKinds[b.Kind].Priority)
 	})
-	return areas
+	drain(areas, network, rep)
+	return slices.DeleteFunc(areas, func(a Area) bool { return len(a.Polygons) == 0 })
 }
 
 // onSurface reports whether an area is ground, rather than a building or something in or under one.

@@ -99,6 +99,9 @@ func (r *Road) Lanes() int {
 	return int(r.LanesForward + r.LanesBackward)
 }
 
+// Built reports whether r has a surface that people or cars move on.
+func (r *Road) Built() bool { return r.Kind <= Pier }
+
 // OneWay reports whether motor traffic runs in one direction only.
 func (r *Road) OneWay() bool { return (r.LanesForward == 0) != (r.LanesBackward == 0) }
 

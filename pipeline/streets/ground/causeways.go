@@ -1,0 +1,81 @@
+package ground
+
+import (
+	"slices"
+
+	"citygen/formats/report"
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+	"citygen/pipeline/streets/obstacles"
+	"citygen/pipeline/streets/roads"
+)
+
+var overWater = report.Code{Name: "road_over_water", Action: report.Repaired,
+	Meaning: "A road meets water without a bridge, so it was given a strip of dry land."}
+
+// Waters returns the polygons of all the water among areas.
+func Waters(areas []Area) (water []geom.Polygon) {
+	for _, a := range areas {
+		if a.Walking == Water {
+			water = append(water, a.Polygons...)
+		}
+	}
+	return water
+}
+
+// drain takes piers, and the land under ground-level roads, out of the water. Afterwards
+// nothing that is travelled at level 0 is wet.
+func drain(areas []Area, network *roads.Network, rep *report.Report) {
+	dry := causeways(network, obstacles.OutlineOf(Waters(areas)), rep)
+	for _, a := range areas {
+		if a.Walking == Paved {
+			dry = append(dry, a.Polygons...)
+		}
+	}
+	index := geom.NewIndex(len(dry), func(i int) geom.Box { return dry[i].Bounds() })
+	for i, a := range areas {
+		if a.Walking != Water {
+			continue
+		}
+		var left []geom.Polygon
+		for _, water := range a.Polygons {
+			var over []geom.Polygon
+			for _, j := range slices.Sorted(index.Touching(water.Bounds())) {
+				over = append(over, dry[j])
+			}
+			if over == nil {
+				left = append(left, water)
+			} else {
+				left = append(left, polygon.Difference([]geom.Polygon{water}, over)...)
+			}
+		}
+		areas[i].Polygons = left
+	}
+}
+
+func causeways(network *roads.Network, water *obstacles.Outline, rep *report.Report) (dry []geom.Polygon) {
+	const verge = 2 * geom.Metre // Room for a street's pavement.
+	for i := range network.Roads {
+		r := &network.Roads[i]
+		if r.Level != 0 || !r.Built() {
+			continue
+		}
+		width, wet := max(r.Width, geom.Metre), water.Contains(r.Line[0])
+		if r.Kind == roads.Street {
+			width += 2 * verge
+		}
+		for _, s := range r.Line.Segments() {
+			_, shore := water.Hit(s)
+			if shore || wet {
+				dry = append(dry, polygon.Stroke(geom.Line{s.A, s.B}, width, polygon.Round)...)
+				if r.Kind != roads.Pier {
+					rep.Add(overWater, r.Ref)
+				}
+			}
+			if shore {
+				wet = water.Contains(s.B)
+			}
+		}
+	}
+	return dry
+}

@@ -1,0 +1,134 @@
+package layout
+
+import (
+	"slices"
+
+	"citygen/internal/geom"
+)
+
+const (
+	// unit is the length of a direction vector.
+	unit = 1 << 14
+	// stationGap is how much of a link one measurement across it stands for.
+	stationGap = 250 * geom.Cm(1)
+	// far is the distance to what is not there.
+	far = 1000 * geom.Metre
+)
+
+// profile is the distance to the nearest thing of one sort, on each side of each station of a link.
+type profile [2][]geom.Cm
+
+func (p *profile) reset(stations int) {
+	for side := range p {
+		p[side] = slices.Grow(p[side][:0], stations)[:stations]
+		for i := range p[side] {
+			p[side][i] = far
+		}
+	}
+}
+
+// frame is one segment of a link, from which other things are seen as along and across.
+type frame struct {
+	origin, heading geom.Point
+	start, length   geom.Cm // Along the link.
+}
+
+func (f frame) place(p geom.Point) geom.Point {
+	d := p.Sub(f.origin)
+	return geom.Pt(geom.Cm(f.heading.Dot(d)/unit), geom.Cm(f.heading.Cross(d)/unit))
+}
+
+// parallel reports whether s runs within about 25° of the frame.
+func (f frame) parallel(s geom.Segment) bool {
+	d := s.B.Sub(s.A)
+	return geom.Abs(f.heading.Cross(d))*2 < geom.Abs(f.heading.Dot(d))
+}
+
+// mark records s at the stations that face it, as nearer by margin.
+func (p *profile) mark(f frame, s geom.Segment, margin geom.Cm) {
+	a, b := f.place(s.A), f.place(s.B)
+	if a.X > b.X {
+		a, b = b, a
+	}
+	from, to := max(a.X, 0), min(b.X, f.length)
+	if from > to {
+		return
+	}
+	across := func(along geom.Cm, otherwise geom.Cm) geom.Cm {
+		if a.X == b.X {
+			return otherwise
+		}
+		return a.Y + geom.Cm(int64(b.Y-a.Y)*int64(along-a.X)/int64(b.X-a.X))
+	}
+	for station := (f.start + from) / stationGap; station <= (f.start+to)/stationGap; station++ {
+		near := across(max(from, station*stationGap-f.start), a.Y)
+		next := across(min(to, (station+1)*stationGap-f.start), b.Y)
+		if near >= 0 || next >= 0 {
+			p[0][station] = min(p[0][station], max(min(near, next)-margin, 0))
+		}
+		if near <= 0 || next <= 0 {
+			p[1][station] = min(p[1][station], max(-max(near, next)-margin, 0))
+		}
+	}
+}
+
+// quantile returns the distance that the given percentage of stations come within.
+func (s *survey) quantile(distances []geom.Cm, percent int) geom.Cm {
+	s.sorted = append(s.sorted[:0], distances...)
+	slices.Sort(s.sorted)
+	return s.sorted[len(s.sorted)*percent/100]
+}
+
+// survey is what lies beside one link. Each worker reuses its own.
+type survey struct {
+	walls, shores, footways, carriageways profile
+
+	sorted []geom.Cm
+	edges  []geom.Segment
+}
+
+func (f *fitter) measure(s *survey, link *Link) {
+	for _, p := range []*profile{&s.walls, &s.shores, &s.footways, &s.carriageways} {
+		p.reset(int(link.Length/stationGap) + 1)
+	}
+	reach := link.Road.Width/2 + geom.Cm(f.rules.Streets.SidewalkMaxCM)
+	box := link.Line.Bounds().Grown(reach)
+	var frames []frame
+	var along geom.Cm
+	for _, segment := range link.Line.Segments() {
+		frames = append(frames, frame{segment.A, segment.B.Sub(segment.A).WithLen(unit), along, segment.Len()})
+		along += segment.Len()
+	}
+	markAll := func(p *profile, edge geom.Segment, margin geom.Cm, onlyParallel bool) {
+		bounds := edge.Bounds().Grown(reach)
+		for i, at := range frames {
+			if bounds.Touches(geom.Segment{A: link.Line[i], B: link.Line[i+1]}.Bounds()) && (!onlyParallel || at.parallel(edge)) {
+				p.mark(at, edge, margin)
+			}
+		}
+	}
+	if link.Road.Level == 0 {
+		s.edges = f.field.AppendWalls(s.edges[:0], box)
+		for _, wall := range s.edges {
+			markAll(&s.walls, wall, 0, false)
+		}
+		for shore := range f.field.Water.Edges(box) {
+			markAll(&s.shores, shore, 0, false)
+		}
+	}
+	if !f.wantsSidewalks(link) {
+		return
+	}
+	for i := range f.index.Touching(box) {
+		other := &f.plan.Links[i]
+		p, margin := f.neighbourProfile(s, link, other)
+		if p == nil {
+			continue
+		}
+		for _, segment := range other.Line.Segments() {
+			if segment.Bounds().Touches(box) {
+				markAll(p, segment, margin, true)
+			}
+		}
+	}
+}

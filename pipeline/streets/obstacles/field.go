@@ -1,0 +1,122 @@
+// Package obstacles answers what is in a walker's way at ground level.
+package obstacles
+
+import (
+	"iter"
+
+	"citygen/internal/geom"
+	"citygen/pipeline/buildings"
+)
+
+// Field is the solid buildings, the water and the barriers of a site. It may be used concurrently.
+type Field struct {
+	Water    *Outline
+	Barriers *Outline // Motorways and railways: only mapped ways cross them.
+
+	all    []buildings.Building
+	solids []int32
+	index  *geom.Index
+}
+
+// NewField indexes the obstacles. It keeps all, and refers to a building by its position there.
+func NewField(all []buildings.Building, water []geom.Polygon, barriers []geom.Line) *Field {
+	f := &Field{all: all, Water: OutlineOf(water)}
+	for i := range all {
+		if all[i].Form == buildings.Solid {
+			f.solids = append(f.solids, int32(i))
+		}
+	}
+	f.index = geom.NewIndex(len(f.solids), func(i int) geom.Box { return all[f.solids[i]].Footprint.Bounds() })
+	var edges []geom.Segment
+	for _, line := range barriers {
+		for _, s := range line.Segments() {
+			edges = append(edges, s)
+		}
+	}
+	f.Barriers = newOutline(edges)
+	return f
+}
+
+// Buildings yields the solid buildings whose bounds touch box, in no useful order.
+func (f *Field) Buildings(box geom.Box) iter.Seq2[int, geom.Polygon] {
+	return func(yield func(int, geom.Polygon) bool) {
+		for i := range f.index.Touching(box) {
+			if b := int(f.solids[i]); !yield(b, f.all[b].Footprint) {
+				return
+			}
+		}
+	}
+}
+
+// AppendWalls adds the building edges whose bounds touch box.
+func (f *Field) AppendWalls(dst []geom.Segment, box geom.Box) []geom.Segment {
+	for _, footprint := range f.Buildings(box) {
+		for _, ring := range footprint {
+			a := ring[len(ring)-1]
+			for _, b := range ring {
+				if wall := (geom.Segment{A: a, B: b}); wall.Bounds().Touches(box) {
+					dst = append(dst, wall)
+				}
+				a = b
+			}
+		}
+	}
+	return dst
+}
+
+// Indoors reports whether p is inside a building.
+func (f *Field) Indoors(p geom.Point) bool {
+	for _, footprint := range f.Buildings(geom.Box{Min: p, Max: p}) {
+		if footprint.Contains(p) {
+			return true
+		}
+	}
+	return false
+}
+
+// Free reports whether someone can stand at p.
+func (f *Field) Free(p geom.Point) bool { return !f.Indoors(p) && !f.Water.Contains(p) }
+
+// Wall returns a building edge that s touches.
+func (f *Field) Wall(s geom.Segment) (geom.Segment, bool) {
+	box := s.Bounds()
+	for _, footprint := range f.Buildings(box) {
+		for _, ring := range footprint {
+			a := ring[len(ring)-1]
+			for _, b := range ring {
+				if wall := (geom.Segment{A: a, B: b}); meets(s, box, wall) {
+					return wall, true
+				}
+				a = b
+			}
+		}
+	}
+	return geom.Segment{}, false
+}
+
+// Clear reports whether s touches no wall and no shore: if one end is free, all of it is.
+func (f *Field) Clear(s geom.Segment) bool {
+	_, walled := f.Wall(s)
+	if walled {
+		return false
+	}
+	_, wet := f.Water.Hit(s)
+	return !wet
+}
+
+// Blocker returns an edge of any obstacle, barriers included, that s touches.
+func (f *Field) Blocker(s geom.Segment) (geom.Segment, bool) {
+	if edge, hit := f.Wall(s); hit {
+		return edge, true
+	}
+	if edge, hit := f.Water.Hit(s); hit {
+		return edge, true
+	}
+	return f.Barriers.Hit(s)
+}
+
+// meets is s.Touches(t), given the bounds of s and made quick for the usual answer, no.
+func meets(s geom.Segment, bounds geom.Box, t geom.Segment) bool {
+	a, b := geom.Orient(s.A, s.B, t.A), geom.Orient(s.A, s.B, t.B)
+	return (a <= 0 || b <= 0) && (a >= 0 || b >= 0) && t.Bounds().Touches(bounds) && s.Touches(t)
+}

@@ -1,0 +1,190 @@
+package walkways
+
+import (
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/parallel"
+	"citygen/pipeline/streets/ground"
+	"citygen/pipeline/streets/layout"
+	"citygen/pipeline/streets/obstacles"
+	"citygen/pipeline/streets/roads"
+)
+
+// batchSize is how many small pieces of work share one list of results.
+const batchSize = 512
+
+type weaver struct {
+	plan    *layout.Plan
+	field   *obstacles.Field
+	rules   *catalog.StreetLayout
+	workers int
+}
+
+// Weave builds the network of a plan and of the paved areas of the ground.
+func Weave(plan *layout.Plan, areas []ground.Area, field *obstacles.Field, rules *catalog.StreetLayout, workers int) *Net {
+	w := &weaver{plan, field, rules, workers}
+	n := &Net{numbers: make(map[place]uint32, 4*len(plan.Links))}
+	batches := slices.Concat(
+		inBatches(workers, len(plan.Links), func(out []Edge, i int) []Edge { return w.appendLink(out, &plan.Links[i]) }),
+		inBatches(workers, len(plan.Junctions), func(out []Edge, i int) []Edge { return w.appendJunction(out, &plan.Junctions[i]) }),
+		w.squares(areas))
+	count := 0
+	for _, batch := range batches {
+		count += len(batch)
+	}
+	n.Edges = make([]Edge, 0, count*3/2)
+	for _, batch := range batches {
+		n.Add(batch...)
+	}
+	n.Cut(n.meetings(workers))
+	w.closeGaps(n)
+	n.thin(func(e *Edge) bool { return e.Need == IfNeeded })
+	return n
+}
+
+// inBatches calls add for each i below count, in parallel, and returns the results in order.
+func inBatches[T any](workers, count int, add func(out []T, i int) []T) [][]T {
+	batches := make([][]T, (count+batchSize-1)/batchSize)
+	parallel.For(workers, len(batches), func(_, b int) {
+		for i := b * batchSize; i < min((b+1)*batchSize, count); i++ {
+			batches[b] = add(batches[b], i)
+		}
+	})
+	return batches
+}
+
+// appendLink adds a link's pavements, and its centre line, which is a last resort where there are any.
+func (w *weaver) appendLink(out []Edge, link *layout.Link) []Edge {
+	const mainRoadKMH = 50
+	r := link.Road
+	ends := [2]int8{w.plan.Junctions[link.Ends[0]].Level, w.plan.Junctions[link.Ends[1]].Level}
+	if link.Walk != [2]geom.Cm{} {
+		from, to := w.setback(link, 0), link.Length-w.setback(link, 1)
+		for side, walk := range link.Walk {
+			if walk > 0 {
+				pavement := Edge{Line: link.Pavement(side, from, to), Road: r, Width: 2 * (walk - link.Half), Level: r.Level, ends: ends}
+				out = w.appendGenerated(out, pavement)
+			}
+		}
+	}
+	if r.Foot == 0 {
+		return out
+	}
+	centre := Edge{Line: link.Line, Road: r, Width: 2 * link.Half, Kind: centreKind(r), Level: r.Level, ends: ends}
+	centre.Slow = r.PrivateFoot || link.Kerbed || r.Kind == roads.Street && r.SpeedKMH >= mainRoadKMH && !r.SingleLane
+	centre.Marked = r.Role == roads.Crossing && r.Kind == roads.Path
+	if link.Kerbed {
+		centre.Need = IfNeeded
+	}
+	return w.appendMapped(out, centre)
+}
+
+func centreKind(r *roads.Road) city.WalkKind {
+	switch {
+	case r.Kind == roads.Street:
+		return city.WalkSharedStreet
+	case r.Kind == roads.Steps:
+		return city.WalkSteps
+	case r.Role == roads.Pavement:
+		return city.WalkPavement
+	case r.Role == roads.Crossing:
+		return city.WalkCrossing
+	}
+	return city.WalkPath
+}
+
+// appendMapped adds a line from the map. Where it runs through a building, it is a passage.
+func (w *weaver) appendMapped(out []Edge, e Edge) []Edge {
+	if e.Level != 0 {
+		return append(out, e)
+	}
+	stretches := w.field.Split(e.Line)
+	for i, stretch := range stretches {
+		piece := e
+		if len(stretches) > 1 {
+			piece.Line = stretch.Line
+		}
+		if i > 0 {
+			piece.ends[0] = 0
+		}
+		if i < len(stretches)-1 {
+			piece.ends[1] = 0
+		}
+		if stretch.Building != obstacles.Outdoors {
+			if round, ok := w.field.Skirt(stretch); ok {
+				piece.Line = round
+			} else {
+				piece.Kind = city.WalkPassage
+			}
+		}
+		out = append(out, piece)
+	}
+	return out
+}
+
+// appendGenerated adds those parts of a line that are clear of buildings and water.
+func (w *weaver) appendGenerated(out []Edge, e Edge) []Edge {
+	if len(e.Line) < 2 {
+		return out
+	}
+	if e.Level != 0 {
+		return append(out, e)
+	}
+	start := 0
+	for i := 1; i <= len(e.Line); i++ {
+		if i < len(e.Line) && w.field.Clear(geom.Segment{A: e.Line[i-1], B: e.Line[i]}) {
+			continue
+		}
+		if piece := e; i-start > 1 && w.field.Free(e.Line[start]) {
+			if piece.Line = e.Line[start:i:i]; start > 0 {
+				piece.ends[0] = 0
+			}
+			if i < len(e.Line) {
+				piece.ends[1] = 0
+			}
+			out = append(out, piece)
+		}
+		start = i
+	}
+	return out
+}
+
+// meetings finds where edges on one level cross or touch, other than end to end.
+func (n *Net) meetings(workers int) []Spot {
+	x := n.Index(func(e *Edge) bool { return !e.loose })
+	return slices.Concat(inBatches(workers, len(x.runs), func(out []Spot, i int) []Spot {
+		run, line := x.runs[i], x.line(x.runs[i])
+		for other, points := range x.Near(line.Bounds()) {
+			if other.Edge > run.Edge && n.Edges[other.Edge].Level == n.Edges[run.Edge].Level {
+				out = n.appendMeetings(out, run, other, line, points)
+			}
+		}
+		return out
+	})...)
+}
+
+func (n *Net) appendMeetings(out []Spot, a, b Run, lineA, lineB geom.Line) []Spot {
+	for i, s := range lineA.Segments() {
+		box := s.Bounds()
+		for k, t := range lineB.Segments() {
+			if !box.Touches(t.Bounds()) {
+				continue
+			}
+			if at, ok := s.Meet(t); ok {
+				out = n.appendInner(n.appendInner(out, Spot{a.Edge, a.First + int32(i), at}), Spot{b.Edge, b.First + int32(k), at})
+			}
+		}
+	}
+	return out
+}
+
+// appendInner adds a spot unless it is a node already.
+func (n *Net) appendInner(out []Spot, spot Spot) []Spot {
+	if line := n.Edges[spot.Edge].Line; spot.At == line[0] || spot.At == line[len(line)-1] {
+		return out
+	}
+	return append(out, spot)
+}
