@@ -35,7 +35,9 @@ var Weekdays = [7]string{"mo", "tu", "we", "th", "fr", "sa", "su"}
 type TimeOfDay int
 
 // MarshalText writes "07:30".
-func (t TimeOfDay) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%02d:%02d", t/60, t%60), nil }
+func (t TimeOfDay) MarshalText() ([]byte, error) {
+	return fmt.Appendf(nil, "%02d:%02d", t/60, t%60), nil
+}
 
 // UnmarshalText reads "07:30" or "7:30".
 func (t *TimeOfDay) UnmarshalText(text []byte) error {

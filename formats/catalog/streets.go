@@ -2,14 +2,15 @@ package catalog
 
 // StreetRules say what OSM tags mean for roads and ground, and how streets are laid out.
 type StreetRules struct {
-	RoadClasses Registry[RoadClass]  `json:"road_classes" doc:"The kinds of road, path, railway and waterway."`
+	RoadClasses Registry[RoadClass]  `json:"road_classes" labelled:"true" doc:"The kinds of road, path, railway and waterway."`
 	NamedSpeeds Registry[int]        `json:"named_speeds_kmh" doc:"Speeds for maxspeed words; of a value such as DE:urban, the part after the last colon."`
-	GroundKinds Registry[GroundKind] `json:"ground_kinds" doc:"The kinds of land and water."`
+	GroundKinds Registry[GroundKind] `json:"ground_kinds" labelled:"true" doc:"The kinds of land and water."`
 	Streets     StreetLayout         `json:"streets" doc:"The measures of streets and of the walking network."`
 }
 
 // RoadClass gives what a way's own tags leave unsaid.
 type RoadClass struct {
+	Colour       Colour     `json:"colour,omitempty" scope:"run" doc:"Its colour on maps."`
 	Tags         []TagMatch `json:"tags" doc:"The ways of this class; any one match is enough."`
 	Priority     int        `json:"priority,omitempty" doc:"Of several classes that match, the highest wins."`
 	Kind         string     `json:"kind" enum:"street,path,steps,pier,ferry,railway,waterway" doc:"How it is built; only a street has a carriageway."`
@@ -25,6 +26,7 @@ type RoadClass struct {
 
 // GroundKind is a kind of land or water.
 type GroundKind struct {
+	Colour   Colour     `json:"colour,omitempty" scope:"run" doc:"Its colour on maps."`
 	Tags     []TagMatch `json:"tags" doc:"The areas of this kind; any one match is enough."`
 	Priority int        `json:"priority,omitempty" doc:"Of several kinds that match, the highest wins, and is drawn on top."`
 	Walking  string     `json:"walking,omitempty" enum:"open,paved,water" doc:"Whether people roam over it (open), cross it as a square (paved) or cannot enter (water); otherwise they keep to paths."`

@@ -13,22 +13,22 @@ import (
 var overWater = report.Code{Name: "road_over_water", Action: report.Repaired,
 	Meaning: "A road meets water without a bridge, so it was given a strip of dry land."}
 
-// Waters returns the polygons of all the water among areas.
-func Waters(areas []Area) (water []geom.Polygon) {
+// Polygons returns the polygons of all the areas that are walked in one way.
+func Polygons(areas []Area, walking Walking) (all []geom.Polygon) {
 	for _, a := range areas {
-		if a.Walking == Water {
-			water = append(water, a.Polygons...)
+		if a.Walking == walking {
+			all = append(all, a.Polygons...)
 		}
 	}
-	return water
+	return all
 }
 
 // drain takes piers, and the land under ground-level roads, out of the water. Afterwards
 // nothing that is travelled at level 0 is wet.
 func drain(areas []Area, network *roads.Network, rep *report.Report) {
-	dry := causeways(network, obstacles.OutlineOf(Waters(areas)), rep)
+	dry := causeways(network, obstacles.OutlineOf(Polygons(areas, Water)), rep)
 	for _, a := range areas {
-		if a.Walking == Paved {
+		if a.Kind == pierKind {
 			dry = append(dry, a.Polygons...)
 		}
 	}

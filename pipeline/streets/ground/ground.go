@@ -30,8 +30,10 @@ const (
 	Water
 )
 
-// waterKind is the kind of the sea and of waterways.
-const waterKind = "water"
+const (
+	waterKind = "water" // The kind of the sea and of waterways.
+	pierKind  = "pier"  // The kind that stands in water.
+)
 
 var walkings = map[string]Walking{"open": Open, "paved": Paved, "water": Water}
 

@@ -28,6 +28,21 @@ func (p *Plan) AppendCorners(dst []Corner, j *Junction, counts func(*Link) bool)
 	return dst
 }
 
+// Setback returns how far from one of its ends a link is clear of its corners with the arms that count.
+func (p *Plan) Setback(link *Link, end int, counts func(*Link) bool) geom.Cm {
+	var buffer [6]Corner
+	var most geom.Cm
+	for _, c := range p.AppendCorners(buffer[:0], &p.Junctions[link.Ends[end]], counts) {
+		if c.A.Link == link && c.A.End() == end {
+			most = max(most, c.FromA)
+		}
+		if c.B.Link == link && c.B.End() == end {
+			most = max(most, c.FromB)
+		}
+	}
+	return most
+}
+
 // share is how much of an arm its junction may use, leaving the rest to the other end.
 func (p *Plan) share(a Arm) geom.Cm {
 	const reachMax = 30 * geom.Metre

@@ -77,17 +77,25 @@ func (f *Field) Indoors(p geom.Point) bool {
 // Free reports whether someone can stand at p.
 func (f *Field) Free(p geom.Point) bool { return !f.Indoors(p) && !f.Water.Contains(p) }
 
-// Wall returns a building edge that s touches.
-func (f *Field) Wall(s geom.Segment) (geom.Segment, bool) {
-	box := s.Bounds()
-	for _, footprint := range f.Buildings(box) {
+// wall returns a building edge that s touches, or whose corner s passes within room.
+func (f *Field) wall(s geom.Segment, room geom.Cm) (geom.Segment, bool) {
+	box, along := s.Bounds(), s.B.Sub(s.A)
+	whole, near := along.Dot(along), int64(room)*int64(along.Len())
+	for _, footprint := range f.Buildings(box.Grown(room)) {
 		for _, ring := range footprint {
 			a := ring[len(ring)-1]
+			before := along.Cross(a.Sub(s.A))
 			for _, b := range ring {
-				if wall := (geom.Segment{A: a, B: b}); meets(s, box, wall) {
+				wall, side := geom.Segment{A: a, B: b}, along.Cross(b.Sub(s.A))
+				if geom.Abs(side) < near {
+					if reached := along.Dot(b.Sub(s.A)); reached > 0 && reached < whole {
+						return wall, true
+					}
+				}
+				if (before <= 0 || side <= 0) && (before >= 0 || side >= 0) && meets(s, box, wall) {
 					return wall, true
 				}
-				a = b
+				a, before = b, side
 			}
 		}
 	}
@@ -96,23 +104,29 @@ func (f *Field) Wall(s geom.Segment) (geom.Segment, bool) {
 
 // Clear reports whether s touches no wall and no shore: if one end is free, all of it is.
 func (f *Field) Clear(s geom.Segment) bool {
-	_, walled := f.Wall(s)
-	if walled {
+	if _, walled := f.wall(s, 0); walled {
 		return false
 	}
 	_, wet := f.Water.Hit(s)
 	return !wet
 }
 
-// Blocker returns an edge of any obstacle, barriers included, that s touches.
-func (f *Field) Blocker(s geom.Segment) (geom.Segment, bool) {
-	if edge, hit := f.Wall(s); hit {
-		return edge, true
+// Block is the edge of an obstacle that is in the way.
+type Block struct {
+	geom.Segment
+	Wall bool // Otherwise it is a shore or a barrier.
+}
+
+// Blocker returns what stops a new path along s, which needs room to each side between buildings.
+func (f *Field) Blocker(s geom.Segment, room geom.Cm) (Block, bool) {
+	edge, hit := f.wall(s, room)
+	if hit {
+		return Block{edge, true}, true
 	}
-	if edge, hit := f.Water.Hit(s); hit {
-		return edge, true
+	if edge, hit = f.Water.Hit(s); !hit {
+		edge, hit = f.Barriers.Hit(s)
 	}
-	return f.Barriers.Hit(s)
+	return Block{Segment: edge}, hit
 }
 
 // meets is s.Touches(t), given the bounds of s and made quick for the usual answer, no.

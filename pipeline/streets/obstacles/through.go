@@ -34,7 +34,7 @@ func (f *Field) Split(line geom.Line) []Stretch {
 		next := len(cuts) > 2
 		for _, piece := range geom.Line(slices.Compact(cuts)).Segments() {
 			if touched {
-				building = f.buildingAt(geom.Lerp(piece.A, piece.B, 1, 2))
+				building = f.BuildingAt(geom.Lerp(piece.A, piece.B, 1, 2))
 			}
 			if last := len(stretches) - 1; last >= 0 && stretches[last].Building == building {
 				stretches[last].Line = append(stretches[last].Line, piece.B)
@@ -47,7 +47,8 @@ func (f *Field) Split(line geom.Line) []Stretch {
 	return stretches
 }
 
-func (f *Field) buildingAt(p geom.Point) int {
+// BuildingAt returns the building that p is in, or Outdoors.
+func (f *Field) BuildingAt(p geom.Point) int {
 	found := Outdoors
 	for i, footprint := range f.Buildings(geom.Box{Min: p, Max: p}) {
 		if i > found && footprint.Contains(p) {

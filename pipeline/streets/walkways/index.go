@@ -2,6 +2,7 @@ package walkways
 
 import (
 	"iter"
+	"math"
 
 	"citygen/internal/geom"
 )
@@ -60,4 +61,18 @@ func (r Run) Nearest(line geom.Line, p geom.Point) Spot {
 		}
 	}
 	return best
+}
+
+// Nearest returns the point closest to p on the edges that want accepts; nil accepts all.
+func (x *Index) Nearest(p geom.Point, want func(*Edge) bool) (Spot, bool) {
+	i, ok := x.boxes.Nearest(p, func(i int) int64 {
+		if want != nil && !want(&x.net.Edges[x.runs[i].Edge]) {
+			return math.MaxInt64
+		}
+		return x.runs[i].Nearest(x.line(x.runs[i]), p).At.Dist2(p)
+	})
+	if !ok {
+		return Spot{}, false
+	}
+	return x.runs[i].Nearest(x.line(x.runs[i]), p), true
 }

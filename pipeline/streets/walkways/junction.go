@@ -16,17 +16,7 @@ func kerbed(link *layout.Link) bool { return link.Kerbed }
 
 // setback is how far from one of its ends a link's pavements start, and where it is crossed.
 func (w *weaver) setback(link *layout.Link, end int) geom.Cm {
-	var buffer [6]layout.Corner
-	var most geom.Cm
-	for _, c := range w.plan.AppendCorners(buffer[:0], &w.plan.Junctions[link.Ends[end]], kerbed) {
-		if c.A.Link == link && c.A.End() == end {
-			most = max(most, c.FromA)
-		}
-		if c.B.Link == link && c.B.End() == end {
-			most = max(most, c.FromB)
-		}
-	}
-	return most
+	return w.plan.Setback(link, end, kerbed)
 }
 
 // port is where the pavement on one side of an arm starts, or would.

@@ -63,7 +63,7 @@ func (w *weaver) nearMiss(x *Index, links adjacency, node uint32, own int32) (be
 	if !found {
 		return best, false
 	}
-	_, blocked := w.field.Blocker(geom.Segment{A: at, B: best.At})
+	_, blocked := w.field.Blocker(geom.Segment{A: at, B: best.At}, 0)
 	return best, !blocked && w.field.Free(at)
 }
 
@@ -86,6 +86,10 @@ func (n *Net) thin(spare func(*Edge) bool) {
 		gone[uint32(key)], e.Need = !sets.join(e.From, e.To), IfUsed
 	}
 	n.dropStubs(gone)
+	n.remove(gone)
+}
+
+func (n *Net) remove(gone []bool) {
 	kept := n.Edges[:0]
 	for i := range n.Edges {
 		if !gone[i] {
@@ -96,7 +100,7 @@ func (n *Net) thin(spare func(*Edge) bool) {
 }
 
 func (n *Net) dropStubs(gone []bool) {
-	links := n.adjacency()
+	links, pinned := n.adjacency(), n.pinned()
 	for start := range n.Nodes {
 		for node := uint32(start); ; {
 			last, count := int32(0), 0
@@ -105,7 +109,7 @@ func (n *Net) dropStubs(gone []bool) {
 					last, count = e, count+1
 				}
 			}
-			if count != 1 || n.Edges[last].Need == Always {
+			if count != 1 || n.Edges[last].Need == Always || pinned[node] {
 				break
 			}
 			gone[last], node = true, n.Edges[last].other(node)

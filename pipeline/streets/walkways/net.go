@@ -8,7 +8,6 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
-	"citygen/internal/osmid"
 	"citygen/pipeline/navigate"
 	"citygen/pipeline/streets/roads"
 )
@@ -41,20 +40,13 @@ type Edge struct {
 	loose bool    // It joins others only at its ends.
 }
 
-// Ref returns the OSM way that e comes from, if any.
-func (e *Edge) Ref() osmid.Ref {
-	if e.Road == nil {
-		return osmid.Ref{}
-	}
-	return e.Road.Ref
-}
-
 // Net is the walking network while it is being built. A node is known by its place and level.
 type Net struct {
 	Nodes []navigate.WalkNode
 	Edges []Edge
 
 	numbers map[place]uint32
+	pins    []uint32
 }
 
 type place struct {

@@ -20,12 +20,7 @@ const (
 
 // squares lays a walk round each paved area, and straight ways across it between the paths that meet it.
 func (w *weaver) squares(areas []ground.Area) [][]Edge {
-	var paved []geom.Polygon
-	for _, a := range areas {
-		if a.Walking == ground.Paved {
-			paved = append(paved, a.Polygons...)
-		}
-	}
+	paved := ground.Polygons(areas, ground.Paved)
 	junctions := geom.NewIndex(len(w.plan.Junctions), func(i int) geom.Box { return geom.Around(w.plan.Junctions[i].At, 0) })
 	links := geom.NewIndex(len(w.plan.Links), func(i int) geom.Box { return w.plan.Links[i].Line.Bounds() })
 	edges := make([][]Edge, len(paved))

@@ -1,0 +1,143 @@
+// Package surfaces paves the streets, one tile at a time.
+package surfaces
+
+import (
+	"maps"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+	"citygen/pipeline/streets/ground"
+	"citygen/pipeline/streets/layout"
+	"citygen/pipeline/streets/obstacles"
+	"citygen/pipeline/streets/walkways"
+)
+
+// Kind is what a surface is for. Where two would overlap, the earlier kind has the ground.
+type Kind uint8
+
+// A SharedStreet is a carriageway that people also walk on. An EntrancePath is generated.
+const (
+	Crossing Kind = iota
+	Carriageway
+	Steps
+	Sidewalk
+	SharedStreet
+	Square
+	Path
+	EntrancePath
+	kindCount
+)
+
+var kindNames = [kindCount]string{"crossing", "carriageway", "steps", "sidewalk", "carriageway", "square", "path", "entrance_path"}
+
+// String returns the kind's name in a city's areas, where a shared street is a carriageway.
+func (k Kind) String() string { return kindNames[k] }
+
+// Surface is one paved polygon within a tile.
+type Surface struct {
+	Kind    Kind
+	Level   int8 // 0 is the ground; a bridge is above it.
+	Polygon geom.Polygon
+}
+
+// Paver draws the surfaces of any tile. It may be used concurrently.
+type Paver struct {
+	plan  *layout.Plan
+	net   *walkways.Net
+	field *obstacles.Field
+	rules *catalog.StreetLayout
+
+	squares, waters []geom.Polygon
+	laid            []int32 // The edges that have a surface of their own.
+
+	linkIndex, junctionIndex, squareIndex, waterIndex, laidIndex *geom.Index
+}
+
+// NewPaver indexes a plan, its finished net and the ground.
+func NewPaver(plan *layout.Plan, net *walkways.Net, areas []ground.Area, field *obstacles.Field, rules *catalog.StreetLayout) *Paver {
+	const junctionReach, edgeReach = 60 * geom.Metre, 6 * geom.Metre
+	p := &Paver{plan: plan, net: net, field: field, rules: rules, squares: ground.Polygons(areas, ground.Paved), waters: ground.Polygons(areas, ground.Water)}
+	for i := range net.Edges {
+		if e := &net.Edges[i]; e.Marked || e.Kind == city.WalkGeneratedPath {
+			p.laid = append(p.laid, int32(i))
+		}
+	}
+	p.linkIndex = geom.NewIndex(len(plan.Links), func(i int) geom.Box {
+		return plan.Links[i].Line.Bounds().Grown(2 * slices.Max(plan.Links[i].Outer[:]))
+	})
+	p.junctionIndex = geom.NewIndex(len(plan.Junctions), func(i int) geom.Box { return geom.Around(plan.Junctions[i].At, junctionReach) })
+	p.squareIndex = geom.NewIndex(len(p.squares), func(i int) geom.Box { return p.squares[i].Bounds() })
+	p.waterIndex = geom.NewIndex(len(p.waters), func(i int) geom.Box { return p.waters[i].Bounds() })
+	p.laidIndex = geom.NewIndex(len(p.laid), func(i int) geom.Box { return net.Edges[p.laid[i]].Line.Bounds().Grown(edgeReach) })
+	return p
+}
+
+// sketch is the overlapping shapes of each kind on each level, before they share out the ground.
+type sketch map[int8]*[kindCount][]geom.Polygon
+
+func (s sketch) add(level int8, kind Kind, shapes ...geom.Polygon) {
+	if level < 0 {
+		return
+	}
+	if s[level] == nil {
+		s[level] = new([kindCount][]geom.Polygon)
+	}
+	s[level][kind] = append(s[level][kind], shapes...)
+}
+
+// Surfaces returns the paving within a tile, by level and then by kind. On one level no two
+// surfaces overlap, and on the ground none overlaps a building or water. Tunnels have none.
+func (p *Paver) Surfaces(tile geom.Tile) (all []Surface) {
+	box, s := tile.Box(), sketch{}
+	for i := range p.linkIndex.Touching(box) {
+		s.addLink(&p.plan.Links[i])
+	}
+	for i := range p.junctionIndex.Touching(box) {
+		s.addJunction(p.plan, &p.plan.Junctions[i])
+	}
+	for i := range p.squareIndex.Touching(box) {
+		s.add(0, Square, p.squares[i])
+	}
+	for i := range p.laidIndex.Touching(box) {
+		s.addEdge(&p.net.Edges[p.laid[i]], p.rules)
+	}
+	for _, level := range slices.Sorted(maps.Keys(s)) {
+		var taken []geom.Polygon
+		if level == 0 {
+			taken = p.obstaclesIn(box)
+		}
+		for kind, polygons := range share(s[level], taken, box) {
+			for _, shape := range polygons {
+				all = append(all, Surface{Kind(kind), level, shape})
+			}
+		}
+	}
+	return all
+}
+
+func (p *Paver) obstaclesIn(box geom.Box) (shapes []geom.Polygon) {
+	for _, footprint := range p.field.Buildings(box) {
+		shapes = append(shapes, footprint)
+	}
+	for i := range p.waterIndex.Touching(box) {
+		shapes = append(shapes, p.waters[i])
+	}
+	return shapes
+}
+
+// share gives each kind what the earlier kinds leave of its shapes. A crossing is only painted on a carriageway.
+func share(shapes *[kindCount][]geom.Polygon, taken []geom.Polygon, box geom.Box) (out [kindCount][]geom.Polygon) {
+	taken = polygon.ClipToBox(taken, box)
+	for kind := Carriageway; kind < kindCount; kind++ {
+		if len(shapes[kind]) > 0 {
+			whole := polygon.ClipToBox(shapes[kind], box)
+			out[kind], taken = polygon.Difference(whole, taken), append(taken, whole...)
+		}
+	}
+	out[Crossing] = polygon.Intersection(out[Carriageway], shapes[Crossing])
+	out[Carriageway] = polygon.Difference(out[Carriageway], shapes[Crossing])
+	return out
+}
