@@ -1,11 +1,13 @@
 package read
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/osm"
 
@@ -74,7 +76,8 @@ func (r *jsonReader) explain(err error) error {
 		return io.ErrUnexpectedEOF
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return damaged("before byte %d, %q cannot be a JSON %.40s", r.InputOffset(), wrong.Field, wrong.Value)
+		key := strings.ToLower(strings.ReplaceAll(wrong.Field, "jsonPosition.", ""))
+		return damaged("before byte %d, %q cannot be a JSON %.40s", r.InputOffset(), cmp.Or(key, "elements"), wrong.Value)
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return damaged("its JSON is wrong after byte %d: %w", r.InputOffset(), err)
@@ -106,11 +109,12 @@ func (r *jsonReader) value(key json.Token) error {
 	case "features":
 		return fmt.Errorf("%w but GeoJSON; in Overpass Turbo, export the raw OSM data instead", ErrNotOSM)
 	case "remark":
-		var remark string
+		var remark any
 		if err := r.Decode(&remark); err != nil {
 			return err
 		}
-		return checkRemark(remark)
+		text, _ := remark.(string)
+		return checkRemark(text)
 	}
 	return r.Decode(new(json.RawMessage))
 }
@@ -140,6 +144,8 @@ func (r *jsonReader) add(e *jsonElement) error {
 	switch {
 	case e.Type == "" || kind != osmid.None && e.ID == nil:
 		return damaged(`the element before byte %d lacks its "type" or "id"`, r.InputOffset())
+	case kind == osmid.None && (e.Lat != nil || e.Nodes != nil || e.Members != nil):
+		return damaged("the element before byte %d has the type %.30q, not node, way or relation", r.InputOffset(), e.Type)
 	case len(e.Tags)+max(len(e.Nodes), len(e.Geometry))+len(e.Members) > objectItemsMax:
 		return damaged("the element before byte %d has over %d tags, nodes and members", r.InputOffset(), objectItemsMax)
 	}

@@ -124,8 +124,10 @@ func (b blob) inflate(scratch *[]byte) ([]byte, error) {
 
 func inflateZlib(data, raw []byte) (size int, err error) {
 	in, err := zlib.NewReader(bytes.NewReader(data))
-	for n := 0; err == nil && size < len(raw); size += n {
+	for err == nil && size < len(raw) {
+		var n int
 		n, err = in.Read(raw[size:])
+		size += n
 	}
 	if errors.Is(err, io.EOF) { // The checksum is right.
 		err = nil

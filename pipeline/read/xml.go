@@ -131,6 +131,9 @@ func (r *xmlReader) topLevel() error {
 	case "osm", "tag", "nd", "member":
 		return r.fault("<%s> does not belong in <osm>", r.name)
 	}
+	if osmid.ParseType(string(bytes.ToLower(r.name))) != osmid.None {
+		return r.fault("<%s> must be in lower case", r.name)
+	}
 	return r.skip(0)
 }
 

@@ -181,7 +181,7 @@ func unescape(value []byte) string {
 // printable makes a name from the file safe to show on a terminal.
 func printable(name []byte) string { return strings.Trim(fmt.Sprintf("%q", name), `"`) }
 
-var declaredEncoding = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)`)
+var declaredEncoding = regexp.MustCompile(`^<\?xml[^>]*\sencoding\s*=\s*["']([^"']+)["']`)
 
 // asDeclared converts to UTF-8 from the encoding named in head, the start of a file with no BOM.
 func asDeclared(in io.Reader, head []byte) (io.Reader, error) {
