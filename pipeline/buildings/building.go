@@ -28,20 +28,20 @@ type Building struct {
 	Centre    geom.Point // Inside the footprint. Its tile owns the building.
 	Levels    int        // Above the ground.
 	Height    geom.Cm
-	Hours     string // OSM opening_hours, as mapped.
-	Tenants   []Tenant
+	Hours     string     // As mapped if hours.Parse reads them, and otherwise those of the use.
+	Tenants   []Tenant   // The mapped ones in order of Ref, or else a guessed one.
 	Entrances []Entrance // As mapped, the main one first.
 	Rooms     []MappedRoom
 }
 
-// Tenant is a shop, office or amenity mapped inside a building.
+// Tenant is a shop, office or amenity inside a building.
 type Tenant struct {
-	Ref   osmid.Ref
+	Ref   osmid.Ref // Zero if it is guessed.
 	Name  string
 	Use   string
-	At    geom.Point
-	Floor int
-	Hours string
+	At    geom.Point // Inside the footprint.
+	Floor int        // Below the building's Levels; 0 is the ground floor.
+	Hours string     // As for a building.
 }
 
 // Entrance is a mapped door on the footprint's edge.
