@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"citygen/internal/hours"
@@ -28,7 +27,7 @@ type Use struct {
 	LevelsMax   int    `json:"levels_max" min:"1" max:"200" doc:"More floors than this are a mistake in the map."`
 	Lofty       bool   `json:"lofty,omitempty" doc:"Whether great height means a hall or a spire, and not more floors."`
 	Hours       string `json:"hours" doc:"The opening hours where none are mapped, written as in OpenStreetMap."`
-	Colour      string `json:"colour" doc:"Its colour on maps, as #rrggbb."`
+	Colour      Colour `json:"colour,omitempty" scope:"run" doc:"Its colour on maps."`
 	Dwelling    string `json:"dwelling,omitempty" enum:"house,flats" doc:"Whether it holds one household or as many as fit; otherwise nobody lives there."`
 	JobM2       int    `json:"job_m2,omitempty" min:"0" max:"10000" doc:"The floor area for each job; 0 for no jobs."`
 	TenantM2    int    `json:"tenant_m2,omitempty" min:"0" max:"10000" doc:"The most floor area that is staffed where it is a tenant."`
@@ -42,13 +41,8 @@ const (
 	DwellingFlats = "flats"
 )
 
-var hexColour = regexp.MustCompile(`^#[0-9a-fA-F]{6}$`)
-
-// Validate refuses hours and colours that cannot be read.
+// Validate refuses hours that cannot be read.
 func (u Use) Validate() error {
-	if !hexColour.MatchString(u.Colour) {
-		return fmt.Errorf("colour %q is not of the form #rrggbb", u.Colour)
-	}
 	_, err := hours.Parse(u.Hours)
 	return err
 }
