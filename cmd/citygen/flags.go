@@ -1,0 +1,69 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/pack"
+)
+
+// workersMax is far above any machine's CPUs, and bounds the scratch space that workers keep.
+const workersMax = 1024
+
+// boundedInt is a flag that refuses numbers outside a range.
+type boundedInt struct {
+	value     *int
+	low, high int
+}
+
+func (b boundedInt) String() string { return strconv.Itoa(*b.value) }
+func (boundedInt) Type() string     { return "int" }
+
+func (b boundedInt) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < b.low || n > b.high {
+		return fmt.Errorf("give a whole number from %d to %d", b.low, b.high)
+	}
+	*b.value = n
+	return nil
+}
+
+func addWorkersFlag(cmd *cobra.Command, workers *int) {
+	cmd.Flags().Var(boundedInt{workers, 1, workersMax}, "workers", "how many CPUs to use (default all); the result is the same")
+}
+
+// packDirs is the --pack flag.
+type packDirs []string
+
+func (p *packDirs) addTo(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar((*[]string)(p), "pack", nil, "load the pack in this `folder`; may be repeated")
+	_ = cmd.MarkFlagDirname("pack") // It fails only for a flag that does not exist.
+}
+
+// load returns core with the packs on top.
+func (p packDirs) load(cmd *cobra.Command) (*catalog.Catalog, error) {
+	merged, warnings, err := pack.Load(p...)
+	printPackWarnings(cmd, warnings)
+	return merged, err
+}
+
+// extend returns a city's own catalog with the packs on top.
+func (p packDirs) extend(cmd *cobra.Command, c *city.City) (*catalog.Catalog, error) {
+	own, err := city.ReadCatalog(c)
+	if err != nil || len(p) == 0 {
+		return own, err
+	}
+	merged, warnings, err := pack.Extend(own, p...)
+	printPackWarnings(cmd, warnings)
+	return merged, err
+}
+
+func printPackWarnings(cmd *cobra.Command, warnings []pack.Problem) {
+	for _, warning := range warnings {
+		fmt.Fprintln(cmd.ErrOrStderr(), "warning:", warning)
+	}
+}
