@@ -33,6 +33,7 @@ func execute(ctx context.Context) int {
 		Use:           "citygen",
 		Short:         "Turn an OpenStreetMap extract into a living city",
 		Example:       "  citygen build town.osm.pbf -o town\n  citygen serve town",
+		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

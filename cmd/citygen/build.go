@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"citygen/internal/geo"
+	"citygen/pipeline"
+	"citygen/pipeline/overpass"
+)
+
+func init() { commands = append(commands, newBuildCommand) }
+
+type buildFlags struct {
+	pipeline.Options
+	box   string
+	packs packDirs
+}
+
+func newBuildCommand() *cobra.Command {
+	var flags buildFlags
+	cmd := &cobra.Command{
+		Use:   "build [INPUT] -o CITY",
+		Short: "Make a city of an OpenStreetMap file, or of a box downloaded from Overpass",
+		Example: "  citygen build town.osm.pbf -o town\n" +
+			"  citygen build andorra.osm.pbf --bbox 1.505,42.498,1.550,42.518 -o capital\n" +
+			"  citygen build --bbox 1.505,42.498,1.550,42.518 -o capital",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return build(cmd, args, flags) },
+	}
+	set := cmd.Flags()
+	set.StringVarP(&flags.Output, "output", "o", "", "the `folder` to make")
+	set.BoolVar(&flags.Replace, "force", false, "replace the city that is there; nothing else is ever overwritten")
+	set.StringVar(&flags.Name, "name", "", "the city's name (default that of INPUT)")
+	set.StringVar(&flags.box, "bbox", "", "keep the buildings whose centre is in `W,S,E,N`, in degrees")
+	set.Uint64Var(&flags.Seed, "seed", 0, "the seed of all that is generated")
+	set.Var(&flags.DrivingSide, "driving-side", "the side that traffic keeps to (default inferred from the map)")
+	set.StringVar(&flags.Overpass.URL, "overpass-url", overpass.DefaultURL, "the server to download from when there is no INPUT")
+	addWorkersFlag(cmd, &flags.Workers)
+	flags.packs.addTo(cmd)
+	_ = cmd.MarkFlagRequired("output") // It fails only for a flag that does not exist.
+	return cmd
+}
+
+func build(cmd *cobra.Command, args []string, flags buildFlags) (err error) {
+	began, opts := time.Now(), flags.Options
+	if cmd.Flags().Changed("bbox") {
+		box, err := geo.ParseBounds(flags.box)
+		if err != nil {
+			return usagef("--bbox: %w", err)
+		}
+		opts.Box = &box
+	}
+	switch {
+	case opts.Output == "":
+		return usagef("--output is empty; name the folder to make")
+	case len(args) == 1:
+		opts.Input = args[0]
+	case opts.Box == nil:
+		return usagef("name an OSM file, or give --bbox to download one")
+	}
+	opts.Overpass.UserAgent = "citygen/" + version
+	opts.Overpass.Notify = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), message) }
+	if opts.Catalog, err = flags.packs.load(cmd); err != nil {
+		return err
+	}
+
+	shown := newProgress()
+	opts.Progress = func(p pipeline.Progress) { shown.show(p.Stage, p.Done, p.Total) }
+	result, err := pipeline.Build(cmd.Context(), opts)
+	shown.clear()
+	if err != nil {
+		return err
+	}
+	printBuildLog(cmd, result, time.Since(began))
+	return printSummary(cmd, result.Manifest)
+}
+
+func printBuildLog(cmd *cobra.Command, result *pipeline.Result, wall time.Duration) {
+	log := cmd.ErrOrStderr()
+	for _, finding := range result.Findings {
+		fmt.Fprintf(log, "%8d %-8s %s\n", finding.Count, finding.Action, finding.Name)
+	}
+	fmt.Fprintf(log, "built in %.2f s with packs %v:", wall.Seconds(), result.Manifest.Packs)
+	for _, spent := range result.Times {
+		fmt.Fprintf(log, " %s %.2f", spent.Stage, spent.Wall.Seconds())
+	}
+	fmt.Fprintln(log)
+}

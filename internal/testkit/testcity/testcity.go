@@ -1,0 +1,61 @@
+// Package testcity builds cities for tests.
+package testcity
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"citygen/formats/city"
+	"citygen/internal/testkit"
+	"citygen/pipeline"
+)
+
+// Sample returns the path of the sample town's map.
+func Sample(tb testing.TB) string {
+	tb.Helper()
+	return filepath.Join(testkit.Root(tb), "samples", "andorra-la-vella.osm.pbf")
+}
+
+// Build builds a map into a folder that lasts as long as the test, and returns that.
+func Build(tb testing.TB, opts pipeline.Options) string {
+	tb.Helper()
+	opts.Output = filepath.Join(tb.TempDir(), "city")
+	if _, err := pipeline.Build(tb.Context(), opts); err != nil {
+		tb.Fatal(err)
+	}
+	return opts.Output
+}
+
+// Dir builds the sample town, and returns its folder.
+func Dir(tb testing.TB) string {
+	tb.Helper()
+	return Build(tb, pipeline.Options{Input: Sample(tb)})
+}
+
+// Open builds and opens the sample town.
+func Open(tb testing.TB) *city.City {
+	tb.Helper()
+	return OpenDir(tb, Dir(tb))
+}
+
+// FromXML builds and opens a map written in the test.
+func FromXML(tb testing.TB, xml string) *city.City {
+	tb.Helper()
+	input := filepath.Join(tb.TempDir(), "map.osm")
+	if err := os.WriteFile(input, []byte(xml), 0o600); err != nil {
+		tb.Fatal(err)
+	}
+	return OpenDir(tb, Build(tb, pipeline.Options{Input: input}))
+}
+
+// OpenDir opens a city until the test ends.
+func OpenDir(tb testing.TB, dir string) *city.City {
+	tb.Helper()
+	c, err := city.Open(dir)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { _ = c.Close() })
+	return c
+}

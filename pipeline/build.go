@@ -1,0 +1,132 @@
+// Package pipeline turns an OpenStreetMap extract into a city. Each stage is a package of its
+// own, from plain data to plain data; this one runs them in order and stores what they make.
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/pack"
+	"citygen/formats/report"
+	"citygen/internal/geo"
+	"citygen/pipeline/buildings"
+	"citygen/pipeline/overpass"
+	"citygen/pipeline/site"
+	"citygen/pipeline/streets/roads"
+)
+
+// GeneratorVersion changes with each release that builds different bytes from the same input.
+const GeneratorVersion = "1"
+
+// Options say what to build. Output is required, and so is Input or Box.
+type Options struct {
+	Input       string // An OSM file, in any form. Without one, Box is downloaded.
+	Overpass    overpass.Options
+	Output      string // The city's folder.
+	Replace     bool   // Whether Output may already hold a city.
+	Name        string // By default, that of Input, or else of Output.
+	Box         *geo.Bounds
+	Seed        uint64
+	Catalog     *catalog.Catalog // By default, the core pack.
+	DrivingSide roads.Side       // By default, inferred from the map.
+	Workers     int              // By default, one per CPU. It never changes the result.
+	// Progress is told how far the running stage has got. Calls never overlap.
+	Progress func(Progress)
+}
+
+// Result is a finished build.
+type Result struct {
+	Manifest *city.Manifest
+	Findings []report.Finding
+	Times    []StageTime
+}
+
+// StageTime is how long a stage took.
+type StageTime struct {
+	Stage string
+	Wall  time.Duration
+}
+
+// build is a city on its way through the stages. Each stage reads what earlier ones set.
+type build struct {
+	Options
+	report   *report.Report
+	writer   *city.Writer
+	manifest *city.Manifest
+	meter    meter
+
+	site       *site.Site
+	buildings  []buildings.Building
+	blocks     []block
+	capacities []capacity // By building.
+	streets    streetPlan
+}
+
+type stage struct {
+	name string
+	run  func(*build, context.Context) error
+}
+
+var stages = []stage{
+	{"reading", (*build).readSite},
+	{"buildings", (*build).surveyBuildings},
+	{"streets", (*build).layStreets},
+	{"interiors", (*build).planInteriors},
+	{"tables", (*build).writeTables},
+}
+
+// Build makes a city. It appears at Output whole or not at all.
+func Build(ctx context.Context, opts Options) (_ *Result, err error) {
+	if opts.Catalog == nil {
+		opts.Catalog = pack.Core()
+	}
+	writer, err := city.Create(opts.Output, opts.Replace)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, writer.Close()) }()
+
+	b := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts), meter: meter{tell: opts.Progress}}
+	result := &Result{Manifest: b.manifest}
+	for _, s := range stages {
+		began := time.Now()
+		b.meter.begin(s.name)
+		if err := s.run(b, ctx); err != nil {
+			return nil, err
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		result.Times = append(result.Times, StageTime{s.name, time.Since(began)})
+	}
+	result.Findings = b.report.Findings()
+	return result, writer.Commit(b.manifest, result.Findings)
+}
+
+func newManifest(opts Options) *city.Manifest {
+	m := &city.Manifest{Name: cmp.Or(opts.Name, NameOf(cmp.Or(opts.Input, opts.Output))), Recipe: city.Recipe{Generator: GeneratorVersion, Seed: opts.Seed}}
+	if opts.Box != nil {
+		m.BBox = opts.Box.String()
+	}
+	for _, p := range opts.Catalog.Packs {
+		m.Packs = append(m.Packs, p.ID)
+	}
+	return m
+}
+
+// NameOf returns the name that a city takes from its input: "st.gallen" for "maps/st.gallen.osm.pbf".
+func NameOf(input string) string {
+	name := filepath.Base(input)
+	for _, suffix := range []string{".gz", ".bz2", ".pbf", ".xml", ".json", ".osm"} {
+		if stem := len(name) - len(suffix); stem > 0 && strings.EqualFold(name[stem:], suffix) {
+			name = name[:stem]
+		}
+	}
+	return name
+}
