@@ -1,4 +1,72 @@
 package catalog
 
+import (
+	"fmt"
+)
+
 // ObjectRules hold the object types, for indoors and out.
-type ObjectRules struct{}
+type ObjectRules struct {
+	Objects Registry[ObjectType] `json:"objects" labelled:"true" doc:"The types of furniture and street object."`
+}
+
+// BodyRadiusCM is how far the middle of a person keeps from walls and objects.
+const BodyRadiusCM = 25
+
+// ObjectType is a kind of thing that stands on a floor or in a street. Its own frame has the
+// origin at its centre, x along its width and y towards its back: its front faces -y.
+type ObjectType struct {
+	WidthCM     int     `json:"width_cm" min:"5" max:"3000" doc:"The side that runs along a wall or a kerb."`
+	DepthCM     int     `json:"depth_cm" min:"5" max:"3000" doc:"The side from front to back."`
+	Walkable    bool    `json:"walkable,omitempty" doc:"Whether people walk over it, as over a rug; otherwise it blocks their way."`
+	Tall        bool    `json:"tall,omitempty" doc:"Whether it must not stand before a window."`
+	Place       string  `json:"place" enum:"wall,corner,entrance,centre,rows,beside,before,opposite,outdoors" doc:"Where it stands: mid-wall and far from the door, packed from a corner, on the wall by the door, in the open, in rows that face the room's first piece, or beside, before or opposite the piece listed above it."`
+	ClearanceCM int     `json:"clearance_cm,omitempty" min:"0" max:"1000" doc:"The floor kept free in front of it; in rows, the gap between rows."`
+	GapCM       int     `json:"gap_cm,omitempty" min:"0" max:"1000" doc:"The gap between neighbours in a row."`
+	LightCM     int     `json:"light_cm,omitempty" min:"0" max:"5000" doc:"The radius that it lights at night."`
+	Look        []Shape `json:"look" doc:"What is drawn, seen from above, from the bottom up. It may overhang, as a tree's crown does."`
+	Slots       []Slot  `json:"slots,omitempty" doc:"The places where one person each can use it."`
+}
+
+// Shape is one coloured part of an object's look, in the object's frame.
+type Shape struct {
+	Form    string `json:"form" enum:"rect,ellipse,line" doc:"A filled rectangle, a filled ellipse, or a line from (x, y) less half the size to (x, y) plus half."`
+	XCM     int    `json:"x_cm,omitempty" min:"-3000" max:"3000" doc:"Its centre, to the right of the object's."`
+	YCM     int    `json:"y_cm,omitempty" min:"-3000" max:"3000" doc:"Its centre, towards the object's back."`
+	WidthCM int    `json:"width_cm" min:"0" max:"3000" doc:"Its size along x."`
+	DepthCM int    `json:"depth_cm" min:"-3000" max:"3000" doc:"Its size along y; negative only for a line that falls."`
+	RoundCM int    `json:"round_cm,omitempty" min:"0" max:"500" doc:"The radius of a rectangle's corners, or half the thickness of a line (at least 1)."`
+	Colour  Colour `json:"colour" doc:"Its colour, as #rrggbb."`
+}
+
+// Slot is a place for one person, in the object's frame.
+type Slot struct {
+	Kind        string `json:"kind" enum:"sleep,sit,eat,cook,wash,toilet,work,study,shop,wait,park,play,pray,care,lodge" doc:"What is done there; lodge is a guest's bed and care a patient's place."`
+	XCM         int    `json:"x_cm,omitempty" min:"-3000" max:"3000" doc:"Where the person is while using it."`
+	YCM         int    `json:"y_cm,omitempty" min:"-3000" max:"3000" doc:"Where the person is while using it."`
+	FacingDeg   int    `json:"facing_deg,omitempty" min:"0" max:"359" doc:"Where they face, anticlockwise from +x: 90 is the object's back and 270 its front. A sleeper's feet point this way."`
+	ApproachXCM int    `json:"approach_x_cm,omitempty" min:"-3000" max:"3000" doc:"The spot on free floor from which they step into it."`
+	ApproachYCM int    `json:"approach_y_cm,omitempty" min:"-3000" max:"3000" doc:"The spot on free floor from which they step into it."`
+}
+
+// Validate refuses a slot that nobody could walk up to.
+func (t ObjectType) Validate() error {
+	const clear = BodyRadiusCM + 5
+	for i, s := range t.Slots {
+		x, y := max(s.ApproachXCM, -s.ApproachXCM), max(s.ApproachYCM, -s.ApproachYCM)
+		if !t.Walkable && 2*(x-clear) < t.WidthCM && 2*(y-clear) < t.DepthCM {
+			return fmt.Errorf("slot %d is approached from (%d, %d), less than %d cm from the object; move that spot further out",
+				i+1, s.ApproachXCM, s.ApproachYCM, clear)
+		}
+	}
+	return nil
+}
+
+// CountSlots returns how many of the type's slots are of a kind.
+func (t *ObjectType) CountSlots(kind string) (count int) {
+	for i := range t.Slots {
+		if t.Slots[i].Kind == kind {
+			count++
+		}
+	}
+	return count
+}
