@@ -1,0 +1,71 @@
+package interest
+
+import (
+	"math"
+
+	"citygen/internal/geom"
+)
+
+const (
+	cellShift = 12 // Cells are 41 m wide.
+	cellSize  = geom.Cm(1) << cellShift
+	// Sketches are allocated by the page, so that growing copies nothing.
+	pageSlots = 1024
+)
+
+// cell is a square's coordinates, modulo 256. The grid thus repeats every 10 km, and has the same
+// small size for any city; whoever reads a cell checks positions anyway.
+type cell uint16
+
+func cellAt(x, y geom.Cm) cell { return cell(uint8(x)) | cell(uint8(y))<<8 }
+
+func cellOf(p geom.Point) cell { return cellAt(p.X>>cellShift, p.Y>>cellShift) }
+
+// slot numbers sketches from 1; 0 ends a list.
+type slot uint32
+
+// grid keeps each sketch in the list of one cell.
+type grid struct {
+	first [math.MaxUint16 + 1]slot
+	pages []*[pageSlots]sketch
+	used  slot // The highest slot ever given out.
+	free  slot
+}
+
+func (g *grid) sketch(i slot) *sketch { return &g.pages[i/pageSlots][i%pageSlots] }
+
+func (g *grid) add(s sketch, c cell) slot {
+	i := g.free
+	if i != 0 {
+		g.free = g.sketch(i).next
+	} else if g.used, i = g.used+1, g.used+1; int(i/pageSlots) == len(g.pages) {
+		g.pages = append(g.pages, new([pageSlots]sketch))
+	}
+	*g.sketch(i) = s
+	g.link(i, c)
+	return i
+}
+
+func (g *grid) remove(i slot) {
+	g.unlink(i)
+	*g.sketch(i), g.free = sketch{next: g.free}, i
+}
+
+func (g *grid) link(i slot, c cell) {
+	s := g.sketch(i)
+	s.cell, s.previous, s.next, g.first[c] = c, 0, g.first[c], i
+	g.sketch(s.next).previous = i // Slot 0 takes the write at the end of a list.
+}
+
+func (g *grid) unlink(i slot) {
+	s := g.sketch(i)
+	g.sketch(s.next).previous = s.previous
+	if s.previous == 0 {
+		g.first[s.cell] = s.next
+	} else {
+		g.sketch(s.previous).next = s.next
+	}
+}
+
+// root returns the length whose square is given, rounded up.
+func root(squared int64) geom.Cm { return geom.Cm(math.Sqrt(float64(squared))) + 1 }

@@ -1,0 +1,115 @@
+// Package interest knows roughly where every traveller is, so that a view can find its own without
+// looking at the rest. It is derived from the world's change feed, and changes nothing in the world.
+//
+// A traveller's path is unpacked once, kept as a 48-byte sketch and filed in a grid. When there is
+// more to unpack than a tick can afford, those who cannot be in any view wait.
+package interest
+
+import (
+	"citygen/internal/geom"
+	"citygen/internal/walking"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// refilePeriod is the game time in which every sketch is moved to the cell that it has come to.
+const refilePeriod = 16 * simulator.Second
+
+// World is what an Index reads.
+type World interface {
+	Now() simulator.Time
+	Residents() int
+	Leg(simulator.ResidentID) simulator.Leg
+	Subscribe(func([]simulator.Change))
+	Walking() *walking.Network
+}
+
+// Index is used on its world's goroutine.
+type Index struct {
+	world  World
+	tracer *motion.Tracer
+	now    simulator.Time // Of the last Update.
+	grid   grid
+
+	refiled slot    // Where refiling goes on.
+	stray   geom.Cm // The largest of any sketch.
+	pace    geom.Cm // The highest of any traveller, each second.
+
+	begun   []simulator.ResidentID // Travellers who have set out, or outrun their sketch, since the last Update.
+	backlog []unsketched
+	checked int // Where checking the backlog goes on.
+	fresh   []slot
+}
+
+// New indexes a world's travellers, and follows it from then on. Nobody is found before the first
+// Update or CatchUp.
+func New(world World, tracer *motion.Tracer) *Index {
+	x := &Index{world: world, tracer: tracer, now: world.Now()}
+	for who := range simulator.ResidentID(world.Residents()) {
+		if world.Leg(who).Phase == simulator.Travelling {
+			x.begun = append(x.begun, who)
+		}
+	}
+	world.Subscribe(func(changes []simulator.Change) {
+		for i := range changes {
+			if changes[i].Leg.Phase == simulator.Travelling {
+				x.begun = append(x.begun, changes[i].Resident)
+			}
+		}
+	})
+	return x
+}
+
+// Update follows the world to its present. It spends about urgent on travellers who may be in the
+// views, and about spare on the others, so that a view finds them at once wherever it goes next.
+func (x *Index) Update(views []geom.Box, urgent, spare motion.Work) {
+	elapsed := x.world.Now() - x.now
+	x.now, x.fresh = x.world.Now(), x.fresh[:0]
+	x.refile(elapsed)
+	x.sketchVisible(views, x.enqueue(), elapsed, x.tracer.Spent+urgent)
+	for limit := x.tracer.Spent + spare; len(x.backlog) > 0 && x.tracer.Spent < limit; {
+		x.sketch(len(x.backlog) - 1)
+	}
+	if len(x.backlog) == 0 && cap(x.backlog) > pageSlots {
+		x.backlog = nil
+	}
+}
+
+// CatchUp sketches every traveller, however long that takes.
+func (x *Index) CatchUp() {
+	x.Update(nil, 0, 1<<62)
+	x.begun, x.fresh = nil, nil
+}
+
+// refile visits the share of the sketches that is due after some time.
+func (x *Index) refile(elapsed simulator.Time) {
+	g := &x.grid
+	for range (simulator.Time(g.used)*min(elapsed, refilePeriod) + refilePeriod - 1) / refilePeriod {
+		x.refiled = x.refiled%g.used + 1
+		switch s := g.sketch(x.refiled); {
+		case s.unit == 0:
+		case x.needsRedrawing(s):
+			x.begun = append(x.begun, s.who)
+			g.remove(x.refiled)
+		case s.over(x.now):
+			g.remove(x.refiled)
+		default:
+			if c := x.cellFor(s); c != s.cell {
+				g.unlink(x.refiled)
+				g.link(x.refiled, c)
+			}
+		}
+	}
+}
+
+// cellFor looks half a period ahead, which halves how far a traveller gets from their cell.
+func (x *Index) cellFor(s *sketch) cell { return cellOf(s.at(x.now + refilePeriod/2)) }
+
+// needsRedrawing reports whether a sketch may end before its next visit while its trip goes on.
+func (x *Index) needsRedrawing(s *sketch) bool {
+	if simulator.Time(s.end-s.start) < sketchSpanMax || !s.over(x.now+2*refilePeriod) {
+		return false
+	}
+	leg := x.world.Leg(s.who)
+	return leg.Phase == simulator.Travelling && leg.Start <= s.start.near(x.now) && leg.End > s.end.near(x.now)
+}

@@ -1,0 +1,46 @@
+// Package motion works out exactly where a resident is. The world knows only when a leg starts
+// and ends; this package fits a path to that time, for the few residents who are watched.
+package motion
+
+import (
+	"sort"
+
+	"citygen/internal/geom"
+	"citygen/simulator"
+)
+
+// Corner is a place and the moment of passing it. Level is that of the piece that ends there.
+type Corner struct {
+	Time  simulator.Time
+	At    geom.Point
+	Level int8
+}
+
+// Path is corners at rising times. A resident goes from each to the next straight and evenly.
+type Path []Corner
+
+// At returns the place at a moment, or the nearer end of the path. p is not empty.
+func (p Path) At(t simulator.Time) Corner {
+	next := sort.Search(len(p)-1, func(i int) bool { return p[i].Time >= t })
+	return Between(p[max(next-1, 0)], p[next], t)
+}
+
+// Between returns the place at a moment on the piece from a to b, or its nearer end.
+func Between(a, b Corner, t simulator.Time) Corner {
+	switch {
+	case t >= b.Time:
+		return Corner{t, b.At, b.Level}
+	case t <= a.Time:
+		return Corner{t, a.At, a.Level}
+	}
+	return Corner{t, lerp(a.At, b.At, float64(t-a.Time)/float64(b.Time-a.Time)), b.Level}
+}
+
+// lerp is several times faster than geom.Lerp, and as repeatable.
+func lerp(a, b geom.Point, share float64) geom.Point { return a.Add(scale(b.Sub(a), share)) }
+
+func scale(p geom.Point, factor float64) geom.Point {
+	const bias = 1 << 31 // Makes truncation round to the nearest, either side of zero.
+	round := func(v geom.Cm) geom.Cm { return geom.Cm(int64(float64(float64(v)*factor)+(bias+0.5)) - bias) }
+	return geom.Pt(round(p.X), round(p.Y))
+}

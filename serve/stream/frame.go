@@ -1,0 +1,60 @@
+package stream
+
+import (
+	"citygen/internal/geom"
+	"citygen/schemas/wire"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// frame gathers the columns of one message. Each kind of row is added in order of id.
+type frame struct {
+	despawned                        []uint32
+	spawns                           wire.Spawns
+	moves                            wire.Moves
+	lastDespawn, lastSpawn, lastMove int
+}
+
+func (f *frame) reset(origin geom.Point) {
+	s, m := &f.spawns, &f.moves
+	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
+	s.OriginX, s.OriginY = int32(origin.X), int32(origin.Y)
+	s.IdGap, s.Resident, s.X, s.Y, s.Level = s.IdGap[:0], s.Resident[:0], s.X[:0], s.Y[:0], s.Level[:0]
+	m.IdGap, m.Dx, m.Dy, m.DtMs, m.LevelRow, m.Level = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.LevelRow[:0], m.Level[:0]
+}
+
+func (f *frame) despawn(id int) {
+	f.despawned, f.lastDespawn = append(f.despawned, uint32(id-f.lastDespawn)), id
+}
+
+func (f *frame) spawn(id int, who simulator.ResidentID, place motion.Corner) {
+	s := &f.spawns
+	s.IdGap, f.lastSpawn = append(s.IdGap, uint32(id-f.lastSpawn)), id
+	s.Resident, s.Level = append(s.Resident, uint32(who)), append(s.Level, int32(place.Level))
+	s.X, s.Y = append(s.X, int32(place.At.X)-s.OriginX), append(s.Y, int32(place.At.Y)-s.OriginY)
+}
+
+func (f *frame) move(id int, from, to motion.Corner) {
+	m := &f.moves
+	if to.Level != from.Level {
+		m.LevelRow, m.Level = append(m.LevelRow, uint32(len(m.IdGap))), append(m.Level, int32(to.Level))
+	}
+	m.IdGap, f.lastMove = append(m.IdGap, uint32(id-f.lastMove)), id
+	m.Dx, m.Dy = append(m.Dx, int32(to.At.X-from.At.X)), append(m.Dy, int32(to.At.Y-from.At.Y))
+	m.DtMs = append(m.DtMs, uint32(to.Time-from.Time))
+}
+
+func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool) []byte {
+	return wire.Encode(&wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial}})
+}
+
+func (f *frame) delta(tick uint32, elapsed simulator.Time, partial bool) []byte {
+	delta := &wire.Delta{Tick: tick, ElapsedMs: uint64(elapsed), Despawned: f.despawned, Partial: partial}
+	if len(f.spawns.IdGap) > 0 {
+		delta.Spawned = &f.spawns
+	}
+	if len(f.moves.IdGap) > 0 {
+		delta.Changed = &f.moves
+	}
+	return wire.Encode(&wire.ServerMessage_Delta{Delta: delta})
+}

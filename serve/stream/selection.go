@@ -1,0 +1,180 @@
+package stream
+
+import (
+	"slices"
+
+	"citygen/internal/geom"
+	"citygen/simulator"
+)
+
+const (
+	// surveyLife is the game time for which a survey finds everybody who may enter the view.
+	surveyLife = 3 * simulator.Second
+	// crowdSurveyTicks is the least time between the surveys of an overfull view that stays put.
+	crowdSurveyTicks = 5
+	// panSlack is how far a view moves before it needs another survey.
+	panSlack = 10 * geom.Metre
+	// stayTicks is how long an entity is shown before a nearer one may take its place.
+	stayTicks = 3 * TicksPerSecond
+	// hiddenPerEntity bounds the members of a view that has a throng just outside it.
+	hiddenPerEntity = 4
+)
+
+// selection is who a view should follow. A survey of the index finds them now and then; those who
+// set out in between come from the index's fresh sightings.
+type selection struct {
+	surveyed   geom.Box // The view then.
+	surveyTime simulator.Time
+	surveyTick uint32 // 0 while a survey is owed.
+	searched   geom.Box
+	waiting    []simulator.ResidentID // To be enrolled, from the end: nearest the centre first.
+
+	// crowdRadius holds as many as the view may show, or is 0 if they all fit. Newcomers must be
+	// about that near the centre, and are kept until well outside it.
+	crowdRadius geom.Cm
+}
+
+// rank orders things by their distance from the centre.
+type rank uint64
+
+func rankOf(distance geom.Cm, number uint32) rank { return rank(distance)<<32 | rank(number) }
+func (r rank) distance() geom.Cm                  { return geom.Cm(r >> 32) }
+func (r rank) number() uint32                     { return uint32(r) }
+
+func (c *selection) admits(distance2 int64) bool {
+	return c.crowdRadius == 0 || distance2 <= square(c.crowdRadius*5/4+3*geom.Metre)
+}
+
+func (c *selection) keeps(distance2 int64) bool {
+	return c.crowdRadius == 0 || distance2 <= square(c.crowdRadius*3/2+10*geom.Metre)
+}
+
+func square(length geom.Cm) int64 { return int64(length) * int64(length) }
+
+// incomplete reports whether somebody in the view may not be a member.
+func (c *selection) incomplete() bool {
+	return c.surveyTick == 0 || c.crowdRadius > 0 || len(c.waiting) > 0
+}
+
+// choose brings the members up to date, as far as the tick's work allows.
+func (v *Viewer) choose() {
+	s := v.streamer
+	if v.surveyIsStale() {
+		v.surveyTick = 0
+	}
+	// Enrolling comes first, or a busy room would spend all it has on surveys.
+	if v.surveyTick == 0 && v.surveyed.Touches(v.view) {
+		v.enrolWaiting()
+	}
+	switch {
+	case v.surveyTick == 0 && s.hasWork():
+		v.survey()
+	case v.surveyTick != 0 && v.crowdRadius == 0:
+		s.sightings = s.index.AppendFresh(s.sightings[:0], v.searched)
+		for _, sighting := range s.sightings {
+			v.waiting = append(v.waiting, sighting.Who)
+		}
+	}
+	v.enrolWaiting()
+	v.thin()
+}
+
+func (v *Viewer) surveyIsStale() bool {
+	s := v.streamer
+	if !v.surveyed.Grown(panSlack).Covers(v.view) || !v.view.Grown(panSlack).Covers(v.surveyed) {
+		return true
+	}
+	expired := s.now-v.surveyTime > surveyLife
+	if v.crowdRadius > 0 {
+		return expired && s.tick-v.surveyTick >= crowdSurveyTicks
+	}
+	return expired || v.sentTick+1 != s.tick // A skipped tick's fresh sightings are lost.
+}
+
+// survey asks the index who is about, queues the newcomers and evicts those no longer wanted.
+func (v *Viewer) survey() {
+	s, centre := v.streamer, v.view.Centre()
+	v.surveyed, v.surveyTime, v.surveyTick = v.view, s.now, s.tick
+	surveyMargin := panSlack + s.index.Reach(surveyLife)
+	v.searched = v.view.Grown(surveyMargin)
+	s.sightings = s.index.AppendNear(s.sightings[:0], v.view, surveyMargin, v.entities+1)
+	s.ranks = s.ranks[:0]
+	for i, sighting := range s.sightings {
+		s.ranks = append(s.ranks, rankOf(sighting.At.Dist(centre), uint32(i)))
+	}
+	slices.Sort(s.ranks)
+	v.crowdRadius, v.waiting = 0, v.waiting[:0]
+	inView := 0
+	for _, r := range s.ranks {
+		sighting := s.sightings[r.number()]
+		if v.view.Contains(sighting.At) {
+			if inView++; inView > v.entities {
+				v.crowdRadius = r.distance() + 1
+				break
+			}
+		}
+		if m := v.member(sighting.Who); m != nil {
+			m.seenAt = s.tick
+		} else {
+			v.waiting = append(v.waiting, sighting.Who)
+		}
+	}
+	slices.Reverse(v.waiting)
+	v.evictUnwanted()
+}
+
+func (v *Viewer) evictUnwanted() {
+	s, centre := v.streamer, v.view.Centre()
+	for id := range v.members {
+		switch m := &v.members[id]; {
+		case m.track == nil:
+		case m.shownAt == 0:
+			m.evicted = m.seenAt != s.tick || !v.admits(m.at(s.now).At.Dist2(centre))
+		case s.tick-m.shownAt >= stayTicks:
+			m.evicted = !v.keeps(m.at(s.now).At.Dist2(centre))
+		}
+	}
+}
+
+// member returns the member who is a resident on their present trip, if any.
+func (v *Viewer) member(who simulator.ResidentID) *member {
+	if id, ok := v.slots[who]; ok {
+		if m := &v.members[id]; m.to.Time > v.streamer.now || m.track.end > v.streamer.now {
+			return m
+		}
+	}
+	return nil
+}
+
+func (v *Viewer) enrolWaiting() {
+	crowdMax := v.entities + v.entities/8 + 1 // An overfull view needs only a few in reserve, to fill vacancies.
+	for len(v.waiting) > 0 && v.streamer.hasWork() {
+		hidden := len(v.members) - len(v.free) - v.shown
+		if v.crowdRadius > 0 && v.shown+hidden >= crowdMax || hidden >= hiddenPerEntity*v.entitiesMax {
+			return
+		}
+		last := len(v.waiting) - 1
+		if who := v.waiting[last]; v.member(who) == nil {
+			v.enrol(who)
+		}
+		v.waiting = v.waiting[:last]
+	}
+}
+
+// thin evicts the furthest entities of a view that holds more than its allowance.
+func (v *Viewer) thin() {
+	s, centre := v.streamer, v.view.Centre()
+	if v.shown <= v.entities {
+		return
+	}
+	s.ranks = s.ranks[:0]
+	for id := range v.members {
+		if m := &v.members[id]; m.shownAt != 0 {
+			s.ranks = append(s.ranks, rankOf(m.at(s.now).At.Dist(centre), uint32(id)))
+		}
+	}
+	slices.Sort(s.ranks)
+	for _, r := range s.ranks[v.entities:] {
+		v.members[r.number()].evicted = true
+	}
+}

@@ -1,0 +1,100 @@
+// Package stream decides what each viewer sees, and encodes it as the difference from what that
+// viewer was last sent. It knows nothing of sockets or the wall clock: a viewer who is not ready
+// skips ticks, and their next frame covers them all.
+package stream
+
+import (
+	"slices"
+
+	"citygen/internal/geom"
+	"citygen/serve/interest"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+const (
+	// TicksPerSecond is the rate that the byte and work budgets assume.
+	TicksPerSecond = 10
+
+	// tickWork is what a tick may spend on finding and tracing entities, about 2 ms. What does not
+	// fit waits, so a view fills from its centre over several frames.
+	tickWork motion.Work = 60_000
+	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
+	workPerGameSecond motion.Work = 100_000
+	tickWorkMax       motion.Work = 1_000_000
+	// spareWork goes to travellers whom nobody can see yet.
+	spareWork motion.Work = 20_000
+
+	// cornerStepMax is the longest tick, in game time, at which every corner is sent ahead of
+	// time. Past it most pieces are shorter than a frame, and a frame is sent as one piece.
+	cornerStepMax = 2 * simulator.Second
+	// leadTicks is how far ahead corners are sent, so that a late frame stops nobody.
+	leadTicks = 2
+)
+
+// Streamer serves the viewers of one world, on that world's goroutine.
+type Streamer struct {
+	world   interest.World
+	tracer  *motion.Tracer
+	index   *interest.Index
+	tracks  map[simulator.ResidentID]*track
+	viewers []*Viewer
+
+	tick         uint32
+	now, horizon simulator.Time // Clients are sent each entity's way as far as the horizon.
+	step         simulator.Time // The game time that the tick covers.
+	workLimit    motion.Work    // The tracer's reading at which optional work stops.
+
+	views     []geom.Box
+	sightings []interest.Sighting
+	ranks     []rank
+	frame     frame
+}
+
+// New starts to follow a world. It takes a few microseconds for each traveller.
+func New(world interest.World, drivingSide string) *Streamer {
+	tracer := motion.NewTracer(world.Walking(), drivingSide)
+	s := &Streamer{world: world, tracer: tracer, index: interest.New(world, tracer), tracks: map[simulator.ResidentID]*track{}, now: world.Now()}
+	s.index.CatchUp()
+	return s
+}
+
+// Add returns a new viewer, who is shown at most so many entities and has no view yet.
+func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
+	v := &Viewer{streamer: s, sink: sink, view: geom.NoBox(), allowance: newAllowance(entitiesMax), slots: map[simulator.ResidentID]int32{}}
+	s.viewers = append(s.viewers, v)
+	return v
+}
+
+// Remove forgets a viewer.
+func (s *Streamer) Remove(v *Viewer) {
+	for id := range v.members {
+		if v.members[id].track != nil {
+			v.forget(id)
+		}
+	}
+	s.viewers = slices.DeleteFunc(s.viewers, func(other *Viewer) bool { return other == v })
+}
+
+// Tick follows the world to its present, and sends a frame to each viewer who is ready for one.
+func (s *Streamer) Tick(tick uint32) {
+	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
+	if s.horizon = s.now; s.step <= cornerStepMax {
+		s.horizon += leadTicks * s.step
+	}
+	budget := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
+	s.workLimit = s.tracer.Spent + budget
+
+	s.views = s.views[:0]
+	for _, v := range s.viewers {
+		if !v.view.Empty() {
+			s.views = append(s.views, v.view.Grown(panSlack))
+		}
+	}
+	s.index.Update(s.views, budget/2, spareWork)
+	for i := range s.viewers { // The first has first call on the budget, so they take turns.
+		s.viewers[(i+int(tick))%len(s.viewers)].serve()
+	}
+}
+
+func (s *Streamer) hasWork() bool { return s.tracer.Spent < s.workLimit }
