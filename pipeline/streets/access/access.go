@@ -82,8 +82,13 @@ func (t *Town) Connect() []Access {
 
 	if remote := t.settlements(slices.Concat(left...)); len(remote) > 0 {
 		pieces := t.Net.Pieces()
-		scraps := t.Net.Index(func(e *walkways.Edge) bool { return joinable(e) && pieces.Length[pieces.Of[e.From]] < townMin })
-		t.work(scraps, len(remote), func(c *crew, i int) { c.settle(remote[i], all) })
+		t.work(t.Net.Index(joinable), len(remote), func(c *crew, i int) {
+			c.want = func(e *walkways.Edge) bool { return pieces.Length[pieces.Of[e.From]] >= townMin }
+			rest := c.spread(remote[i], all)
+			c.want = nil
+			c.settle(rest, all)
+			c.addTenantDoors(remote[i], all)
+		})
 	}
 	for _, a := range all {
 		for i := range a.Doors {

@@ -9,11 +9,16 @@ import (
 	"citygen/pipeline/streets/walkways"
 )
 
-// townMin is the length of the least piece of network that counts as streets, rather than as a scrap.
-const townMin = int64(600 * geom.Metre)
+const (
+	// townMin is the length of the least piece of network that counts as streets, rather than as a scrap.
+	townMin = int64(600 * geom.Metre)
+	// backLand is how far from the network a building is joined with its own tile. Those further
+	// away are joined with their whole settlement, so that they share one long path.
+	backLand = 100 * geom.Metre
+)
 
 // connectTile gives doors to a group of buildings: those on a street first, then those further and
-// further back, which share the paths laid so far. It returns those that nothing is in reach of.
+// further back, which share the paths laid so far. It returns those that are left.
 func (c *crew) connectTile(group []int, all []Access) (left []int) {
 	var behind []int
 	for _, i := range group {
@@ -31,24 +36,32 @@ func (c *crew) connectTile(group []int, all []Access) (left []int) {
 	}
 	c.sortByDistance(behind)
 	for _, i := range behind {
-		if !c.reach(i, all) {
+		centre := c.Buildings[i].Centre
+		if spot, ok := c.nearest(centre); !ok || spot.At.Dist(centre) > backLand || !c.reach(i, all) {
 			left = append(left, i)
 		}
 	}
+	c.addTenantDoors(group, all)
+	return left
+}
+
+func (c *crew) addTenantDoors(group []int, all []Access) {
 	for _, i := range group {
 		if len(all[i].Doors) > 0 {
 			all[i].Doors = c.tenantDoors(&c.Buildings[i], all[i].Doors)
 		}
 	}
-	return left
 }
 
 // sortByDistance puts the buildings nearest to a target or a new path first.
 func (c *crew) sortByDistance(group []int) {
 	keys := make([]uint64, len(group))
 	for k, i := range group {
-		spot, _ := c.nearest(c.Buildings[i].Centre)
-		keys[k] = uint64(spot.At.Dist(c.Buildings[i].Centre))<<32 | uint64(i)
+		distance := geom.Reach
+		if spot, ok := c.nearest(c.Buildings[i].Centre); ok {
+			distance = spot.At.Dist(c.Buildings[i].Centre)
+		}
+		keys[k] = uint64(distance)<<32 | uint64(i)
 	}
 	slices.Sort(keys)
 	for k, key := range keys {
@@ -90,21 +103,31 @@ func (t *Town) settlements(remote []int) [][]int {
 	})
 }
 
+// spread joins buildings, nearest first, for as long as the new paths bring more within reach. It returns the rest.
+func (c *crew) spread(group []int, all []Access) []int {
+	const roundsMax = 4
+	group = slices.Clone(group)
+	for round, waiting := 0, 0; round < roundsMax && len(group) != waiting; round++ {
+		c.sortByDistance(group)
+		waiting = len(group)
+		group = slices.DeleteFunc(group, func(i int) bool { return c.reach(i, all) })
+	}
+	return group
+}
+
 // settle grows lanes through a settlement that has no streets, out from any scraps of path that
 // are mapped there, or else from its largest building.
 func (c *crew) settle(group []int, all []Access) {
-	for len(group) > 0 {
-		c.sortByDistance(group)
-		waiting := len(group)
-		group = slices.DeleteFunc(group, func(i int) bool { return c.reach(i, all) })
-		if len(group) < waiting {
-			continue
-		}
+	for group = c.spread(group, all); len(group) > 0; {
 		first := slices.MaxFunc(group, func(a, b int) int {
 			return cmp.Or(cmp.Compare(c.Buildings[a].Footprint.Area(), c.Buildings[b].Footprint.Area()), cmp.Compare(b, a))
 		})
+		laid := len(c.edges)
 		all[first].Doors = []Door{c.found(first)}
 		group = slices.DeleteFunc(group, func(i int) bool { return i == first })
+		if len(c.edges) > laid {
+			group = c.spread(group, all)
+		}
 	}
 }
 
@@ -139,14 +162,14 @@ func (t *Town) joinIslands() *walkways.Index {
 	pieceOf := func(edge int) uint32 { return pieces.Of[t.Net.Edges[edge].From] }
 	islands := groupBy(apart, func(a, b int) int { return cmp.Compare(pieceOf(a), pieceOf(b)) })
 	t.work(t.Net.Index(joinable), len(islands), func(c *crew, job int) {
-		own, limit := pieces.Length[pieceOf(islands[job][0])], scrapReach
-		if own >= townMin {
-			limit = geom.Cm(t.Rules.PathMaxM) * geom.Metre
+		own := pieces.Length[pieceOf(islands[job][0])]
+		if own < townMin {
+			c.search.limit = scrapReach
 		}
 		c.want = func(e *walkways.Edge) bool {
 			return pieces.Length[pieces.Of[e.From]] > max(own, min(townMin, largest-1))
 		}
-		c.search.reset(limit)
+		c.search.reset()
 		for k := 0; k < len(islands[job]); k += len(islands[job])/startsMax + 1 {
 			line := t.Net.Edges[islands[job][k]].Line
 			for _, end := range [2]geom.Point{line[0], line[len(line)-1]} {

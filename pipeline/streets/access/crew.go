@@ -46,6 +46,7 @@ type nearRun struct {
 func (c *crew) start(t *Town, targets *walkways.Index) {
 	c.Town, c.targets, c.want, c.paths, c.bounds = t, targets, nil, paths{}, c.bounds[:0]
 	c.search.forget()
+	c.search.limit = geom.Cm(t.Rules.PathMaxM)*geom.Metre - step
 }
 
 // lay adds a path that ends at a spot.
@@ -73,7 +74,7 @@ func (c *crew) gather(box geom.Box) {
 
 // nearest returns the closest point of the targets and the new paths.
 func (c *crew) nearest(p geom.Point) (best walkways.Spot, found bool) {
-	best, found = c.targets.Nearest(p, c.want)
+	best, found = c.targets.Nearest(p, c.search.limit, c.want)
 	for i, box := range c.bounds {
 		if found && box.Nearest(p).Dist2(p) >= best.At.Dist2(p) {
 			continue

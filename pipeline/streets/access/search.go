@@ -14,8 +14,6 @@ const (
 	lookRound = 14 * geom.Metre
 	// turnsMax bounds the turning points that one search tries; past it, there is no path.
 	turnsMax = 300
-	// beyondReach is the least distance of a turning point that has no target.
-	beyondReach = geom.Reach / 4
 )
 
 // search is A* over the corners of obstacles. Corners are found as it goes, and a line of
@@ -57,8 +55,8 @@ func (s *search) forget() {
 	clear(s.corners)
 }
 
-func (s *search) reset(limit geom.Cm) {
-	s.limit, s.legs, s.turns, s.queue, s.outside = limit, s.legs[:0], s.turns[:0], s.queue[:0], false
+func (s *search) reset() {
+	s.legs, s.turns, s.queue, s.outside = s.legs[:0], s.turns[:0], s.queue[:0], false
 	clear(s.reached)
 }
 
@@ -85,7 +83,7 @@ func (s *search) trace(last int32) (line geom.Line, start int) {
 
 // roundabout joins one of c.sites to a target by the shortest path round the obstacles.
 func (c *crew) roundabout() (Door, bool) {
-	c.search.reset(geom.Cm(c.Rules.PathMaxM)*geom.Metre - step)
+	c.search.reset()
 	for i, s := range c.sites {
 		if c.opensOut(s.Door) {
 			c.search.startAt(s.step(), s.cost, i)
@@ -127,7 +125,7 @@ func (c *crew) test(l leg) {
 	s.reached[l.to.At] = true
 	if aim, ok := c.nearest(l.to.At); ok {
 		l.state, l.aim = seen, aim
-		s.push(l, min(aim.At.Dist(l.to.At), beyondReach))
+		s.push(l, aim.At.Dist(l.to.At))
 	}
 }
 

@@ -19,23 +19,29 @@ type Plan struct {
 	Junctions []Junction
 }
 
-// Link is a road from one junction to the next. Pairs are indexed by roads.Left and roads.Right,
-// and distances across are from the centre line.
+// Link is a road from one junction to the next.
 type Link struct {
 	Road   *roads.Road
 	Line   geom.Line
 	Length geom.Cm
 	Ends   [2]int32 // The junctions at the start and the end of Line.
 
+	Section
+
+	radius   geom.Cm      // Of its kerb at corners.
+	sidewalk geom.Cm      // The usual pavement of its class.
+	pinch    [2][]geom.Cm // Walk at each station, where a wall forces it inwards anywhere.
+}
+
+// Section is a road from side to side. Pairs are indexed by roads.Left and roads.Right, and
+// distances are from the centre line.
+type Section struct {
 	Half  geom.Cm    // To the kerb of a street, or the edge of a path.
 	Outer [2]geom.Cm // To the far edge of the paving; Half where there is no more.
 	Walk  [2]geom.Cm // To the line that walkers take on a generated pavement; 0 where there is none.
 	// Kerbed says that walkers keep off the carriageway, since a pavement runs on or near it.
 	Kerbed bool
-
-	radius   geom.Cm      // Of its kerb at corners.
-	sidewalk geom.Cm      // The usual pavement of its class.
-	pinch    [2][]geom.Cm // Walk at each station, where a wall forces it inwards anywhere.
+	mapped [2]bool // A mapped pavement runs alongside.
 }
 
 // Junction is where links end.

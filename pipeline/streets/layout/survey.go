@@ -18,9 +18,9 @@ const (
 // profile is the distance to the nearest thing of one sort, on each side of each station of a link.
 type profile [2][]geom.Cm
 
-func (p *profile) reset(stations int) {
+func (p *profile) reset(stations geom.Cm) {
 	for side := range p {
-		p[side] = slices.Grow(p[side][:0], stations)[:stations]
+		p[side] = slices.Grow(p[side][:0], int(stations))[:stations]
 		for i := range p[side] {
 			p[side][i] = far
 		}
@@ -30,7 +30,7 @@ func (p *profile) reset(stations int) {
 // frame is one segment of a link, from which other things are seen as along and across.
 type frame struct {
 	origin, heading geom.Point
-	start, length   geom.Cm // Along the link.
+	start, length   geom.Cm // Along the block.
 }
 
 func (f frame) place(p geom.Point) geom.Point {
@@ -79,7 +79,7 @@ func (s *survey) quantile(distances []geom.Cm, percent int) geom.Cm {
 	return s.sorted[len(s.sorted)*percent/100]
 }
 
-// survey is what lies beside one link. Each worker reuses its own.
+// survey is what lies beside one block. Each worker reuses its own.
 type survey struct {
 	walls, shores, footways, carriageways profile
 
@@ -87,14 +87,28 @@ type survey struct {
 	edges  []geom.Segment
 }
 
-func (f *fitter) measure(s *survey, link *Link) {
-	for _, p := range []*profile{&s.walls, &s.shores, &s.footways, &s.carriageways} {
-		p.reset(int(link.Length/stationGap) + 1)
+func (l *Link) stations() geom.Cm { return l.Length/stationGap + 1 }
+
+// measure surveys a block. The stations of its links follow each other.
+func (f *fitter) measure(s *survey, b block) {
+	var stations geom.Cm
+	for _, link := range b {
+		stations += link.stations()
 	}
-	reach := link.Road.Width/2 + geom.Cm(f.rules.Streets.SidewalkMaxCM)
+	for _, p := range []*profile{&s.walls, &s.shores, &s.footways, &s.carriageways} {
+		p.reset(stations)
+	}
+	var first geom.Cm
+	for _, link := range b {
+		f.measureLink(s, b, link, first*stationGap)
+		first += link.stations()
+	}
+}
+
+func (f *fitter) measureLink(s *survey, b block, link *Link, along geom.Cm) {
+	reach := link.Road.Width/2 + f.reach(link)
 	box := link.Line.Bounds().Grown(reach)
 	var frames []frame
-	var along geom.Cm
 	for _, segment := range link.Line.Segments() {
 		frames = append(frames, frame{segment.A, segment.B.Sub(segment.A).WithLen(unit), along, segment.Len()})
 		along += segment.Len()
@@ -122,7 +136,7 @@ func (f *fitter) measure(s *survey, link *Link) {
 	for i := range f.index.Touching(box) {
 		other := &f.plan.Links[i]
 		p, margin := f.neighbourProfile(s, link, other)
-		if p == nil {
+		if p == nil || slices.Contains(b, other) {
 			continue
 		}
 		for _, segment := range other.Line.Segments() {

@@ -78,13 +78,15 @@ func (s sketch) addJunction(plan *layout.Plan, j *layout.Junction) {
 			} else {
 				s.add(j.Level, kind, wedge(j, c, outerA, outerB)...)
 			}
-			if kind == Carriageway && (outerA > c.A.Half || outerB > c.B.Half) {
-				least := min(max(outerA-c.A.Half, outerB-c.B.Half), 2*geom.Metre)
-				s.add(j.Level, Sidewalk, wedge(j, c, min(max(outerA, c.A.Half+least/2), c.A.Half+2*least), min(max(outerB, c.B.Half+least/2), c.B.Half+2*least))...)
+			if pavedA, pavedB := outerA-c.A.Half, outerB-c.B.Half; kind == Carriageway && pavedA+pavedB > 0 {
+				s.add(j.Level, Sidewalk, wedge(j, c, c.A.Half+cornerPaving(pavedA, pavedB), c.B.Half+cornerPaving(pavedB, pavedA))...)
 			}
 		}
 	}
 }
+
+// cornerPaving is how wide a pavement is where it turns into another: wide enough to walk on, and not much wider than the other.
+func cornerPaving(own, other geom.Cm) geom.Cm { return min(max(own, geom.Metre), other+3*geom.Metre) }
 
 // wedge returns the ground between a junction's centre and the curve round one of its corners.
 func wedge(j *layout.Junction, c layout.Corner, outA, outB geom.Cm) []geom.Polygon {

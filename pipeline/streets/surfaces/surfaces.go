@@ -3,6 +3,7 @@ package surfaces
 
 import (
 	"maps"
+	"math/bits"
 	"slices"
 
 	"citygen/formats/catalog"
@@ -28,10 +29,10 @@ const (
 	Square
 	Path
 	EntrancePath
-	kindCount
+	blocked // By a building or water.
 )
 
-var kindNames = [kindCount]string{"crossing", "carriageway", "steps", "sidewalk", "carriageway", "square", "path", "entrance_path"}
+var kindNames = [...]string{"crossing", "carriageway", "steps", "sidewalk", "carriageway", "square", "path", "entrance_path"}
 
 // String returns the kind's name in a city's areas, where a shared street is a carriageway.
 func (k Kind) String() string { return kindNames[k] }
@@ -76,14 +77,14 @@ func NewPaver(plan *layout.Plan, net *walkways.Net, areas []ground.Area, field *
 }
 
 // sketch is the overlapping shapes of each kind on each level, before they share out the ground.
-type sketch map[int8]*[kindCount][]geom.Polygon
+type sketch map[int8]*[blocked + 1][]geom.Polygon
 
 func (s sketch) add(level int8, kind Kind, shapes ...geom.Polygon) {
 	if level < 0 {
 		return
 	}
 	if s[level] == nil {
-		s[level] = new([kindCount][]geom.Polygon)
+		s[level] = new([blocked + 1][]geom.Polygon)
 	}
 	s[level][kind] = append(s[level][kind], shapes...)
 }
@@ -105,11 +106,11 @@ func (p *Paver) Surfaces(tile geom.Tile) (all []Surface) {
 		s.addEdge(&p.net.Edges[p.laid[i]], p.rules)
 	}
 	for _, level := range slices.Sorted(maps.Keys(s)) {
-		var taken []geom.Polygon
+		layers := s[level]
 		if level == 0 {
-			taken = p.obstaclesIn(box)
+			layers[blocked] = p.obstaclesIn(box)
 		}
-		for kind, polygons := range share(s[level], taken, box) {
+		for kind, polygons := range polygon.Partition(layers[:], box, owner) {
 			for _, shape := range polygons {
 				all = append(all, Surface{Kind(kind), level, shape})
 			}
@@ -128,16 +129,13 @@ func (p *Paver) obstaclesIn(box geom.Box) (shapes []geom.Polygon) {
 	return shapes
 }
 
-// share gives each kind what the earlier kinds leave of its shapes. A crossing is only painted on a carriageway.
-func share(shapes *[kindCount][]geom.Polygon, taken []geom.Polygon, box geom.Box) (out [kindCount][]geom.Polygon) {
-	taken = polygon.ClipToBox(taken, box)
-	for kind := Carriageway; kind < kindCount; kind++ {
-		if len(shapes[kind]) > 0 {
-			whole := polygon.ClipToBox(shapes[kind], box)
-			out[kind], taken = polygon.Difference(whole, taken), append(taken, whole...)
-		}
+// owner gives ground to the earliest kind that covers it. A crossing is only painted on a carriageway.
+func owner(covered uint) int {
+	if covered&(1<<Carriageway) == 0 {
+		covered &^= 1 << Crossing
 	}
-	out[Crossing] = polygon.Intersection(out[Carriageway], shapes[Crossing])
-	out[Carriageway] = polygon.Difference(out[Carriageway], shapes[Crossing])
-	return out
+	if covered == 0 || covered&(1<<blocked) != 0 {
+		return -1
+	}
+	return bits.TrailingZeros(covered)
 }

@@ -82,7 +82,9 @@ func (n *Net) CountFootfall(people []uint32, destinations []Destination, rules *
 		}
 	})
 	for i := range n.Edges {
-		n.Edges[i].Footfall = uint8(min(bits.Len64(walks[i].Load()>>10)/2, footfallMax))
+		e := &n.Edges[i]
+		e.Footfall = uint8(min(bits.Len64(walks[i].Load()>>10)/2, footfallMax))
+		e.Marked = e.Marked || e.markIfBusy && int(e.Footfall) >= rules.BusyFootfall
 	}
 	n.thin(func(e *Edge) bool { return e.Need == IfBusy && int(e.Footfall) < rules.BusyFootfall })
 }

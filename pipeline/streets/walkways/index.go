@@ -2,7 +2,6 @@ package walkways
 
 import (
 	"iter"
-	"math"
 
 	"citygen/internal/geom"
 )
@@ -63,15 +62,17 @@ func (r Run) Nearest(line geom.Line, p geom.Point) Spot {
 	return best
 }
 
-// Nearest returns the point closest to p on the edges that want accepts; nil accepts all.
-func (x *Index) Nearest(p geom.Point, want func(*Edge) bool) (Spot, bool) {
-	i, ok := x.boxes.Nearest(p, func(i int) int64 {
+// Nearest returns the point closest to p, within reach, on the edges that want accepts; nil accepts all.
+func (x *Index) Nearest(p geom.Point, reach geom.Cm, want func(*Edge) bool) (Spot, bool) {
+	tooFar := int64(reach) * int64(reach)
+	dist2 := func(i int) int64 {
 		if want != nil && !want(&x.net.Edges[x.runs[i].Edge]) {
-			return math.MaxInt64
+			return tooFar
 		}
-		return x.runs[i].Nearest(x.line(x.runs[i]), p).At.Dist2(p)
-	})
-	if !ok {
+		return min(x.runs[i].Nearest(x.line(x.runs[i]), p).At.Dist2(p), tooFar)
+	}
+	i, ok := x.boxes.Nearest(p, dist2)
+	if !ok || dist2(i) == tooFar {
 		return Spot{}, false
 	}
 	return x.runs[i].Nearest(x.line(x.runs[i]), p), true

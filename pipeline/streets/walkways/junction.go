@@ -37,7 +37,7 @@ func (w *weaver) appendJunction(out []Edge, j *layout.Junction) []Edge {
 		out = w.appendGenerated(out, w.cornerEdge(j, c, line))
 		if len(corners) > 2 {
 			out = w.appendArmCrossing(out, j, c.A)
-		} else if need, marked := midBlockCrossing(j); !c.Encloses && need != IfNeeded {
+		} else if need, marked := midBlockCrossing(j, c); !c.Encloses && need != IfNeeded {
 			half := w.crossing(j, c.A, need, j.At, middle)
 			half.Marked, half.Level = marked, j.Level
 			out = w.appendGenerated(out, half)
@@ -85,7 +85,7 @@ func (w *weaver) cornerEdge(j *layout.Junction, c layout.Corner, line geom.Line)
 }
 
 // midBlockCrossing says whether people cross where a street merely carries on.
-func midBlockCrossing(j *layout.Junction) (need Need, marked bool) {
+func midBlockCrossing(j *layout.Junction, c layout.Corner) (need Need, marked bool) {
 	switch {
 	case j.Crossing:
 		return IfUsed, true
@@ -93,8 +93,14 @@ func midBlockCrossing(j *layout.Junction) (need Need, marked bool) {
 		return IfUsed, true
 	case j.Joint > 0:
 		return IfBusy, true
-	case len(j.Arms) > 2 || !sameSides(j.Arms[0], j.Arms[1]):
+	case slices.Contains(c.A.Walk[:], 0) || slices.Contains(c.B.Walk[:], 0):
+		if len(j.Arms) > 2 || !sameSides(c.A, c.B) {
+			return IfUsed, false
+		}
+	case slices.ContainsFunc(j.Arms, func(a layout.Arm) bool { return !a.Kerbed && (a.Road.Kind != roads.Street || a.Road.Name != "") }):
 		return IfUsed, false
+	case len(j.Arms) > 2: // A drive.
+		return IfBusy, false
 	}
 	return IfNeeded, false
 }
@@ -111,7 +117,9 @@ func (w *weaver) appendArmCrossing(out []Edge, j *layout.Junction, a layout.Arm)
 	if w.plan.Junctions[a.Ends[1-a.End()]].Crossing && a.Length < closeBy || a.Road.Roundabout {
 		e.Need = IfNeeded
 	}
-	e.Marked = e.Need == IfUsed && a.Length > roomToPaint
+	if e.Need == IfUsed && a.Length > roomToPaint {
+		e.Marked, e.markIfBusy = a.Road.SpeedKMH >= mainRoadKMH, true
+	}
 	return w.appendGenerated(out, e)
 }
 

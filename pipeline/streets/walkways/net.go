@@ -36,8 +36,9 @@ type Edge struct {
 	Marked   bool  // A crossing that is painted on the road.
 	Slow     bool  // Walkers would rather go round.
 
-	ends  [2]int8 // The levels of its nodes, until they are numbered.
-	loose bool    // It joins others only at its ends.
+	ends       [2]int8 // The levels of its nodes, until they are numbered.
+	markIfBusy bool
+	loose      bool // It joins others only at its ends.
 }
 
 // Net is the walking network while it is being built. A node is known by its place and level.

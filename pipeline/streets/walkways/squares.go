@@ -9,6 +9,7 @@ import (
 	"citygen/internal/parallel"
 	"citygen/internal/polygon"
 	"citygen/pipeline/streets/ground"
+	"citygen/pipeline/streets/layout"
 )
 
 const (
@@ -16,6 +17,10 @@ const (
 	squareInset = 90 * geom.Cm(1)
 	// gatesMax bounds the places between which one square is crossed directly.
 	gatesMax = 24
+	// served is how near to a pavement or a path a square needs no walk of its own.
+	served = 350 * geom.Cm(1)
+	// squareMin is the least square that is worth a walk when no path goes through it.
+	squareMin = 150 * geom.SquareMetre
 )
 
 // squares lays a walk round each paved area, and straight ways across it between the paths that meet it.
@@ -26,16 +31,23 @@ func (w *weaver) squares(areas []ground.Area) [][]Edge {
 	edges := make([][]Edge, len(paved))
 	parallel.For(w.workers, len(paved), func(_, i int) {
 		var built []geom.Polygon
+		var beside []*layout.Link
 		for _, footprint := range w.field.Buildings(paved[i].Bounds()) {
 			built = append(built, footprint)
 		}
-		for _, k := range slices.Sorted(links.Touching(paved[i].Bounds())) {
-			if link := &w.plan.Links[k]; link.Kerbed && link.Road.Level == 0 {
+		for _, k := range slices.Sorted(links.Touching(paved[i].Bounds().Grown(2 * served))) {
+			link := &w.plan.Links[k]
+			if link.Road.Level != 0 {
+				continue
+			}
+			if beside = append(beside, link); link.Kerbed {
 				built = append(built, polygon.Stroke(link.Line, 2*link.Half, polygon.Flat)...)
 			}
 		}
 		for _, open := range polygon.Difference(paved[i:i+1], built) {
-			edges[i] = w.appendSquare(edges[i], open, w.gates(open, junctions))
+			if gates := w.gates(open, junctions); len(gates) > 1 || open.Area() >= squareMin {
+				edges[i] = w.appendSquare(edges[i], open, gates, beside)
+			}
 		}
 	})
 	return edges
@@ -58,14 +70,13 @@ func (w *weaver) gates(square geom.Polygon, junctions *geom.Index) (gates []geom
 	return slices.Compact(gates)
 }
 
-func (w *weaver) appendSquare(out []Edge, square geom.Polygon, gates []geom.Point) []Edge {
+func (w *weaver) appendSquare(out []Edge, square geom.Polygon, gates []geom.Point, beside []*layout.Link) []Edge {
 	const gateReach, cornerGap = 4 * squareInset, 15 * geom.Metre
-	walk := Edge{Width: 2 * squareInset, Kind: city.WalkPath}
+	walk := Edge{Width: 2 * squareInset, Kind: city.WalkPath, Need: IfUsed}
 	for _, inner := range polygon.Offset([]geom.Polygon{square}, -squareInset) {
 		first := len(out)
 		for _, ring := range inner {
-			walk.Line = append(geom.Line(slices.Clone(ring)), ring[0])
-			out = w.appendGenerated(out, walk)
+			out = w.appendRound(out, walk, ring, beside)
 		}
 		var ports []geom.Point
 		for _, gate := range gates {
@@ -84,6 +95,38 @@ func (w *weaver) appendSquare(out []Edge, square geom.Polygon, gates []geom.Poin
 		out = w.appendChords(out, square, inner, ports[:min(len(ports), gatesMax)])
 	}
 	return out
+}
+
+// appendRound adds the walk round a ring. Where another way already serves, it is only a last resort.
+func (w *weaver) appendRound(out []Edge, walk Edge, ring geom.Ring, beside []*layout.Link) []Edge {
+	walk.Line = geom.Line{ring[0]}
+	for i := range ring {
+		side, need := ring.Edge(i), Always
+		if isServed(side.A, beside) && isServed(side.B, beside) && isServed(geom.Lerp(side.A, side.B, 1, 2), beside) {
+			need = IfNeeded
+		}
+		if need != walk.Need {
+			out = w.appendGenerated(out, walk)
+			walk.Line, walk.Need = geom.Line{side.A}, need
+		}
+		walk.Line = append(walk.Line, side.B)
+	}
+	return w.appendGenerated(out, walk)
+}
+
+func isServed(p geom.Point, beside []*layout.Link) bool {
+	for _, link := range beside {
+		reach := served + slices.Max(link.Walk[:])
+		if link.Kerbed && reach == served || link.Road.Foot == 0 {
+			continue
+		}
+		for _, s := range link.Line.Segments() {
+			if s.Bounds().Grown(reach).Contains(p) && s.Nearest(p).Dist(p) <= reach {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // insertNearest makes p a point of the edge that it lies on.

@@ -16,6 +16,9 @@ import (
 // batchSize is how many small pieces of work share one list of results.
 const batchSize = 512
 
+// mainRoadKMH is the speed from which walkers shun a carriageway, and every crossing of it is painted.
+const mainRoadKMH = 50
+
 type weaver struct {
 	plan    *layout.Plan
 	field   *obstacles.Field
@@ -58,7 +61,6 @@ func inBatches[T any](workers, count int, add func(out []T, i int) []T) [][]T {
 
 // appendLink adds a link's pavements, and its centre line, which is a last resort where there are any.
 func (w *weaver) appendLink(out []Edge, link *layout.Link) []Edge {
-	const mainRoadKMH = 50
 	r := link.Road
 	ends := [2]int8{w.plan.Junctions[link.Ends[0]].Level, w.plan.Junctions[link.Ends[1]].Level}
 	if link.Walk != [2]geom.Cm{} {
@@ -75,11 +77,19 @@ func (w *weaver) appendLink(out []Edge, link *layout.Link) []Edge {
 	}
 	centre := Edge{Line: link.Line, Road: r, Width: 2 * link.Half, Kind: centreKind(r), Level: r.Level, ends: ends}
 	centre.Slow = r.PrivateFoot || link.Kerbed || r.Kind == roads.Street && r.SpeedKMH >= mainRoadKMH && !r.SingleLane
-	centre.Marked = r.Role == roads.Crossing && r.Kind == roads.Path
+	if r.Kind == roads.Path && (r.Role == roads.Crossing || w.overCrossing(link)) {
+		centre.Kind, centre.Marked = city.WalkCrossing, true
+	}
 	if link.Kerbed {
 		centre.Need = IfNeeded
 	}
 	return w.appendMapped(out, centre)
+}
+
+// overCrossing reports whether a short link starts or ends at a mapped crossing.
+func (w *weaver) overCrossing(link *layout.Link) bool {
+	const halfStreet = 12 * geom.Metre
+	return link.Length < halfStreet && (w.plan.Junctions[link.Ends[0]].Crossing || w.plan.Junctions[link.Ends[1]].Crossing)
 }
 
 func centreKind(r *roads.Road) city.WalkKind {
@@ -90,8 +100,6 @@ func centreKind(r *roads.Road) city.WalkKind {
 		return city.WalkSteps
 	case r.Role == roads.Pavement:
 		return city.WalkPavement
-	case r.Role == roads.Crossing:
-		return city.WalkCrossing
 	}
 	return city.WalkPath
 }
