@@ -22,6 +22,9 @@ func (b *build) layStreets(ctx context.Context) (err error) {
 	if b.streets.Roads.LeftHand {
 		b.manifest.DrivingSide = roads.KeepLeft.String()
 	}
+	if err := b.writeStreetLayers(ctx); err != nil {
+		return err
+	}
 	walking, err := navigate.BakeWalking(ctx, b.streets.WalkGraph(), b.Workers)
 	if err != nil {
 		return err

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 
-	"citygen/formats/catalog"
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 	"citygen/pipeline/buildings"
@@ -13,14 +12,10 @@ import (
 
 var destinationDraw = seeded.For("footfall destination")
 
-func entered(*catalog.Catalog) func(*buildings.Building) bool {
-	return func(b *buildings.Building) bool { return b.Form == buildings.Solid }
-}
-
 // countFootfall walks everyone to one door in each tile nearby, which stands for all the places to go
 // there: the more there are, the more people come.
 func (s *Streets) countFootfall(all []buildings.Building, opts Options) {
-	const floorEach, perPlace, shareMax = 60 * geom.SquareMetre, 8, 256
+	const perPlace, shareMax = 8, 256
 	type choice struct {
 		walkways.Destination
 		draw uint64
@@ -31,8 +26,9 @@ func (s *Streets) countFootfall(all []buildings.Building, opts Options) {
 			continue
 		}
 		b, tile := &all[i], geom.TileOf(all[i].Centre)
-		people[a.Doors[0].Node] += uint32(b.Footprint.Area() * geom.Area(b.Levels) / floorEach)
-		places := uint32(len(b.Tenants))
+		_, beds, jobs := buildings.Capacity(b, &opts.Catalog.BuildingRules)
+		people[a.Doors[0].Node] += uint32(beds + jobs/2) // Some who work there go out for lunch.
+		places := uint32(max(len(b.Tenants), min(jobs, 1)))
 		stream := seeded.New(0, uint64(b.ID), destinationDraw)
 		c := chosen[tile]
 		if draw := uint64(min(places, 1))<<32 | stream.Uint64()>>32; draw >= c.draw {

@@ -4,7 +4,6 @@ package streets
 
 import (
 	"context"
-	"slices"
 
 	"citygen/formats/catalog"
 	"citygen/formats/report"
@@ -32,8 +31,8 @@ type Options struct {
 // Streets is the laid-out site. It may be read concurrently.
 type Streets struct {
 	Roads *roads.Network
-	// Ground is in drawing order. Its Paved areas are also among the surfaces.
-	Ground []ground.Area
+	// Ground is the land and water. Its Paved areas are also among the surfaces.
+	Ground *ground.Index
 	// Walkways has the nodes and edges of WalkGraph, with their roads and footfall.
 	Walkways *walkways.Net
 	// Access has an entry for each building, in the same order.
@@ -49,16 +48,17 @@ type Streets struct {
 func Lay(ctx context.Context, s *site.Site, all []buildings.Building, opts Options) (*Streets, error) {
 	rules := &opts.Catalog.StreetRules
 	out := &Streets{rules: &rules.Streets}
+	var areas []ground.Area
 	var plan *layout.Plan
-	town := &access.Town{Buildings: all, Entered: entered(opts.Catalog), Rules: out.rules, Workers: opts.Workers, Report: opts.Report}
+	town := &access.Town{Buildings: all, Uses: &opts.Catalog.BuildingRules, Rules: out.rules, Workers: opts.Workers, Report: opts.Report}
 	steps := []func(){
 		func() { out.Roads = roads.Read(s, rules, opts.DrivingSide, opts.Report) },
-		func() { out.Ground = ground.Cover(s, out.Roads, rules, opts.Report) },
+		func() { areas = ground.Cover(s, out.Roads, rules, opts.Report) },
 		func() {
-			out.Obstacles = obstacles.NewField(all, ground.Polygons(out.Ground, ground.Water), barriers(out.Roads, rules))
+			out.Obstacles = obstacles.NewField(all, ground.Polygons(areas, ground.Water), barriers(out.Roads, rules))
 			plan = layout.Fit(out.Roads, out.Obstacles, rules, opts.Workers)
 		},
-		func() { out.Walkways = walkways.Weave(plan, out.Ground, out.Obstacles, out.rules, opts.Workers) },
+		func() { out.Walkways = walkways.Weave(plan, areas, out.Obstacles, out.rules, opts.Workers) },
 		func() {
 			town.Net, town.Field = out.Walkways, out.Obstacles
 			out.Access = town.Connect()
@@ -67,10 +67,11 @@ func Lay(ctx context.Context, s *site.Site, all []buildings.Building, opts Optio
 		func() {
 			out.renumberDoors(out.Walkways.Finish(out.Obstacles, out.rules, opts.Workers))
 			town.Survey(out.Access)
+			out.Ground = ground.NewIndex(areas)
 			out.Paver = surfaces.NewPaver(plan, out.Walkways, out.Ground, out.Obstacles, out.rules)
 		},
 	}
-	for step := range slices.Values(steps) {
+	for _, step := range steps {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -65,7 +65,7 @@ type Town struct {
 	Net       *walkways.Net
 	Field     *obstacles.Field
 	Buildings []buildings.Building
-	Entered   func(*buildings.Building) bool // Which buildings need a door.
+	Uses      *catalog.BuildingRules
 	Rules     *catalog.StreetLayout
 	Workers   int
 	Report    *report.Report
@@ -113,7 +113,7 @@ func (t *Town) byTile() [][]int {
 
 func (t *Town) entered() (list []int) {
 	for i := range t.Buildings {
-		if t.Entered(&t.Buildings[i]) {
+		if t.Buildings[i].Enterable(t.Uses) {
 			list = append(list, i)
 		}
 	}

@@ -51,16 +51,16 @@ type Paver struct {
 	field *obstacles.Field
 	rules *catalog.StreetLayout
 
-	squares, waters []geom.Polygon
-	laid            []int32 // The edges that have a surface of their own.
+	cover *ground.Index
+	laid  []int32 // The edges that have a surface of their own.
 
-	linkIndex, junctionIndex, squareIndex, waterIndex, laidIndex *geom.Index
+	linkIndex, junctionIndex, laidIndex *geom.Index
 }
 
 // NewPaver indexes a plan, its finished net and the ground.
-func NewPaver(plan *layout.Plan, net *walkways.Net, areas []ground.Area, field *obstacles.Field, rules *catalog.StreetLayout) *Paver {
+func NewPaver(plan *layout.Plan, net *walkways.Net, cover *ground.Index, field *obstacles.Field, rules *catalog.StreetLayout) *Paver {
 	const junctionReach, edgeReach = 60 * geom.Metre, 6 * geom.Metre
-	p := &Paver{plan: plan, net: net, field: field, rules: rules, squares: ground.Polygons(areas, ground.Paved), waters: ground.Polygons(areas, ground.Water)}
+	p := &Paver{plan: plan, net: net, field: field, rules: rules, cover: cover}
 	for i := range net.Edges {
 		if e := &net.Edges[i]; e.Marked || e.Kind == city.WalkGeneratedPath {
 			p.laid = append(p.laid, int32(i))
@@ -70,8 +70,6 @@ func NewPaver(plan *layout.Plan, net *walkways.Net, areas []ground.Area, field *
 		return plan.Links[i].Line.Bounds().Grown(2 * slices.Max(plan.Links[i].Outer[:]))
 	})
 	p.junctionIndex = geom.NewIndex(len(plan.Junctions), func(i int) geom.Box { return geom.Around(plan.Junctions[i].At, junctionReach) })
-	p.squareIndex = geom.NewIndex(len(p.squares), func(i int) geom.Box { return p.squares[i].Bounds() })
-	p.waterIndex = geom.NewIndex(len(p.waters), func(i int) geom.Box { return p.waters[i].Bounds() })
 	p.laidIndex = geom.NewIndex(len(p.laid), func(i int) geom.Box { return net.Edges[p.laid[i]].Line.Bounds().Grown(edgeReach) })
 	return p
 }
@@ -99,34 +97,28 @@ func (p *Paver) Surfaces(tile geom.Tile) (all []Surface) {
 	for i := range p.junctionIndex.Touching(box) {
 		s.addJunction(p.plan, &p.plan.Junctions[i])
 	}
-	for i := range p.squareIndex.Touching(box) {
-		s.add(0, Square, p.squares[i])
+	for area, shape := range p.cover.Near(box) {
+		switch area.Walking {
+		case ground.Paved:
+			s.add(0, Square, shape)
+		case ground.Water:
+			s.add(0, blocked, shape)
+		}
+	}
+	for _, footprint := range p.field.Buildings(box) {
+		s.add(0, blocked, footprint)
 	}
 	for i := range p.laidIndex.Touching(box) {
 		s.addEdge(&p.net.Edges[p.laid[i]], p.rules)
 	}
 	for _, level := range slices.Sorted(maps.Keys(s)) {
-		layers := s[level]
-		if level == 0 {
-			layers[blocked] = p.obstaclesIn(box)
-		}
-		for kind, polygons := range polygon.Partition(layers[:], box, owner) {
+		for kind, polygons := range polygon.Partition(s[level][:], box, owner) {
 			for _, shape := range polygons {
 				all = append(all, Surface{Kind(kind), level, shape})
 			}
 		}
 	}
 	return all
-}
-
-func (p *Paver) obstaclesIn(box geom.Box) (shapes []geom.Polygon) {
-	for _, footprint := range p.field.Buildings(box) {
-		shapes = append(shapes, footprint)
-	}
-	for i := range p.waterIndex.Touching(box) {
-		shapes = append(shapes, p.waters[i])
-	}
-	return shapes
 }
 
 // owner gives ground to the earliest kind that covers it. A crossing is only painted on a carriageway.
