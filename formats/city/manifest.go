@@ -98,6 +98,14 @@ func (r *Recipe) Projection() geo.Projection {
 // Span returns the city's bounds.
 func (r *Recipe) Span() geom.Box { return boxOf(r.Bounds) }
 
+// Degrees returns the span's south-west and north-east corners on Earth.
+func (r *Recipe) Degrees() geo.Bounds {
+	projection := r.Projection()
+	southWest, _ := geo.FromDegrees(projection.Inverse(r.Bounds[0], r.Bounds[1]))
+	northEast, _ := geo.FromDegrees(projection.Inverse(r.Bounds[2], r.Bounds[3]))
+	return geo.Bounds{SouthWest: southWest, NorthEast: northEast}
+}
+
 // Locate sets the CRS, the bounds and the tile size.
 func (r *Recipe) Locate(projection geo.Projection, span geom.Box) {
 	lon, lat := projection.Origin().Degrees()

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"citygen/formats/city"
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/wholefile"
+)
+
+// extract is the flags of a command that makes one file of a city, or of a part of it.
+type extract struct {
+	output string
+	bounds *geo.Bounds
+}
+
+func (e *extract) declare(cmd *cobra.Command, outputUsage string) {
+	cmd.Flags().StringVarP(&e.output, "output", "o", "", outputUsage)
+	_ = cmd.MarkFlagRequired("output") // It fails only for an undeclared flag.
+	cmd.Flags().Func("bbox", "only this box, as `W,S,E,N` in degrees", func(text string) error {
+		bounds, err := geo.ParseBounds(text)
+		e.bounds = &bounds
+		return err
+	})
+}
+
+// boxIn returns the box that was asked for, if any, in the city's CRS.
+func (e *extract) boxIn(c *city.City) *geom.Box {
+	if e.bounds == nil {
+		return nil
+	}
+	return new(c.Projection().Box(*e.bounds))
+}
+
+// write opens a city and makes the output file, which appears whole or not at all.
+func (e *extract) write(dir string, content func(*city.City, io.Writer) error) error {
+	c, err := city.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer c.Close()
+	if inside, err := isInside(e.output, dir); err != nil {
+		return fmt.Errorf("cannot write %s: %w", e.output, err)
+	} else if inside {
+		return usagef("-o %s is inside the city, which would no longer verify; choose another folder", e.output)
+	}
+	return wholefile.Write(e.output, func(out io.Writer) error { return content(c, out) })
+}
+
+// isInside reports whether a file would lie under a folder, through whatever links.
+func isInside(file, folder string) (bool, error) {
+	target, err := os.Stat(folder)
+	if err != nil {
+		return false, err
+	}
+	// The system resolves each "..", which cleaning the path would get wrong after a link.
+	parent, _ := filepath.Split(file)
+	var below os.FileInfo
+	for parent += "."; ; parent += string(filepath.Separator) + ".." {
+		info, err := os.Stat(parent)
+		if err != nil || os.SameFile(info, below) {
+			return false, err
+		}
+		if os.SameFile(info, target) {
+			return true, nil
+		}
+		below = info
+	}
+}

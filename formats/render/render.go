@@ -1,0 +1,146 @@
+// Package render draws a map of a city.
+//
+// Each layer has a file that adds shapes to a scene, at depths that interleave the layers.
+// The scene is then painted in bands, in parallel.
+package render
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+)
+
+// The longer side of a picture, in pixels.
+const (
+	SizeMin     = 256
+	SizeDefault = 1600
+	SizeMax     = 10_000
+)
+
+// ErrOptions is the cause of a request that no city could satisfy.
+var ErrOptions = errors.New("cannot draw")
+
+// Options say what to draw. The zero value draws the base map of the whole city.
+type Options struct {
+	Box      *geom.Box // The view; by default around Building, or else the city's span.
+	Building osmid.Ref // To highlight.
+	Show     []string  // Layers. Overlays alone are drawn on the base map.
+	Size     int
+}
+
+type layer struct {
+	name    string
+	overlay bool // Drawn only when asked for.
+	draw    func(*drawing) error
+}
+
+var layers = []layer{
+	{"areas", false, drawAreas},
+	{"roads", false, drawRoads},
+	{"buildings", false, drawBuildings},
+	{"names", false, drawStreetNames},
+	{"walkways", true, drawWalkways},
+}
+
+// Layers returns the names that Options.Show takes.
+func Layers() []string {
+	names := make([]string, len(layers))
+	for i, l := range layers {
+		names[i] = l.name
+	}
+	return names
+}
+
+// drawing is a picture in the making.
+type drawing struct {
+	Options
+	scene
+	ctx      context.Context
+	city     *city.City
+	catalog  *catalog.Catalog
+	surfaced map[tileLevel]bool // Where street surfaces stand in for centre lines.
+	legend   []legendEntry
+}
+
+// Draw makes a map.
+func Draw(ctx context.Context, c *city.City, opts Options) (*image.RGBA, error) {
+	if opts.Size == 0 {
+		opts.Size = SizeDefault
+	}
+	if opts.Size < SizeMin || opts.Size > SizeMax {
+		return nil, fmt.Errorf("%w at size %d: it must be from %d to %d pixels", ErrOptions, opts.Size, SizeMin, SizeMax)
+	}
+	shown, err := chooseLayers(opts.Show)
+	if err != nil {
+		return nil, err
+	}
+	d := &drawing{Options: opts, ctx: ctx, city: c, surfaced: map[tileLevel]bool{}}
+	if d.catalog, err = city.ReadCatalog(c); err != nil {
+		return nil, err
+	}
+	box, err := d.frame()
+	if err != nil {
+		return nil, err
+	}
+	d.view = newView(box, opts.Size)
+	for _, l := range shown {
+		if err := l.draw(d); err != nil {
+			return nil, err
+		}
+	}
+	d.drawMargins()
+	return d.paint(ctx)
+}
+
+func chooseLayers(names []string) ([]layer, error) {
+	for _, name := range names {
+		if !slices.Contains(Layers(), name) {
+			return nil, fmt.Errorf("%w %q: the layers are %s", ErrOptions, name, strings.Join(Layers(), ", "))
+		}
+	}
+	wholeBase := !slices.ContainsFunc(layers, func(l layer) bool { return !l.overlay && slices.Contains(names, l.name) })
+	return slices.DeleteFunc(slices.Clone(layers), func(l layer) bool {
+		return !slices.Contains(names, l.name) && (l.overlay || !wholeBase)
+	}), nil
+}
+
+// frame returns the part of the city that was asked for.
+func (d *drawing) frame() (geom.Box, error) {
+	box := d.city.Span()
+	if d.Building.Type != osmid.None {
+		footprint, err := d.findBuilding()
+		if err != nil {
+			return box, err
+		}
+		size := footprint.Size()
+		box = footprint.Grown(max(max(size.X, size.Y)/4, 8*geom.Metre))
+	}
+	if d.Box != nil {
+		box = d.Box.Intersection(d.city.Span())
+	}
+	if box.Empty() {
+		return box, fmt.Errorf("the box misses the city, which spans %s", d.city.Degrees())
+	}
+	return box, nil
+}
+
+// eachRow visits the rows of every tile of a layer that may show in the picture.
+func eachRow[Rows any](d *drawing, l city.Layer[Rows], count func(*Rows) int, visit func(geom.Tile, *Rows, int) error) error {
+	const widestHalfRoad = 30 * geom.Metre
+	return l.Each(d.city, d.box.Grown(widestHalfRoad), func(tile geom.Tile, rows *Rows) error {
+		for i := range count(rows) {
+			if err := visit(tile, rows, i); err != nil {
+				return err
+			}
+		}
+		return d.ctx.Err()
+	})
+}
