@@ -7,11 +7,9 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
-	"citygen/formats/table"
 	"citygen/internal/parallel"
 )
 
@@ -62,7 +60,7 @@ func checkFile(root *os.Root, file File, schemas bool) (Problem, error) {
 	case errors.Is(err, ErrAltered):
 		return Problem{"altered", file.Path, "its size or checksum is not the manifest's"}, nil
 	case err != nil:
-		return Problem{}, err
+		return Problem{"unreadable", file.Path, err.Error()}, nil
 	}
 	var problem Problem
 	if schemas && file.Path != ReportPath {
@@ -72,14 +70,7 @@ func checkFile(root *os.Root, file File, schemas bool) (Problem, error) {
 }
 
 func checkSchema(file File, content []byte) Problem {
-	rowType := rowTypes[file.Path]
-	if layer, _, ok := file.Tile(); ok {
-		rowType = rowTypes[tilesFolder+layer]
-	}
-	if rowType == nil {
-		return Problem{"schema", file.Path, "the format has no such layer or table"}
-	}
-	rows, err := table.Decode(content, reflect.New(rowType).Interface())
+	_, rows, err := file.decode(content)
 	if err != nil {
 		return Problem{"schema", file.Path, err.Error()}
 	}

@@ -1,9 +1,12 @@
 package city
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
+
+	"github.com/apache/arrow/go/v17/arrow"
 
 	"citygen/formats/table"
 	"citygen/internal/geom"
@@ -86,7 +89,52 @@ func (f File) Tile() (layer string, tile geom.Tile, ok bool) {
 	inside, isTile := strings.CutPrefix(f.Path, tilesFolder)
 	layer, name, _ := strings.Cut(inside, "/")
 	tile, ok = geom.ParseTile(strings.TrimSuffix(name, extension))
-	return layer, tile, isTile && ok
+	return layer, tile, isTile && ok && name == tile.String()+extension
+}
+
+// Group returns the name of the layer or the table that a file belongs to, or else its path.
+func (f File) Group() string {
+	if layer, _, ok := f.Tile(); ok {
+		return layer
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(f.Path, tablesFolder), extension)
+}
+
+// Extent returns the box that holds all of a tile's geometry.
+func (f File) Extent(tile geom.Tile) geom.Box {
+	if f.Bounds != nil {
+		return tile.Box().Union(boxOf(*f.Bounds))
+	}
+	return tile.Box()
+}
+
+// decode reads a file's content as the layer or table that its path names.
+func (f File) decode(content []byte) (rows any, count int, err error) {
+	rowType := rowTypes[f.Path]
+	if layer, _, ok := f.Tile(); ok {
+		rowType = rowTypes[tilesFolder+layer]
+	}
+	if rowType == nil {
+		return nil, 0, errors.New("the format has no such layer or table")
+	}
+	rows = reflect.New(rowType).Interface()
+	count, err = table.Decode(content, rows)
+	return rows, count, err
+}
+
+// Record maps any tile or table for code that does not know its columns. It is read-only, has no
+// CRS, and must not be used after release is called.
+func (c *City) Record(file File) (record arrow.Record, release func(), err error) {
+	content, release, err := c.Map(file.Path)
+	if err != nil {
+		return nil, nil, err
+	}
+	rows, _, err := file.decode(content)
+	if err != nil {
+		release()
+		return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	return table.Record(rows, "null"), release, nil
 }
 
 // Table is one city-wide table. Rows is a table type of package table.

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -112,6 +113,11 @@ func (r *Recipe) Locate(projection geo.Projection, span geom.Box) {
 	r.CRS, r.Bounds, r.TileSize = CRS{[2]float64{lon, lat}, projection.PROJ()}, metresOf(span), geom.TileSize.Metres()
 }
 
+func (r *Recipe) onEarth() bool {
+	_, ok := geo.FromDegrees(r.CRS.Origin[0], r.CRS.Origin[1])
+	return ok && !slices.ContainsFunc(r.Bounds[:], func(edge float64) bool { return math.Abs(edge) > geom.Reach.Metres() })
+}
+
 func metresOf(b geom.Box) [4]float64 {
 	return [4]float64{b.Min.X.Metres(), b.Min.Y.Metres(), b.Max.X.Metres(), b.Max.Y.Metres()}
 }
@@ -176,7 +182,7 @@ func ReadManifest(dir string) (*Manifest, error) {
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, %w; make a city of a map with 'citygen build'", dir, ErrNotCity)
 	}
-	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is %w: it has no %s", dir, ErrNotCity, ManifestPath)
 	} else if err == nil && info.Size() > manifestBytesMax {
 		return nil, fmt.Errorf("%s: %w: %d bytes, limit %d", path, ErrBadManifest, info.Size(), manifestBytesMax)
@@ -203,6 +209,10 @@ func parseManifest(text []byte) (*Manifest, error) {
 		return nil, fmt.Errorf("%w: %w", ErrBadManifest, err)
 	case m.Format != Format:
 		return nil, fmt.Errorf("%w: its format is %q, not %q", ErrNotCity, m.Format, Format)
+	case m.FormatVersion < 1:
+		return nil, fmt.Errorf("%w: it has no format version", ErrBadManifest)
+	case !m.onEarth():
+		return nil, fmt.Errorf("%w: its origin or its bounds are not on Earth", ErrBadManifest)
 	}
 	for i, file := range m.Files {
 		if _, err := filepath.Localize(file.Path); err != nil || i > 0 && file.Path <= m.Files[i-1].Path {

@@ -22,12 +22,12 @@ var (
 
 // surfaceColours has the kinds of area that the street layout makes, rather than the catalog.
 var surfaceColours = map[string]catalog.Colour{
-	"carriageway": asphalt,
-	"sidewalk":    catalog.RGB(0xfcf8ef),
-	"crossing":    catalog.RGB(0xe9e7e3),
-	"island":      catalog.RGB(0xe3e3d0),
-	"path":        catalog.RGB(0xe4d2ae),
-	"steps":       catalog.RGB(0xc9a07e),
+	"carriageway":   asphalt,
+	"sidewalk":      catalog.RGB(0xfcf8ef),
+	"crossing":      catalog.RGB(0xe9e7e3),
+	"path":          catalog.RGB(0xe4d2ae),
+	"entrance_path": catalog.RGB(0xe9dbbd),
+	"steps":         catalog.RGB(0xc9a07e),
 }
 
 // blend goes a percentage of the way from one colour to another.

@@ -15,7 +15,7 @@ const (
 	depthCoast
 	depthWaterways
 	depthTunnels
-	depthStreets                                  // The first of depthsPerLevel.
+	depthStreets                                   // The first of depthsPerLevel.
 	depthBuildings = depthStreets + depthsPerLevel // Roofs of buildings; bridges follow.
 	depthBridges   = depthBuildings + 2
 	depthOverlays  = depthBridges + math.MaxInt8*depthsPerLevel
@@ -102,7 +102,10 @@ func (s *scene) dash(p pen, line geom.Line, length float32) {
 	for _, segment := range line.Segments() {
 		a, span := s.place(segment.A), s.place(segment.B).minus(s.place(segment.A))
 		total := span.length()
-		for start := -phase; start < total && total > 0; start += period {
+		// No part of a segment further than this from its start can be in the picture.
+		reach := min(total, a.length()+pixel{float32(s.width), float32(s.height)}.length())
+		for k := max(int((a.length()-2*SizeMax)/period), 0); total > 0 && float64(k)*float64(period) < float64(reach+phase); k++ {
+			start := float32(k)*period - phase
 			if from, to := max(start, 0), min(start+length, total); from < to {
 				s.add(p, []pixel{a.plus(span.times(from / total)), a.plus(span.times(to / total))})
 			}

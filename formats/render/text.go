@@ -45,7 +45,9 @@ func letter(text string) (lettering, bool) {
 }
 
 func (l *lettering) trace(segment sfnt.Segment) {
-	arg := func(i int) pixel { return pixel{l.width + float32(segment.Args[i].X)/64, float32(segment.Args[i].Y) / 64} }
+	arg := func(i int) pixel {
+		return pixel{l.width + float32(segment.Args[i].X)/64, float32(segment.Args[i].Y) / 64}
+	}
 	if segment.Op == sfnt.SegmentOpMoveTo {
 		l.rings = append(l.rings, nil)
 	}

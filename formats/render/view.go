@@ -29,7 +29,9 @@ func newView(box geom.Box, size int) view {
 	const spanMin, sideMin = 4 * geom.Metre, 480
 	extent := box.Size()
 	v := view{pixelsPerCm: float64(size) / float64(max(extent.X, extent.Y, spanMin))}
-	side := func(length geom.Cm) int { return max(int(math.Round(float64(length)*v.pixelsPerCm)), min(sideMin, size)) }
+	side := func(length geom.Cm) int {
+		return max(int(math.Round(float64(length)*v.pixelsPerCm)), min(sideMin, size))
+	}
 	v.width, v.height = side(extent.X), side(extent.Y)
 	half := geom.Pt(geom.Cm(float64(v.width)/v.pixelsPerCm/2), geom.Cm(float64(v.height)/v.pixelsPerCm/2))
 	v.box = geom.Box{Min: box.Centre().Sub(half), Max: box.Centre().Add(half)}

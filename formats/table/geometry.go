@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/wkb"
@@ -51,6 +53,15 @@ func (g *Geometry) append(shape orb.Geometry, bounds geom.Box) {
 	g.shapes.EndRow()
 }
 
+// Shape decodes row i, in metres. It is a point, a line of two points or more, or a polygon of closed rings.
+func (g *Geometry) Shape(i int) (orb.Geometry, error) {
+	shape, err := wkb.Unmarshal(g.WKB(i))
+	if err != nil || !wellFormed(shape) {
+		return nil, fmt.Errorf("%w: row %d is not a whole point, line or polygon on Earth", ErrDamaged, i)
+	}
+	return shape, nil
+}
+
 // Point decodes row i.
 func (g *Geometry) Point(i int) (geom.Point, error) {
 	p, err := shapeAt[orb.Point](g, i)
@@ -60,35 +71,45 @@ func (g *Geometry) Point(i int) (geom.Point, error) {
 // Line decodes row i.
 func (g *Geometry) Line(i int) (geom.Line, error) {
 	line, err := shapeAt[orb.LineString](g, i)
-	if err == nil && len(line) < 2 {
-		return nil, fmt.Errorf("%w: row %d is a line of under two points", ErrDamaged, i)
-	}
 	return allInCm(line), err
 }
 
 // Polygon decodes row i.
 func (g *Geometry) Polygon(i int) (geom.Polygon, error) {
 	rings, err := shapeAt[orb.Polygon](g, i)
-	if err == nil && len(rings) == 0 {
-		return nil, fmt.Errorf("%w: row %d is an empty polygon", ErrDamaged, i)
-	}
 	polygon := make(geom.Polygon, len(rings))
 	for k, ring := range rings {
-		if !ring.Closed() || len(ring) < 4 {
-			return nil, fmt.Errorf("%w: row %d has a ring that does not close", ErrDamaged, i)
-		}
 		polygon[k] = allInCm(ring[:len(ring)-1])
 	}
 	return polygon, err
 }
 
 func shapeAt[Shape orb.Geometry](g *Geometry, i int) (Shape, error) {
-	decoded, err := wkb.Unmarshal(g.WKB(i))
+	decoded, err := g.Shape(i)
 	shape, ok := decoded.(Shape)
-	if err != nil || !ok {
-		return shape, fmt.Errorf("%w: row %d is not a %s", ErrDamaged, i, shape.GeoJSONType())
+	if err == nil && !ok {
+		err = fmt.Errorf("%w: row %d is not a %s", ErrDamaged, i, shape.GeoJSONType())
 	}
-	return shape, nil
+	return shape, err
+}
+
+func wellFormed(shape orb.Geometry) bool {
+	switch shape := shape.(type) {
+	case orb.Point:
+		return !offEarth(shape)
+	case orb.LineString:
+		return len(shape) >= 2 && !slices.ContainsFunc(shape, offEarth)
+	case orb.Polygon:
+		return len(shape) > 0 && !slices.ContainsFunc(shape, func(ring orb.Ring) bool {
+			return len(ring) < 4 || !ring.Closed() || slices.ContainsFunc(ring, offEarth)
+		})
+	}
+	return false
+}
+
+func offEarth(p orb.Point) bool {
+	furthest := max(math.Abs(p[0]), math.Abs(p[1]))
+	return furthest > geom.Reach.Metres() || math.IsNaN(furthest)
 }
 
 func inMetres(p geom.Point) orb.Point { return orb.Point{p.X.Metres(), p.Y.Metres()} }

@@ -1,0 +1,63 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"citygen/formats/city"
+	"citygen/formats/export"
+)
+
+func init() { commands = append(commands, newExportCommand) }
+
+type exportFlags struct {
+	extract
+	layer string
+}
+
+func newExportCommand() *cobra.Command {
+	var flags exportFlags
+	cmd := &cobra.Command{
+		Use:   "export CITY --layer LAYER -o FILE.{arrow,parquet,geojson}",
+		Short: "Write one layer as Arrow, GeoParquet or GeoJSON",
+		Long: "Write one layer as Arrow, GeoParquet or GeoJSON.\n" +
+			"GeoJSON is in longitude and latitude; the others are in metres of the city's own projection.",
+		Example: "  citygen export town --layer buildings -o buildings.parquet\n" +
+			"  citygen export town --layer roads -o centre.geojson --bbox 1.519,42.505,1.526,42.510",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
+	}
+	flags.declare(cmd, "the file to write; its ending picks the format")
+	cmd.Flags().StringVar(&flags.layer, "layer", "", "one of "+strings.Join(export.Layers(), ", "))
+	_ = cmd.MarkFlagRequired("layer") // It fails only for an undeclared flag.
+	return cmd
+}
+
+func (f *exportFlags) run(cmd *cobra.Command, dir string) error {
+	layer, err := export.FindLayer(f.layer)
+	if err != nil {
+		return usageError{err}
+	}
+	format, err := export.FormatOf(f.output)
+	if err != nil {
+		return usageError{err}
+	}
+	result := struct {
+		File  string `json:"file"`
+		Layer string `json:"layer"`
+		Rows  int    `json:"rows"`
+	}{File: f.output, Layer: f.layer}
+	err = f.write(dir, func(c *city.City, out io.Writer) (err error) {
+		result.Rows, err = export.Write(cmd.Context(), out, c, layer, format, f.boxIn(c))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return printResult(cmd, result, func(out io.Writer) {
+		fmt.Fprintf(out, "Wrote %d rows of %s to %s.\n", result.Rows, result.Layer, result.File)
+	})
+}

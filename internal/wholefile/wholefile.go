@@ -1,0 +1,32 @@
+// Package wholefile writes files that appear whole or not at all, on every operating system.
+package wholefile
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// Write gives content a buffered writer to a hidden file beside path, and renames that to path
+// if all goes well. Otherwise whatever was at path stays.
+func Write(path string, content func(io.Writer) error) error {
+	folder, _ := filepath.Split(path)
+	draft, err := os.OpenFile(folder+".citygen-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(draft, 256<<10)
+	if err = content(out); err == nil {
+		err = errors.Join(out.Flush(), draft.Sync())
+	}
+	if err = errors.Join(err, draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(draft.Name()))
+	}
+	return nil
+}
