@@ -19,7 +19,9 @@ const (
 // moment is the low half of a game time, which is enough within 24 days of it.
 type moment uint32
 
-func (m moment) near(now simulator.Time) simulator.Time { return now + simulator.Time(int32(m-moment(now))) }
+func (m moment) near(now simulator.Time) simulator.Time {
+	return now + simulator.Time(int32(m-moment(now)))
+}
 
 // sketch is a traveller's way ahead, roughly, with its place in a cell's list: 48 bytes.
 type sketch struct {

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"citygen/internal/geom"
+	"citygen/serve/bots"
+	"citygen/serve/room"
+)
+
+func init() { commands = append(commands, newBotsCommand) }
+
+const botsMax = 1000
+
+func newBotsCommand() *cobra.Command {
+	opts, view, speed := bots.Options{Clients: 30}, 300, 0
+	cmd := &cobra.Command{
+		Use:     "bots URL",
+		Short:   "Load a server with clients that pan over the city, and report what they get",
+		Long:    "Load a server with clients that pan over the city, and report what they get.\nThe exit status is 1 if any met an error or was cut off.",
+		Example: "  citygen bots http://127.0.0.1:3000 --clients 30 --duration 20s",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if opts.Server, err = parseServerURL(args[0]); err != nil {
+				return err
+			}
+			if opts.Duration < time.Second {
+				return usagef("--duration is %v; give at least 1s", opts.Duration)
+			}
+			if opts.View = geom.Cm(view) * geom.Metre; cmd.Flags().Changed("speed") {
+				opts.Speed = &speed
+			}
+			return runBots(cmd, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var(boundedInt{&opts.Clients, 1, botsMax}, "clients", "how many clients join")
+	flags.DurationVar(&opts.Duration, "duration", 20*time.Second, "how long they stay, such as 20s or 10m")
+	flags.Var(boundedInt{&view, 1, int(room.ViewSideMax / geom.Metre)}, "view", "the side of each view, in `metres`")
+	flags.Var(speedFlag{&speed}, "speed", "the speed that the room must run at (default any)")
+	flags.StringVar(&opts.Room, "room", "", "the `id` of the room to join (default the first)")
+	return cmd
+}
+
+// parseServerURL takes a server's address as a browser shows it, as HOST:PORT, or as its WebSocket's.
+func parseServerURL(text string) (*url.URL, error) {
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	server, err := url.Parse(text)
+	if err == nil {
+		server.Scheme = map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}[server.Scheme]
+	}
+	if err != nil || server.Scheme == "" || server.Host == "" {
+		return nil, usagef("%q is not a server's address; give one such as http://127.0.0.1:3000", text)
+	}
+	return &url.URL{Scheme: server.Scheme, Host: server.Host, Path: strings.TrimSuffix(server.Path, "/ws") + "/"}, nil
+}
+
+func runBots(cmd *cobra.Command, opts bots.Options) error {
+	r, err := bots.Run(cmd.Context(), opts)
+	if err != nil {
+		return err
+	}
+	err = printResult(cmd, r, func(out io.Writer) {
+		fmt.Fprintf(out, "%d clients watched room %s for %v, with %d errors and %d disconnects.\n", r.Clients, r.Room, opts.Duration, r.Errors, r.Disconnects)
+		fmt.Fprintf(out, "  in view  %.0f entities; %.0f%% of frames left some out\n", r.VisibleMean, 100*r.PartialShare)
+		fmt.Fprintf(out, "  traffic  mean %.1f KB/s, busiest %.1f KB/s; %.2f bytes a second per moving entity\n", r.KBPerSMean, r.KBPerSMax, r.BytesPerMovingEntityS)
+		fmt.Fprintf(out, "  tick     p50 %.2f ms, p99 %.2f ms, max %.2f ms; speed %.1f\n", r.TickP50Ms, r.TickP99Ms, r.TickMaxMs, r.SpeedAchieved)
+		for _, problem := range r.Problems {
+			fmt.Fprintf(out, "  problem  %q\n", problem)
+		}
+	})
+	if err == nil && r.Errors+r.Disconnects > 0 {
+		return errReported
+	}
+	return err
+}

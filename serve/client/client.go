@@ -1,0 +1,176 @@
+// Package client is a Go client of a citygen server: a connection, and the scene that its frames describe.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/lxzan/gws"
+	"google.golang.org/protobuf/proto"
+
+	"citygen/internal/geom"
+	"citygen/schemas/wire"
+)
+
+const writeTimeout = 10 * time.Second
+
+// ErrDisconnected marks the end of a connection.
+var ErrDisconnected = errors.New("disconnected")
+
+// Client is one connection, used from one goroutine. It reads only as fast as Receive is called.
+type Client struct {
+	Welcome *wire.Welcome
+	Scene   Scene
+	// Received counts the bytes of messages, with their WebSocket headers.
+	Received int64
+
+	socket *gws.Conn
+	inbox  inbox
+	hangUp context.CancelFunc
+}
+
+// inbox hands a socket's messages to Receive.
+type inbox struct {
+	gws.BuiltinEventHandler
+	closing  context.Context
+	messages chan *gws.Message
+	cause    error // Set before messages is closed.
+}
+
+func (b *inbox) OnPing(socket *gws.Conn, payload []byte) {
+	_ = socket.SetWriteDeadline(time.Now().Add(writeTimeout))
+	_ = socket.WritePong(payload)
+}
+
+func (b *inbox) OnClose(_ *gws.Conn, err error) { b.cause = err }
+
+func (b *inbox) OnMessage(_ *gws.Conn, message *gws.Message) {
+	select {
+	case b.messages <- message:
+	case <-b.closing.Done():
+	}
+}
+
+// Dial connects to the server at an http or https address, without joining a room.
+func Dial(server *url.URL) (*Client, error) {
+	address := server.JoinPath("ws")
+	if address.Scheme = "ws"; server.Scheme == "https" {
+		address.Scheme = "wss"
+	}
+	c := &Client{inbox: inbox{messages: make(chan *gws.Message)}}
+	socket, _, err := gws.NewClient(&c.inbox, &gws.ClientOption{Addr: address.String()}) //nolint:bodyclose // The body is the socket.
+	if err != nil {
+		return nil, fmt.Errorf("connecting to %s: %w", address, err)
+	}
+	c.socket = socket
+	c.inbox.closing, c.hangUp = context.WithCancel(context.Background())
+	go func() {
+		defer close(c.inbox.messages)
+		defer func() { // gws panics on some malformed frames.
+			if cause := recover(); cause != nil {
+				c.inbox.cause = fmt.Errorf("malformed frame: %v", cause)
+			}
+		}()
+		socket.ReadLoop()
+	}()
+	return c, nil
+}
+
+// Join connects to a server and takes a seat in a room; "" is the first. A refusal is a *wire.Error.
+func Join(ctx context.Context, server *url.URL, room, nickname string) (*Client, error) {
+	c, err := Dial(server)
+	if err != nil {
+		return nil, err
+	}
+	err = c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Join{Join: &wire.Join{Room: room, Nickname: nickname, ClientVersion: wire.Version}}})
+	for err == nil && c.Welcome == nil {
+		_, err = c.Receive(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Close leaves.
+func (c *Client) Close() {
+	const normalClosure = 1000
+	c.hangUp()
+	_ = c.socket.NetConn().SetWriteDeadline(time.Now().Add(time.Second))
+	_ = c.socket.WriteClose(normalClosure, nil)
+	_ = c.socket.NetConn().Close()
+}
+
+// Send writes a message.
+func (c *Client) Send(message *wire.ClientMessage) error {
+	encoded, err := proto.Marshal(message)
+	if err != nil {
+		return err
+	}
+	_ = c.socket.NetConn().SetWriteDeadline(time.Now().Add(writeTimeout))
+	if err := c.socket.WriteMessage(gws.OpcodeBinary, encoded); err != nil {
+		return fmt.Errorf("%w: %w", ErrDisconnected, err)
+	}
+	return nil
+}
+
+// Look subscribes to a view of the streets.
+func (c *Client) Look(view geom.Box) error {
+	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Subscribe{Subscribe: &wire.Subscribe{Rect: wire.RectOf(view)}}})
+}
+
+// Ack acknowledges the frames received so far.
+func (c *Client) Ack() error {
+	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Ack{Ack: &wire.Ack{Tick: c.Scene.Tick}}})
+}
+
+// Receive waits for a message, and applies it to the scene. An Error is returned as the error.
+func (c *Client) Receive(ctx context.Context) (*wire.ServerMessage, error) {
+	var received *gws.Message
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case received = <-c.inbox.messages:
+	}
+	if received == nil {
+		return nil, fmt.Errorf("%w: %w", ErrDisconnected, c.inbox.cause)
+	}
+	defer received.Close()
+	c.Received += framedSize(len(received.Bytes()))
+	message := new(wire.ServerMessage)
+	if err := proto.Unmarshal(received.Bytes(), message); err != nil {
+		return nil, err
+	}
+	if refusal := message.GetError(); refusal != nil {
+		return nil, refusal
+	}
+	if welcome := message.GetWelcome(); welcome != nil {
+		c.Welcome = welcome
+	}
+	return message, c.Scene.Apply(message)
+}
+
+// NextFrame receives until the scene has moved on, and acknowledges that.
+func (c *Client) NextFrame(ctx context.Context) error {
+	for tick := c.Scene.Tick; c.Scene.Tick == tick; {
+		if _, err := c.Receive(ctx); err != nil {
+			return err
+		}
+	}
+	_ = c.Ack() // If the server has gone, its reason is still to be received.
+	return nil
+}
+
+func framedSize(payload int) int64 {
+	switch {
+	case payload < 126:
+		return int64(payload) + 2
+	case payload < 1<<16:
+		return int64(payload) + 4
+	}
+	return int64(payload) + 10
+}

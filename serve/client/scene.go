@@ -1,0 +1,127 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"citygen/internal/geom"
+	"citygen/schemas/wire"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// idsMax keeps a damaged frame from exhausting memory.
+const idsMax = 1 << 20
+
+// ErrBadFrame marks a frame that does not fit the ones before it.
+var ErrBadFrame = errors.New("bad frame")
+
+// Entity is somebody in view.
+type Entity struct {
+	Resident simulator.ResidentID
+	Way      motion.Path // From the frame before the last, for as far ahead as is known.
+}
+
+// Scene is what a client knows: a Snapshot and the Deltas since. The zero value is empty.
+type Scene struct {
+	Tick    uint32
+	Time    simulator.Time
+	Partial bool // Whether some who are in the view are not shown.
+
+	entities []Entity // By id; unused where the Way is empty.
+	count    int
+}
+
+// Len returns the number of entities.
+func (s *Scene) Len() int { return s.count }
+
+// All yields the entities, which last until the next frame.
+func (s *Scene) All() iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for i := range s.entities {
+			if e := &s.entities[i]; len(e.Way) > 0 && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// Apply takes in a message. Any but a frame changes nothing.
+func (s *Scene) Apply(message *wire.ServerMessage) error {
+	before := s.Time
+	if snapshot := message.GetSnapshot(); snapshot != nil {
+		*s = Scene{Tick: snapshot.Tick, Time: simulator.Time(snapshot.TimeMs), Partial: snapshot.Partial}
+		return errors.Join(s.spawn(snapshot.Entities), s.move(snapshot.Moves, s.Time))
+	}
+	delta := message.GetDelta()
+	if delta == nil {
+		return nil
+	}
+	if s.Tick == 0 || delta.Tick <= s.Tick {
+		return fmt.Errorf("%w: a delta of tick %d follows tick %d", ErrBadFrame, delta.Tick, s.Tick)
+	}
+	s.Tick, s.Time, s.Partial = delta.Tick, s.Time+simulator.Time(delta.ElapsedMs), delta.Partial
+	return errors.Join(s.despawn(delta.Despawned), s.spawn(delta.Spawned), s.move(delta.Changed, before))
+}
+
+func (s *Scene) find(id int) (*Entity, error) {
+	if id >= len(s.entities) || len(s.entities[id].Way) == 0 {
+		return nil, fmt.Errorf("%w: there is no entity %d", ErrBadFrame, id)
+	}
+	return &s.entities[id], nil
+}
+
+func (s *Scene) despawn(gaps []uint32) error {
+	id := 0
+	for _, gap := range gaps {
+		id += int(gap)
+		e, err := s.find(id)
+		if err != nil {
+			return err
+		}
+		e.Way, s.count = e.Way[:0], s.count-1
+	}
+	return nil
+}
+
+func (s *Scene) spawn(rows *wire.Spawns) error {
+	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetX()) != n || len(rows.GetY()) != n || len(rows.GetLevel()) != n {
+		return fmt.Errorf("%w: the columns of its spawns differ in length", ErrBadFrame)
+	}
+	id := 0
+	for i, gap := range rows.GetIdGap() {
+		if id += int(gap); id >= idsMax || id < len(s.entities) && len(s.entities[id].Way) > 0 {
+			return fmt.Errorf("%w: id %d is not free", ErrBadFrame, id)
+		}
+		s.entities = append(s.entities, make([]Entity, max(id+1-len(s.entities), 0))...)
+		place := motion.Corner{Time: s.Time, At: geom.Pt(geom.Cm(rows.OriginX+rows.X[i]), geom.Cm(rows.OriginY+rows.Y[i])), Level: int8(rows.Level[i])}
+		s.entities[id], s.count = Entity{simulator.ResidentID(rows.Resident[i]), append(s.entities[id].Way, place)}, s.count+1
+	}
+	return nil
+}
+
+// move adds waypoints, and drops the pieces that had ended by a time.
+func (s *Scene) move(rows *wire.Moves, past simulator.Time) error {
+	if n := len(rows.GetIdGap()); len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetDtMs()) != n || len(rows.GetLevel()) != len(rows.GetLevelRow()) {
+		return fmt.Errorf("%w: the columns of its moves differ in length", ErrBadFrame)
+	}
+	id, levels := 0, 0
+	for i, gap := range rows.GetIdGap() {
+		id += int(gap)
+		e, err := s.find(id)
+		if err != nil {
+			return err
+		}
+		next := e.Way[len(e.Way)-1]
+		next.Time, next.At = next.Time+simulator.Time(rows.DtMs[i]), next.At.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
+		if levels < len(rows.LevelRow) && int(rows.LevelRow[levels]) == i {
+			next.Level, levels = int8(rows.Level[levels]), levels+1
+		}
+		for len(e.Way) > 1 && e.Way[1].Time <= past {
+			e.Way = append(e.Way[:0], e.Way[1:]...)
+		}
+		e.Way = append(e.Way, next)
+	}
+	return nil
+}

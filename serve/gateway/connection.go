@@ -1,0 +1,130 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/lxzan/gws"
+	"golang.org/x/time/rate"
+
+	"citygen/schemas/wire"
+	"citygen/serve/room"
+)
+
+const (
+	// repliesMax answers may wait for the writer. A client that lets more pile up loses them.
+	repliesMax = 16
+	// farewell is how long a closing connection gets to take its reason.
+	farewell = time.Second
+	// closeStatusBase plus an error's code is the WebSocket close status.
+	closeStatusBase = 4000
+	sessionKey      = "connection"
+)
+
+type reply struct {
+	opcode  gws.Opcode
+	payload []byte
+	seat    *room.Seat // With a Welcome: where frames come from after it.
+}
+
+// connection is one client. Only its writer writes to the socket, always with a deadline.
+type connection struct {
+	gateway *Gateway
+	socket  *gws.Conn
+	ctx     context.Context
+	end     context.CancelCauseFunc // With a *wire.Error, if the client is to be told.
+	replies chan reply
+
+	// The rest belongs to the reader.
+	limiter *rate.Limiter
+	room    *room.Room
+	seat    *room.Seat
+	joining *time.Timer
+}
+
+func newConnection(g *Gateway, socket *gws.Conn, limiter *rate.Limiter) *connection {
+	c := &connection{gateway: g, socket: socket, limiter: limiter, replies: make(chan reply, repliesMax)}
+	c.ctx, c.end = context.WithCancelCause(context.Background())
+	socket.Session().Store(sessionKey, c)
+	return c
+}
+
+func (c *connection) serve() {
+	limits, network := c.gateway.limits, c.socket.NetConn()
+	_ = network.SetDeadline(time.Now().Add(limits.Silence))
+	c.joining = time.AfterFunc(limits.Join, func() {
+		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_JOIN_TIMEOUT, "Send Join within %v of connecting.", limits.Join))
+	})
+	defer c.joining.Stop()
+	defer context.AfterFunc(c.gateway.stopping, func() {
+		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The server is stopping. Join again later."))
+	})()
+
+	var running sync.WaitGroup
+	written := make(chan struct{})
+	running.Go(c.read)
+	running.Go(func() { defer close(written); c.write() })
+	<-c.ctx.Done()
+	select { // Behind a stalled write even a close frame waits, so the socket is closed from here.
+	case <-written:
+	case <-time.After(farewell):
+	}
+	_ = network.Close()
+	running.Wait()
+	if c.seat != nil {
+		c.seat.Close(nil)
+	}
+}
+
+// read recovers for itself: gws panics on some malformed frames, outside its own Recovery option.
+func (c *connection) read() {
+	defer func() {
+		if cause := recover(); cause != nil {
+			slog.Warn("dropped a connection whose frame could not be handled", "address", c.socket.RemoteAddr(), "cause", cause)
+			c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "The WebSocket frame is malformed."))
+		}
+		c.end(nil)
+	}()
+	c.socket.ReadLoop()
+}
+
+func (c *connection) write() {
+	pings := time.NewTicker(c.gateway.limits.Silence / 3)
+	defer pings.Stop()
+	var outbox <-chan []byte
+	for c.ctx.Err() == nil {
+		select {
+		case frame := <-outbox:
+			c.send(gws.OpcodeBinary, frame)
+		case r := <-c.replies:
+			c.send(r.opcode, r.payload)
+			if r.seat != nil {
+				outbox = r.seat.Outbox()
+			}
+		case <-pings.C:
+			c.send(gws.OpcodePing, nil)
+		case <-c.ctx.Done():
+		}
+	}
+	if reason, _ := errors.AsType[*wire.Error](context.Cause(c.ctx)); reason != nil {
+		c.send(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Error{Error: reason}))
+		_ = c.socket.WriteClose(closeStatusBase+uint16(reason.Code), []byte(reason.Code.String()))
+	}
+}
+
+func (c *connection) send(opcode gws.Opcode, payload []byte) {
+	_ = c.socket.NetConn().SetWriteDeadline(time.Now().Add(c.gateway.limits.Write))
+	if err := c.socket.WriteMessage(opcode, payload); err != nil {
+		c.end(err)
+	}
+}
+
+func (c *connection) reply(opcode gws.Opcode, payload []byte) {
+	select {
+	case c.replies <- reply{opcode: opcode, payload: payload}:
+	default:
+	}
+}
