@@ -1,0 +1,172 @@
+package navmesh
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"citygen/internal/geom"
+)
+
+// cutter turns the free gaps between a sweep's active edges into linked cells.
+type cutter struct {
+	cells  []cell // Until finish, part is an earlier cell of the same part, or the cell itself.
+	bounds []gap  // For each cell.
+	closed []uint16
+	opened []gap
+}
+
+// gap is the ground between two edges.
+type gap struct{ south, north int32 }
+
+// cut ends the cells that the present stop has changed and starts their successors, unless
+// that makes too many.
+func (s *sweep) cut() bool {
+	s.findGaps()
+	if len(s.closed)+len(s.opened) == 0 {
+		return true
+	}
+	if len(s.closed) > 1 {
+		m := Mesh{cells: s.cells}
+		slices.SortFunc(s.closed, func(i, j uint16) int { return cmp.Compare(m.rankOnCut(i), m.rankOnCut(j)) })
+	}
+	first, passed := len(s.cells), 0
+	for _, g := range s.opened {
+		west := s.sideOf(g)
+		for passed < len(s.closed) && (s.closed[passed] == noCell || s.cells[s.closed[passed]].eastSide.low < west.low) {
+			passed++
+		}
+		if s.resume(g, west, s.closed[passed:]) {
+			continue
+		}
+		id := len(s.cells)
+		if id == CellsMax {
+			return false
+		}
+		s.edges[g.south].cell, s.bounds = int32(id), append(s.bounds, g)
+		s.cells = append(s.cells, cell{west: s.column(), westSide: west, toWest: noCell, toEast: noCell, above: noCell, part: uint16(id)})
+	}
+	s.link(slices.DeleteFunc(s.closed, func(i uint16) bool { return i == noCell }), first)
+	s.closed = s.closed[:0]
+	return true
+}
+
+// findGaps recounts the windings among the disturbed edges, closing each cell whose gap has
+// changed and listing the free gaps that have none.
+func (s *sweep) findGaps() {
+	s.opened = s.opened[:0]
+	from, winding := max(s.calmSouth-1, 0), int32(0)
+	to := len(s.active) - s.calmNorth
+	if from > 0 && from < to {
+		winding = s.edges[s.active[from-1]].winding
+	}
+	for at := from; at < to; at++ {
+		e := &s.edges[s.active[at]]
+		winding += e.step
+		e.winding = winding
+		if winding <= boxWinding || at+1 == len(s.active) {
+			s.closeAbove(e)
+			continue
+		}
+		g := gap{s.active[at], s.active[at+1]}
+		if e.cell != none && s.bounds[e.cell] == g {
+			continue
+		}
+		s.closeAbove(e)
+		if !e.inLineWith(&s.edges[g.north]) {
+			s.opened = append(s.opened, g)
+		}
+	}
+}
+
+func (s *sweep) closeAbove(e *edge) {
+	if e.cell != none {
+		s.close(uint16(e.cell))
+		e.cell = none
+	}
+}
+
+func (s *sweep) close(i uint16) {
+	s.cells[i].east, s.cells[i].eastSide = s.column(), s.sideOf(s.bounds[i])
+	s.closed = append(s.closed, i)
+}
+
+// resume carries on a closed cell that lay between the same lines as g, and strikes it out.
+func (s *sweep) resume(g gap, west side, closed []uint16) bool {
+	for k, i := range closed {
+		if i == noCell {
+			continue
+		}
+		if s.cells[i].eastSide.low != west.low {
+			break
+		}
+		if old := s.bounds[i]; s.edges[old.south].inLineWith(&s.edges[g.south]) && s.edges[old.north].inLineWith(&s.edges[g.north]) {
+			s.edges[g.south].cell, s.bounds[i], closed[k] = int32(i), g, noCell
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sweep) column() uint16 { return uint16((s.now+fine/2)>>16 - int64(s.box.Min.X)) }
+
+func (s *sweep) sideOf(g gap) side {
+	row := func(e *edge) uint16 {
+		// The nudge keeps edges in line with one another from rounding a half differently.
+		y := geom.Cm(math.Floor(e.y(s.x) + (0.5 + 1.0/fine)))
+		return uint16(min(max(y, s.box.Min.Y), s.box.Max.Y) - s.box.Min.Y)
+	}
+	low := row(&s.edges[g.south])
+	return side{low, max(low, row(&s.edges[g.north]))}
+}
+
+// link joins the closed cells to those from first on, wherever their sides meet.
+func (s *sweep) link(closed []uint16, first int) {
+	for k := 1; k < len(closed); k++ {
+		s.cells[closed[k-1]].above = closed[k]
+	}
+	for next := first; len(closed) > 0 && next < len(s.cells); {
+		west, east := &s.cells[closed[0]], &s.cells[next]
+		if shared := west.eastSide.overlap(east.westSide); shared.low <= shared.high {
+			if west.toEast == noCell {
+				west.toEast = uint16(next)
+			}
+			if east.toWest == noCell {
+				east.toWest = closed[0]
+			}
+			a, b := s.root(closed[0]), s.root(uint16(next))
+			s.cells[max(a, b)].part = min(a, b)
+		}
+		if west.eastSide.high <= east.westSide.high {
+			closed = closed[1:]
+		} else {
+			next++
+		}
+	}
+}
+
+func (c *cutter) root(i uint16) uint16 {
+	for c.cells[i].part != i {
+		c.cells[i].part = c.cells[c.cells[i].part].part
+		i = c.cells[i].part
+	}
+	return i
+}
+
+// finish numbers the parts and fills in the shortcuts for searching by position.
+func (c *cutter) finish() []cell {
+	var parts uint16
+	for i := range uint16(len(c.cells)) {
+		this := &c.cells[i]
+		if this.part == i {
+			this.part = parts
+			parts++
+		} else {
+			this.part = c.cells[this.part].part
+		}
+		for this.further = i - 1; this.further != noCell && c.cells[this.further].east <= this.east; {
+			this.further = c.cells[this.further].further
+		}
+	}
+	return c.cells
+}

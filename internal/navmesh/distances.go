@@ -1,0 +1,65 @@
+package navmesh
+
+import (
+	"math"
+
+	"citygen/internal/geom"
+)
+
+// Unreachable is the distance to a spot that no walk leads to.
+const Unreachable geom.Cm = math.MaxInt32
+
+// Distances appends to dst the length of the walk from one spot to each of some others on the
+// same mesh, rounded up, or Unreachable. It stays on that mesh, and looks no further than the
+// furthest of them.
+func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
+	current := s.start(from, nil)
+	defer s.close()
+	first := len(dst)
+	for _, spot := range to {
+		dst = append(dst, Unreachable)
+		s.notes[spot.Cell].marked = s.stamp
+	}
+	found := dst[first:]
+	furthest := s.arrive(current.funnel, from, to, found)
+	for {
+		exits := s.exitsOf(current.at, current.back)
+		for i := range exits {
+			e := &exits[i]
+			f := s.corners.through(current.funnel, e.left, e.right)
+			if s.notes[e.to.cell].marked == s.stamp {
+				furthest = s.arrive(f, Spot{Mesh: from.Mesh, Cell: int(e.to.cell)}, to, found)
+			}
+			if s.improves(e, f, 0) {
+				s.enqueue(state{e.to, current.at, f}, s.corners.leastLength(f))
+			}
+		}
+		if len(s.queue) == 0 || s.queue[0].key >= int64(furthest)*keysPerCm {
+			return dst
+		}
+		current = s.states[s.queue.pop()]
+	}
+}
+
+// arrive shortens the distances to the spots in the cell that f leads into, and returns the
+// greatest distance to any spot that can be reached.
+func (s *Searcher) arrive(f funnel, in Spot, to []Spot, found []geom.Cm) (furthest geom.Cm) {
+	part := in.Part()
+	for i, spot := range to {
+		if spot.Cell == in.Cell {
+			found[i] = min(found[i], geom.Cm(-math.Floor(-s.corners.reach(f, spot.At).length)))
+		}
+		if found[i] > furthest && spot.Part() == part {
+			furthest = found[i]
+		}
+	}
+	return furthest
+}
+
+// leastLength returns a length that no path through the funnel's portal is shorter than.
+func (c corners) leastLength(f funnel) float64 {
+	left, right, apex := &c[f.left], &c[f.right], &c[f.apex]
+	portal := geom.Segment{A: left.at, B: right.at}.Bounds()
+	byEnds := (left.length + right.length - float64(portal.Size().X+portal.Size().Y)) / 2
+	return max(byEnds, apex.length+distance(apex.at, portal.Nearest(apex.at)))
+}

@@ -1,0 +1,136 @@
+package navmesh
+
+import (
+	"errors"
+
+	"citygen/internal/geom"
+)
+
+// ErrNoRoute says that no walk joins two spots.
+var ErrNoRoute = errors.New("no route on the navmesh")
+
+// Searcher finds paths and distances. The zero Searcher is ready; once it has grown to the
+// size of its queries it allocates nothing.
+//
+// It runs A* over portals and pulls the string as it goes, so it compares true lengths. To stay
+// quick it drops a way to a portal that is not the best so far to either end of it, nor to the
+// goal. A path is therefore always taut and nearly always the shortest.
+type Searcher struct {
+	atlas
+	corners corners
+	states  []state
+	queue   heap[int32] // Of states.
+	records []record
+	flood   []place
+}
+
+// state is a way into a cell.
+type state struct {
+	at, back place
+	funnel   funnel
+}
+
+// record is the shortest lengths so far to a portal's lesser and greater end, and by it to the goal.
+type record struct{ lesser, greater, goal float32 }
+
+// keysPerCm turns lengths into the queue's keys.
+const keysPerCm = 16
+
+// Path appends to dst a taut path that starts at from.At and ends at to.At, however long, or
+// returns dst and ErrNoRoute. With nil tiles, both spots must be on one mesh, and the path
+// stays on it. Otherwise it asks tiles for those that the search reaches.
+func (s *Searcher) Path(dst geom.Line, from, to Spot, tiles Tiles) (geom.Line, error) {
+	if tiles == nil && from.Part() != to.Part() {
+		return dst, ErrNoRoute
+	}
+	current := s.start(from, tiles)
+	defer s.close()
+	goal := s.placeOf(to)
+	s.flood = s.flood[:0]
+	for steps := 0; current.at != goal; steps++ {
+		exits := s.exitsOf(current.at, current.back)
+		for i := range exits {
+			e := &exits[i]
+			f := s.corners.through(current.funnel, e.left, e.right)
+			if estimate := s.corners.reach(f, e.ahead(to.At)).length; s.improves(e, f, estimate) {
+				s.enqueue(state{e.to, current.at, f}, estimate)
+			}
+		}
+		if len(s.queue) == 0 || s.goalShutIn(goal, steps) {
+			return dst, ErrNoRoute
+		}
+		current = s.states[s.queue.pop()]
+	}
+	return s.corners.appendPath(dst, s.corners.reach(current.funnel, to.At)), nil
+}
+
+func (s *Searcher) start(from Spot, tiles Tiles) state {
+	s.open(tiles)
+	s.corners = append(s.corners[:0], corner{at: from.At, parent: none})
+	s.states, s.queue, s.records = s.states[:0], s.queue[:0], append(s.records[:0], record{})
+	return state{at: s.placeOf(from), back: place{page: none}}
+}
+
+func (s *Searcher) enqueue(next state, length float64) {
+	s.queue.push(int64(length*keysPerCm), int32(len(s.states)))
+	s.states = append(s.states, next)
+}
+
+// ahead mirrors p in the portal's line if it lies behind it, which keeps its distance from
+// every point of the portal.
+func (e *exit) ahead(p geom.Point) geom.Point {
+	sign := geom.Cm(e.heading&1)*2 - 1
+	if e.heading <= east {
+		return geom.Pt(e.left.X+sign*geom.Abs(p.X-e.left.X), p.Y)
+	}
+	return geom.Pt(p.X, e.left.Y+sign*geom.Abs(p.Y-e.left.Y))
+}
+
+// improves reports whether f beats any of a portal's records, and updates them.
+func (s *Searcher) improves(e *exit, f funnel, estimate float64) bool {
+	fresh := record{float32(s.corners[f.left].length), float32(s.corners[f.right].length), float32(estimate)}
+	if e.heading == east || e.heading == south {
+		fresh.lesser, fresh.greater = fresh.greater, fresh.lesser
+	}
+	n := &s.notes[e.keeper]
+	if n.stamp != s.stamp {
+		n.stamp, n.records = s.stamp, [headings]int32{}
+	}
+	if n.records[e.keeperSide] == 0 {
+		n.records[e.keeperSide], s.records = int32(len(s.records)), append(s.records, fresh)
+		return true
+	}
+	const gainMin = 1
+	old := &s.records[n.records[e.keeperSide]]
+	if fresh.lesser+gainMin >= old.lesser && fresh.greater+gainMin >= old.greater && fresh.goal+gainMin >= old.goal {
+		return false
+	}
+	*old = record{min(old.lesser, fresh.lesser), min(old.greater, fresh.greater), min(old.goal, fresh.goal)}
+	return true
+}
+
+// goalShutIn floods out from the goal, slowly, beside a long search, and reports whether the
+// flood has run dry without meeting it. A goal in a courtyard so costs little, however large the city.
+func (s *Searcher) goalShutIn(goal place, steps int) bool {
+	const first, every = 512, 8
+	if steps < first || steps%every != 0 {
+		return false
+	}
+	if steps == first {
+		s.flood = append(s.flood, goal)
+	}
+	next := (steps - first) / every
+	if next >= len(s.flood) {
+		return false // It has met the search.
+	}
+	for _, e := range s.exitsOf(s.flood[next], place{page: none}) {
+		if s.notes[e.keeper].stamp == s.stamp {
+			s.flood = s.flood[:0]
+			return false
+		}
+		if n := &s.notes[s.noteIndex(e.to)]; n.marked != s.stamp {
+			n.marked, s.flood = s.stamp, append(s.flood, e.to)
+		}
+	}
+	return next+1 == len(s.flood)
+}
