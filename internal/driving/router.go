@@ -11,7 +11,7 @@ type Router struct {
 
 // Time returns how long the quickest route takes, or false if there is none.
 func (r *Router) Time(w *Weights, from, to Place) (Millis, bool) {
-	if from.Link != to.Link && len(w.network.extraStates[to.Link]) == 0 {
+	if n := w.network; from.Link != to.Link && len(n.extraStates[to.Link]) == 0 && !n.Links.NoThrough.At(int(to.Link)) {
 		cost, ok := r.search.Cost(w.metric, uint32(from.Link), uint32(to.Link))
 		if !ok {
 			return 0, false

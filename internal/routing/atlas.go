@@ -6,7 +6,7 @@ import (
 	"math/bits"
 )
 
-// labelsMax is 4 GiB of labels; a city of a million people needs about a thirtieth of that.
+// labelsMax is 4 GiB of labels; they grow with the junctions times the width of the city in streets.
 const labelsMax = 1 << 30
 
 // Atlas answers route queries on an undirected graph with fixed costs. Any number of goroutines

@@ -9,6 +9,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/internal/parallel"
 	"citygen/internal/testkit"
 	"citygen/internal/walking"
 	"citygen/pipeline/navigate"
@@ -157,6 +158,18 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 	if count := testing.AllocsPerRun(3, queries); count != 0 {
 		t.Fatalf("%.0f allocations, want 0", count)
 	}
+}
+
+func TestGoroutinesShareANetwork(t *testing.T) {
+	n := walking.New(bake(t, village()))
+	finders := []*walking.Pathfinder{n.NewPathfinder(), n.NewPathfinder(), n.NewPathfinder()}
+	parallel.For(len(finders), n.NodeCount(), func(worker, i int) {
+		to, _ := n.Nearest(n.At(walking.Node(i)))
+		path, _ := finders[worker].AppendPath(nil, 5, to)
+		if cost, ok := n.Cost(to, 5); int(to) != i || ok && path[len(path)-1].Cost != cost {
+			t.Errorf("node %d is found as %d, and costs %d by path %v", i, to, cost, path)
+		}
+	})
 }
 
 func TestNearestFindsFarNodesButNoneInAnEmptyNetwork(t *testing.T) {
