@@ -1,0 +1,72 @@
+//go:build unix
+
+package stream_test
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"citygen/internal/geom"
+	"citygen/internal/testkit"
+	"citygen/internal/testkit/testcity"
+	"citygen/pipeline"
+	"citygen/serve/bots"
+	"citygen/serve/room"
+	"citygen/simulator"
+)
+
+// counter takes frames without decoding them.
+type counter struct{ bytes int }
+
+func (*counter) Ready() bool                   { return true }
+func (c *counter) Send(_ uint32, frame []byte) { c.bytes += len(frame) }
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkTick runs a million residents from 07:30 for 30 panning viewers. It reports the process's
+// CPU time in each tick, which other load on the machine hardly changes. Give it -benchtime 200x.
+func BenchmarkTick(b *testing.B) {
+	for _, town := range []string{"balzers", "metro"} {
+		b.Run(town, func(b *testing.B) {
+			c := testcity.OpenDir(b, testcity.Build(b, pipeline.Options{Input: testkit.RealMap(b, "cities/"+town+".osm.pbf")}))
+			for _, speed := range []int{1, 60} {
+				b.Run(fmt.Sprint("speed=", speed), func(b *testing.B) {
+					benchmarkTick(b, newRig(b, c, simulator.Options{Residents: 1_000_000}), speed)
+				})
+			}
+		})
+	}
+}
+
+func benchmarkTick(b *testing.B, r *rig, speed int) {
+	const viewers = 30
+	var sent counter
+	var pans []func()
+	for i := range viewers {
+		camera, viewer := bots.NewCamera(i, r.world.Places().Centre, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
+		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(camera.View()) })
+	}
+	runtime.GC()
+	var spent []time.Duration
+	for b.Loop() {
+		for _, pan := range pans {
+			pan()
+		}
+		began := cpuTime()
+		r.step(speed)
+		spent = append(spent, cpuTime()-began)
+	}
+	slices.Sort(spent)
+	for name, percent := range map[string]int{"p50": 50, "p99": 99, "max": 100} {
+		b.ReportMetric(spent[(len(spent)*percent+99)/100-1].Seconds()*1000, name+"-cpu-ms")
+	}
+	b.ReportMetric(float64(sent.bytes)/1000/viewers/(room.TickPeriod*time.Duration(len(spent))).Seconds(), "KB/s/viewer")
+}
