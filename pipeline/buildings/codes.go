@@ -15,6 +15,8 @@ var (
 		Meaning: "The building has over 512 separate pieces, and the rest were left out."}
 	buildingBeneath = report.Code{Name: "building_beneath_another", Action: report.Repaired,
 		Meaning: "The building has a negative layer and others stand on it, so it was taken to be underground."}
+	buildingDeck = report.Code{Name: "building_holds_others", Action: report.Repaired,
+		Meaning: "Several large buildings stand within the outline, so it was taken to be a deck that leaves the ground free."}
 	partWithoutOutline = report.Code{Name: "part_without_outline", Action: report.Repaired,
 		Meaning: "The building part lies in no building, so one was drawn around it and the parts that it touches."}
 	partAloft = report.Code{Name: "part_aloft", Action: report.Skipped,

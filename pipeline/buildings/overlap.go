@@ -12,6 +12,7 @@ import (
 const (
 	swallowedPercent = 80 // A building with this much of its ground inside a larger one is part of it.
 	beneathPercent   = 30 // Two buildings on different layers that share this much are stacked.
+	deckLoadMin      = 3  // An outline with this many blocks standing freely in it is their podium or their grounds.
 	offcutMin        = 10 * geom.SquareMetre
 	offcutWidthMin   = geom.Metre
 )
@@ -34,6 +35,9 @@ func (v *survey) shareGround() {
 		if slices.ContainsFunc(overlaps[i], func(o overlap) bool { return liesBeneath(d, v.drafts[o.other], o.area) }) {
 			d.Form = Underground
 			v.report.Add(buildingBeneath, d.Ref)
+		} else if v.isDeck(i, overlaps[i]) {
+			d.Form = Roof
+			v.report.Add(buildingDeck, d.Ref)
 		}
 	}
 	swallowed := make([]bool, len(v.drafts))
@@ -91,6 +95,19 @@ func liesBeneath(d, other *draft, shared geom.Area) bool {
 	above, _ := tagvalue.Layer(other.tags.Find("layer"))
 	return layer < min(above, 0) && d.Form == Solid && other.Form != Roof && d.mapped == stature{} &&
 		100*shared >= beneathPercent*min(d.area, other.area)
+}
+
+// isDeck reports whether draft i holds several blocks that rise above it and leave most of it bare.
+func (v *survey) isDeck(i int, overlaps []overlap) bool {
+	d, blocks, loaded := v.drafts[i], 0, geom.Area(0)
+	for _, o := range overlaps {
+		if other := v.drafts[o.other]; other.Form == Solid && other.area >= blockMin && v.swallows(i, o.other, o.area) {
+			if loaded += o.area; v.mappedLevels(d) == 0 || v.mappedLevels(other) > v.mappedLevels(d) {
+				blocks++
+			}
+		}
+	}
+	return blocks >= deckLoadMin && 2*loaded < d.area
 }
 
 // larger orders drafts by area, then by how much their tags say, then by age.

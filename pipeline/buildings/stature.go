@@ -15,7 +15,7 @@ import (
 const (
 	// storeyStretch is how many times its usual height a floor may be, with its share of the roof.
 	storeyStretch = 4
-	// spireMax is how far a hall's roof or tower may rise above its floors.
+	// spireMax is how far a hall's roof, or the tallest of a building's parts, may rise above its floors.
 	spireMax = 170 * geom.Metre
 )
 
@@ -68,7 +68,7 @@ func (v *survey) readStature(ref osmid.Ref, tags osm.Tags) (s stature) {
 func (v *survey) checkStature(d *draft) {
 	if len(d.parts) > 0 && d.mapped.levels == 0 {
 		parts := statureOfParts(d)
-		d.mapped = stature{parts.levels, cmp.Or(d.mapped.height, parts.height)}
+		d.mapped = stature{parts.levels, max(d.mapped.height, parts.height)}
 	}
 	if d.mapped == (stature{}) {
 		return
@@ -129,7 +129,7 @@ func (v *survey) fitted(d *draft, use *catalog.Use) stature {
 	if s.levels == 0 {
 		tallest = geom.Cm(use.LevelsMax * use.StoreyCM * 2)
 	}
-	if use.Lofty {
+	if use.Lofty || len(d.parts) > 0 {
 		tallest += spireMax
 	}
 	lowest := max(s.levels, 1) * v.rules.Buildings.HeadroomCM

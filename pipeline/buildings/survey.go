@@ -69,11 +69,11 @@ func Survey(ctx context.Context, s *site.Site, rules *catalog.BuildingRules, see
 		}
 		step()
 	}
+	slices.SortFunc(v.drafts, func(a, b *draft) int { return cmp.Compare(a.ID, b.ID) })
 	buildings := make([]Building, len(v.drafts))
 	for i, d := range v.drafts {
 		buildings[i] = d.Building
 	}
-	slices.SortFunc(buildings, func(a, b Building) int { return cmp.Compare(a.ID, b.ID) })
 	return buildings, nil
 }
 

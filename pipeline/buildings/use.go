@@ -8,6 +8,9 @@ import (
 	"citygen/internal/seeded"
 )
 
+// tenantStretch is how many times its staffed area a tenant's premises may be.
+const tenantStretch = 4
+
 var (
 	forUse       = seeded.For("building use")
 	forShopfront = seeded.For("building shopfront")
@@ -75,12 +78,13 @@ func (v *survey) wholeTenant(d *draft, onlyItself bool) string {
 // roomAboveTenants reports whether a guessed use can stand beside the mapped tenants, on floors of its own.
 func (v *survey) roomAboveTenants(d *draft, id string, tagged bool) bool {
 	use := v.rules.Uses[id]
-	itself := slices.ContainsFunc(d.Tenants, func(t Tenant) bool { return t.Ref == d.Ref })
+	itself := slices.IndexFunc(d.Tenants, func(t Tenant) bool { return t.Ref == d.Ref })
 	switch levels := v.mappedLevels(d); {
 	case !use.Enterable || levels == 1 || levels == 0 && use.Levels == 1:
 		return false
-	case itself:
-		return levels > 2 || tagged && use.Dwelling != ""
+	case itself >= 0: // The outline's own tags mean a shop downstairs only if the plot is shop-sized.
+		shopSized := d.area <= squareMetres(tenantStretch*v.rules.Uses[d.Tenants[itself].Use].TenantM2)
+		return tagged && use.Dwelling != "" || shopSized && (levels > 2 || levels == 0 && d.attached > 1)
 	}
 	return true
 }

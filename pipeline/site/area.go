@@ -30,6 +30,22 @@ func (p *plane) appendFootprint(areas []Area, o *outline) []Area {
 	return append(areas, Area{o.ref, o.tags, polygons})
 }
 
+// withoutPartsBeyond drops the parts of buildings that the box left out, which would pass for buildings themselves.
+func (p *plane) withoutPartsBeyond(footprints []Area) []Area {
+	var rings []geom.Ring
+	for _, o := range p.beyond {
+		rings = append(rings, p.projectRings(o.rings)...)
+	}
+	index := geom.NewIndex(len(rings), func(i int) geom.Box { return rings[i].Bounds() })
+	return slices.DeleteFunc(footprints, func(area Area) bool {
+		if len(rings) == 0 || !IsPart(area.Tags) {
+			return false
+		}
+		centre := polygon.InteriorPoint(area.Polygons[0])
+		return slices.ContainsFunc(slices.Collect(index.Touching(geom.Around(centre, 0))), func(i int) bool { return rings[i].Contains(centre) })
+	})
+}
+
 // appendLand adds what lies within the span of an area that is not a building.
 func (p *plane) appendLand(areas []Area, o *outline) []Area {
 	rings := p.projectRings(o.rings)

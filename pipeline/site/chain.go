@@ -11,7 +11,7 @@ import (
 )
 
 // looseEndsMax bounds the ends that are paired by distance, which takes quadratic time.
-const looseEndsMax = 2000
+const looseEndsMax = 1000
 
 // presentRuns yields the start and the end of each run of two or more nodes that the file holds.
 func presentRuns(way *read.Way) iter.Seq2[int, int] {

@@ -25,6 +25,7 @@ type plane struct {
 	*Site
 	workers int
 	report  *report.Report
+	beyond  []*outline   // The buildings outside the box that was asked for.
 	centres []geom.Point // One in each building: the evidence of where dry land is.
 }
 
@@ -46,6 +47,7 @@ func Lay(ctx context.Context, m *read.Map, opts Options) (*Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	footprints = p.withoutPartsBeyond(footprints)
 	if err := p.settle(footprints); err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,13 +8,6 @@ import (
 	"citygen/internal/geo"
 	"citygen/internal/geom"
 	"citygen/internal/polygon"
-)
-
-// The limits of one city.
-const (
-	BuildingsMax     = 3_000_000
-	OccupiedTilesMax = 100_000
-	SpanMax          = 2_000_000 * geom.Metre // On either side; the projection stretches by 1% at its edges.
 )
 
 const (
@@ -26,17 +18,6 @@ const (
 	hairlineGapE7   = 100             // About a metre: an outline that ends this near its start was meant to close.
 )
 
-var (
-	// ErrNoBuildings is the error for a map on which nobody could live.
-	ErrNoBuildings = errors.New("the map has no buildings")
-	// ErrTooLarge is the error for a map beyond one of the limits.
-	ErrTooLarge = errors.New("the map is too large for one city")
-)
-
-func tooLarge(what string, have, limit int) error {
-	return fmt.Errorf("%w: it has %d %s, and the limit is %d; choose a part of it with --bbox W,S,E,N", ErrTooLarge, have, what, limit)
-}
-
 // chooseBuildings returns the outlines that make up the city, each with its centre. There is at least one.
 func (p *plane) chooseBuildings(all []*outline, box *geo.Bounds) ([]*outline, error) {
 	var town []*outline
@@ -45,6 +26,9 @@ func (p *plane) chooseBuildings(all []*outline, box *geo.Bounds) ([]*outline, er
 		fits := o.findCentre()
 		switch {
 		case box != nil && !box.Contains(o.centre):
+			if fits && IsBuilding(o.tags) {
+				p.beyond = append(p.beyond, o)
+			}
 		case o.repeats:
 			p.report.Add(areaRepeated, o.ref)
 		case len(o.rings) == 0:
@@ -149,35 +133,4 @@ func originOf(town []*outline) geo.LonLat {
 		return geom.FloorDiv(base+int64(values[len(values)/2])+gridE7/2, gridE7) * gridE7
 	}
 	return geo.LonLat{LonE7: wrapLon(snappedMedian(easts, from)), LatE7: int32(snappedMedian(norths, 0))}
-}
-
-// settle sets the span and the settled tiles from the footprints.
-func (p *plane) settle(footprints []Area) error {
-	occupied, bounds := map[geom.Tile]bool{}, geom.NoBox()
-	for _, footprint := range footprints {
-		p.centres = append(p.centres, footprint.Polygons[0].Bounds().Centre())
-		for _, piece := range footprint.Polygons {
-			bounds = bounds.Union(piece.Bounds())
-			for tile := range piece.Bounds().Tiles() {
-				occupied[tile] = true
-			}
-		}
-		if len(occupied) > OccupiedTilesMax {
-			return tooLarge("or more tiles with buildings", len(occupied), OccupiedTilesMax)
-		}
-	}
-	if bounds.Empty() {
-		return fmt.Errorf("%w whose outline encloses any ground", ErrNoBuildings)
-	}
-	const km = 1000 * geom.Metre
-	if side := max(bounds.Size().X, bounds.Size().Y); side > SpanMax {
-		return tooLarge("km between its furthest buildings", int(side/km), int(SpanMax/km))
-	}
-	p.Span = geom.TileOf(bounds.Min).Box().Union(geom.TileOf(bounds.Max).Box()).Grown(geom.TileSize)
-	for tile := range occupied {
-		p.Settled = slices.AppendSeq(p.Settled, geom.Around(tile.Box().Min, geom.TileSize).Tiles())
-	}
-	slices.SortFunc(p.Settled, geom.Tile.Compare)
-	p.Settled = slices.Clone(slices.Compact(p.Settled))
-	return nil
 }

@@ -1,0 +1,119 @@
+package site
+
+import (
+	"math"
+	"slices"
+
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+)
+
+// dryMargin is the land kept around a building that only a made-up coast puts in the sea.
+const dryMargin = 100 * geom.Metre
+
+// coastRings closes the coast along the edge of the span. It also returns the stretches that it
+// had to make up where the coast stops short of the edge.
+func (p *plane) coastRings(coast []Line) (rings []geom.Ring, madeUp []geom.Segment) {
+	chains := make([][]geom.Point, len(coast))
+	for i, line := range coast {
+		chains[i] = line.Points
+	}
+	closed, loose := join(chains)
+	p.reportCuts(coast, loose)
+	chords := bridges(loose, func(a, b geom.Point) bool { return a.Dist(b) < min(p.toEdge(a), p.toEdge(b)) })
+	for _, chord := range chords {
+		madeUp = append(madeUp, geom.Segment{A: chord[0], B: chord[1]})
+	}
+	bridged, loose := join(append(loose, chords...))
+	for _, chain := range append(closed, bridged...) {
+		rings = append(rings, ringOf(chain))
+	}
+	for _, chain := range loose {
+		first, last := p.bestExits(chain)
+		rings = append(rings, p.closedAlongEdge(first, chain, last))
+		madeUp = append(madeUp, geom.Segment{A: first, B: chain[0]}, geom.Segment{A: last, B: chain[len(chain)-1]})
+	}
+	return rings, slices.DeleteFunc(madeUp, func(s geom.Segment) bool { return s.A == s.B })
+}
+
+func (p *plane) reportCuts(coast []Line, loose [][]geom.Point) {
+	inland := map[geom.Point]bool{}
+	for _, chain := range loose {
+		for _, end := range []geom.Point{chain[0], chain[len(chain)-1]} {
+			inland[end] = p.toEdge(end) > 0
+		}
+	}
+	for _, line := range coast {
+		if inland[line.Points[0]] || inland[line.Points[len(line.Points)-1]] {
+			p.report.Add(coastCut, line.Ref)
+		}
+	}
+}
+
+func (p *plane) toEdge(from geom.Point) geom.Cm {
+	return min(from.X-p.Span.Min.X, from.Y-p.Span.Min.Y, p.Span.Max.X-from.X, p.Span.Max.Y-from.Y)
+}
+
+// exits returns the points on the edge of the span to which a loose end may be led.
+func (p *plane) exits(from geom.Point) []geom.Point {
+	if p.toEdge(from) == 0 {
+		return []geom.Point{from}
+	}
+	return []geom.Point{{X: from.X, Y: p.Span.Min.Y}, {X: p.Span.Max.X, Y: from.Y}, {X: from.X, Y: p.Span.Max.Y}, {X: p.Span.Min.X, Y: from.Y}}
+}
+
+// bestExits leads the ends of a coast to the edge so as to divide the town least, and then by the shortest way.
+func (p *plane) bestExits(chain []geom.Point) (first, last geom.Point) {
+	const sampleMax = 200 // Buildings are enough to tell which way the town lies.
+	start, end, stride := chain[0], chain[len(chain)-1], len(p.centres)/sampleMax+1
+	best := []int{math.MaxInt, 0}
+	for _, from := range p.exits(start) {
+		for _, to := range p.exits(end) {
+			ring, sides := p.closedAlongEdge(from, chain, to), map[bool]int{}
+			for i := 0; i < len(p.centres); i += stride {
+				sides[ring.Contains(p.centres[i])]++
+			}
+			if cost := []int{min(sides[true], sides[false]), int(from.Dist(start)) + int(to.Dist(end))}; slices.Compare(cost, best) < 0 {
+				first, last, best = from, to, cost
+			}
+		}
+	}
+	return first, last
+}
+
+// closedAlongEdge joins both exits of a chain to the first corner of the span.
+func (p *plane) closedAlongEdge(first geom.Point, chain []geom.Point, last geom.Point) geom.Ring {
+	frame := p.Span.Ring()
+	cornersBefore := func(exit geom.Point) geom.Ring {
+		side := 0
+		for !frame.Edge(side).Holds(exit) {
+			side++
+		}
+		return slices.Clone(frame[:side+1])
+	}
+	back := cornersBefore(last)
+	slices.Reverse(back)
+	return ringOf(slices.Concat(cornersBefore(first), geom.Ring{first}, chain, geom.Ring{last}, back))
+}
+
+// spareBuildings takes from the sea the ground around each building that a made-up coast drowns.
+// One nearer to the mapped coast stays in the water, on its stilts or its jetty.
+func (p *plane) spareBuildings(sea []geom.Polygon, coast []Line, madeUp []geom.Segment) []geom.Polygon {
+	shore := slices.Clone(madeUp)
+	for _, line := range coast {
+		for _, s := range line.Points.Segments() {
+			shore = append(shore, s)
+		}
+	}
+	index, region := geom.NewIndex(len(shore), func(i int) geom.Box { return shore[i].Bounds() }), geom.NewRegion(sea...)
+	var dry []geom.Polygon
+	for _, centre := range p.centres {
+		if !region.Contains(centre) {
+			continue
+		}
+		if nearest, _ := index.Nearest(centre, func(i int) int64 { return shore[i].Nearest(centre).Dist2(centre) }); nearest < len(madeUp) {
+			dry = append(dry, geom.Polygon{geom.Around(centre, dryMargin).Ring()})
+		}
+	}
+	return polygon.Difference(sea, dry)
+}
