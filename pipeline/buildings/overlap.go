@@ -13,6 +13,7 @@ const (
 	swallowedPercent = 80 // A building with this much of its ground inside a larger one is part of it.
 	beneathPercent   = 30 // Two buildings on different layers that share this much are stacked.
 	deckLoadMin      = 3  // An outline with this many blocks standing freely in it is their podium or their grounds.
+	pileMax          = 64 // Comparing the outlines of a pile takes quadratic time.
 	offcutMin        = 10 * geom.SquareMetre
 	offcutWidthMin   = geom.Metre
 )
@@ -21,6 +22,27 @@ const (
 type overlap struct {
 	other int
 	area  geom.Area
+}
+
+// thinPiles drops each building that lies under the boxes of pileMax larger ones.
+func (v *survey) thinPiles() {
+	kept := slices.Clone(v.drafts)
+	v.each(func(i int, d *draft) {
+		over := 0
+		for j := range v.index.Touching(geom.Around(d.Centre, 0)) {
+			if v.larger(j, i) {
+				over++
+			}
+			if over == pileMax {
+				kept[i] = nil
+				v.report.Add(footprintCovered, d.Ref)
+				return
+			}
+		}
+	})
+	if kept = slices.DeleteFunc(kept, func(d *draft) bool { return d == nil }); len(kept) < len(v.drafts) {
+		v.setDrafts(kept)
+	}
 }
 
 // shareGround leaves no ground to two buildings, other than underground ones.

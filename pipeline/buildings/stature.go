@@ -153,12 +153,11 @@ func (v *survey) guessLevels(d *draft, use *catalog.Use, near surroundings) int 
 		}
 		levels = max((tenths+draws.Below(10))/10, levels)
 	}
-	levels = min(levels, int(d.area/squareMetres(rules.StoreyFootprintM2)))
 	for _, tenant := range d.Tenants {
 		levels = max(levels, tenant.Floor+1)
 	}
 	for _, room := range d.Rooms {
 		levels = max(levels, room.Floor+1)
 	}
-	return min(max(levels, 1), use.LevelsMax)
+	return max(min(levels, int(d.area/squareMetres(rules.StoreyFootprintM2)), use.LevelsMax), 1)
 }

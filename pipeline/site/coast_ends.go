@@ -20,7 +20,14 @@ func (p *plane) coastRings(coast []Line) (rings []geom.Ring, madeUp []geom.Segme
 	}
 	closed, loose := join(chains)
 	p.reportCuts(coast, loose)
-	chords := bridges(loose, func(a, b geom.Point) bool { return a.Dist(b) < min(p.toEdge(a), p.toEdge(b)) })
+	straight := map[geom.Segment]bool{} // The ends of a chain that does not curl round are no gap in a ring.
+	for _, chain := range loose {
+		ends := geom.Segment{A: chain[len(chain)-1], B: chain[0]}
+		straight[ends] = 2*ends.Len() > geom.Line(chain).Len()
+	}
+	chords := bridges(loose, func(a, b geom.Point) bool {
+		return a.Dist(b) < min(p.toEdge(a), p.toEdge(b)) && !straight[geom.Segment{A: a, B: b}] && !straight[geom.Segment{A: b, B: a}]
+	})
 	for _, chord := range chords {
 		madeUp = append(madeUp, geom.Segment{A: chord[0], B: chord[1]})
 	}
