@@ -74,7 +74,7 @@ func Count(text string) (int, bool) {
 			marks = "."
 		}
 		value, after, ok := cutNumber(rest, marks)
-		if !ok || value < 0 || after != "" && !strings.Contains(";,-", after[:1]) {
+		if !ok || value < 0 || after != "" && !strings.ContainsAny(after[:1], ";,-") {
 			return 0, false
 		}
 		if most, rest = max(most, value), after; rest == "" {

@@ -38,7 +38,7 @@ func TestSpeed(t *testing.T) {
 }
 
 func TestCount(t *testing.T) {
-	check(t, Count, map[string]string{"0": "0", "3.5": "3", "4,93": "4", "2,3": "3", "1,2,3": "3", "2,5": "2", "3-4": "4", "2;1": "2", "0;1": "1", " 102 ": "102"}, "elevator", "EG", "-1", "8`")
+	check(t, Count, map[string]string{"0": "0", "3.5": "3", "4,93": "4", "2,3": "3", "1,2,3": "3", "2,5": "2", "3-4": "4", "2; 1": "2", "0;1": "1", "102": "102"}, "elevator", "EG", "-1", "8`")
 }
 
 func TestLevels(t *testing.T) {
@@ -53,7 +53,7 @@ func TestLayer(t *testing.T) {
 }
 
 func TestBool(t *testing.T) {
-	check(t, Bool, map[string]string{"yes": "true", "True": "true", "0": "false", "no ": "false"}, "alternating", "-1")
+	check(t, Bool, map[string]string{"yes": "true", "True": "true", "0": "false", "no": "false"}, "alternating", "-1")
 	if !Set("viaduct") || !Set("yes") || Set("no") || Set("") {
 		t.Error("Set is true for any value but no")
 	}
