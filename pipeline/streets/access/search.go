@@ -25,7 +25,7 @@ type search struct {
 	reached map[geom.Point]bool
 	turns   []int32 // The legs that were walked.
 	corners map[int][]corner
-	outside bool // Something other than a building was in the way.
+	passed  map[geom.Segment]bool // The edges of shores and barriers that were in the way.
 }
 
 // leg is a straight step, after its parent, to a turning point or to the end.
@@ -45,18 +45,16 @@ const (
 	arrived
 )
 
-// corner is a place to turn round a building, between the directions of its two walls.
-type corner struct{ at, before, after geom.Point }
-
 func (s *search) forget() {
 	if s.corners == nil {
-		s.corners, s.reached = map[int][]corner{}, map[geom.Point]bool{}
+		s.corners, s.reached, s.passed = map[int][]corner{}, map[geom.Point]bool{}, map[geom.Segment]bool{}
 	}
 	clear(s.corners)
 }
 
 func (s *search) reset() {
-	s.legs, s.turns, s.queue, s.outside = s.legs[:0], s.turns[:0], s.queue[:0], false
+	s.legs, s.turns, s.queue = s.legs[:0], s.turns[:0], s.queue[:0]
+	clear(s.passed)
 	clear(s.reached)
 }
 
@@ -119,8 +117,14 @@ func (c *crew) find() (line geom.Line, to walkways.Spot, start int, ok bool) {
 // test queues a leg again, with its true distance from the targets, if it can be walked.
 func (c *crew) test(l leg) {
 	s := &c.search
-	if s.reached[l.to.At] || l.parent >= 0 && !c.open(geom.Segment{A: s.legs[l.parent].to.At, B: l.to.At}) {
+	if s.reached[l.to.At] {
 		return
+	}
+	if l.parent >= 0 {
+		if block, blocked := c.Field.Blocker(geom.Segment{A: s.legs[l.parent].to.At, B: l.to.At}, bodyRoom); blocked {
+			s.sidestep(l.parent, block)
+			return
+		}
 	}
 	s.reached[l.to.At] = true
 	if aim, ok := c.nearest(l.to.At); ok {
@@ -139,30 +143,45 @@ func (c *crew) turn(i int32) {
 		s.push(leg{to: l.aim, walked: l.walked + remaining, parent: i, state: arrived}, 0)
 		return
 	}
-	if s.outside = s.outside || !block.Wall; !block.Wall {
+	if s.sidestep(i, block); !block.Wall {
 		spots := c.within(at, remaining+lookRound)
 		c.finishAtAny(i, spots[:min(len(spots), alternatives)])
-	}
-	next := func(to geom.Point) {
-		if length := at.Dist(to); !s.reached[to] {
-			s.push(leg{to: walkways.Spot{At: to}, walked: l.walked + length, parent: i}, max(remaining-length, to.Dist(l.aim.At)/2))
-		}
 	}
 	box := geom.Around(at, lookRound)
 	if block.Wall {
 		box = box.With(block.Nearest(at))
-	} else {
-		for _, end := range beside(block, at) {
-			next(end)
-		}
 	}
 	for building, footprint := range c.Field.Buildings(box) {
 		for _, k := range c.cornersOf(building, footprint) {
 			if way := k.at.Sub(at); k.grazedBy(way) {
-				next(k.at)
+				s.follow(i, k.at)
 			}
 		}
 	}
+}
+
+// follow queues a leg after one that was walked.
+func (s *search) follow(parent int32, to geom.Point) {
+	if l := &s.legs[parent]; !s.reached[to] {
+		length := l.to.At.Dist(to)
+		s.push(leg{to: walkways.Spot{At: to}, walked: l.walked + length, parent: parent}, l.to.At.Dist(l.aim.At)-length)
+	}
+}
+
+// sidestep queues legs past each end of a shore or barrier edge, the first time that it is in the way.
+// Such lines have too many corners to try them all.
+func (s *search) sidestep(parent int32, block obstacles.Block) {
+	if block.Wall || s.passed[block.Segment] {
+		return
+	}
+	s.passed[block.Segment] = true
+	along := block.B.Sub(block.A).WithLen(step)
+	out := along.Left()
+	if geom.Orient(block.A, block.B, s.legs[parent].to.At) < 0 {
+		out = geom.Point{}.Sub(out)
+	}
+	s.follow(parent, block.A.Sub(along).Add(out))
+	s.follow(parent, block.B.Add(along).Add(out))
 }
 
 func (c *crew) finishAtAny(i int32, spots []walkways.Spot) {
@@ -180,7 +199,7 @@ func (c *crew) lookFar() (line geom.Line, to walkways.Spot, start int, ok bool) 
 	const lookoutsMax, triesMax = 3, 100
 	s := &c.search
 	for _, i := range s.turns[:min(len(s.turns), lookoutsMax)] {
-		if !s.outside {
+		if len(s.passed) == 0 {
 			break
 		}
 		count, spots := len(s.legs), c.within(s.legs[i].to.At, s.limit)
@@ -190,42 +209,4 @@ func (c *crew) lookFar() (line geom.Line, to walkways.Spot, start int, ok bool) 
 		}
 	}
 	return nil, to, 0, false
-}
-
-// beside returns the points just past each end of an edge, on the side that p is on.
-func beside(block obstacles.Block, p geom.Point) [2]geom.Point {
-	along := block.B.Sub(block.A).WithLen(step)
-	out := along.Left()
-	if geom.Orient(block.A, block.B, p) < 0 {
-		out = geom.Point{}.Sub(out)
-	}
-	return [2]geom.Point{block.A.Sub(along).Add(out), block.B.Add(along).Add(out)}
-}
-
-// grazedBy reports whether a line in that direction passes the corner, as a shortest path does,
-// rather than heading into the building.
-func (k corner) grazedBy(way geom.Point) bool {
-	slack := int64(way.Len()) * int64(geom.Metre) / 4
-	a, b := k.before.Cross(way), k.after.Cross(way)
-	return min(a, b) <= slack && max(a, b) >= -slack
-}
-
-// cornersOf returns the free places to turn round a building.
-func (c *crew) cornersOf(building int, footprint geom.Polygon) []corner {
-	const gap = 50
-	corners, known := c.search.corners[building]
-	if known {
-		return corners
-	}
-	for _, ring := range footprint {
-		for i, p := range ring {
-			before, after := ring[(i+len(ring)-1)%len(ring)], ring[(i+1)%len(ring)]
-			k := corner{p.Add(geom.Mitre(before, p, after, -gap)), p.Sub(before).WithLen(geom.Metre), after.Sub(p).WithLen(geom.Metre)}
-			if k.before.Cross(k.after) > int64(geom.Metre) && !c.Field.Indoors(k.at) {
-				corners = append(corners, k)
-			}
-		}
-	}
-	c.search.corners[building] = corners
-	return corners
 }

@@ -27,6 +27,7 @@ type Link struct {
 	Ends   [2]int32 // The junctions at the start and the end of Line.
 
 	Section
+	Forecourts []Forecourt
 
 	radius   geom.Cm      // Of its kerb at corners.
 	sidewalk geom.Cm      // The usual pavement of its class.
@@ -42,6 +43,13 @@ type Section struct {
 	// Kerbed says that walkers keep off the carriageway, since a pavement runs on or near it.
 	Kerbed bool
 	mapped [2]bool // A mapped pavement runs alongside.
+}
+
+// Forecourt is paving from a pavement up to a row of house fronts that lines only part of a link.
+type Forecourt struct {
+	Side     int
+	From, To geom.Cm // Along the link.
+	Out      geom.Cm // From the centre line.
 }
 
 // Junction is where links end.

@@ -15,6 +15,8 @@ const (
 	elbowRoom = 45 * geom.Cm(1)
 	// widthStep is what widths are rounded to, so that neighbouring links tend to match.
 	widthStep = 25 * geom.Cm(1)
+	// overlap is how far paving is drawn into a building, so that it meets the wall everywhere.
+	overlap = 50
 	// tightPercent of a link may be narrower than its section: there the buildings cut into it.
 	tightPercent = 20
 	// besidePercent of a link must have something beside it for that to count.
@@ -103,6 +105,7 @@ func (f *fitter) fit(s *survey, b block) {
 		for side, walk := range link.Walk {
 			if walk > 0 {
 				other.pinch[side] = pinch(s.shores[side][first:first+other.stations()], walk)
+				f.addForecourts(other, side, s.walls[side][first:first+other.stations()])
 			}
 		}
 		first += other.stations()
@@ -111,7 +114,7 @@ func (f *fitter) fit(s *survey, b block) {
 
 // paveToFronts widens the paving to meet a row of house fronts.
 func (f *fitter) paveToFronts(s *survey, link *Link) {
-	const rowPercent, overlap = 75, 50
+	const rowPercent = 75
 	for side := range link.Outer {
 		limit := link.Half + f.reach(link)
 		if link.Kerbed && !link.mapped[side] {
@@ -129,90 +132,19 @@ func (f *fitter) paveToFronts(s *survey, link *Link) {
 	}
 }
 
-// verge is what one side of a street has room and need for.
-type verge struct {
-	room     geom.Cm // To the walls or the water.
-	footway  geom.Cm // To a mapped pavement, or 0.
-	taken    bool    // By a mapped pavement or another carriageway.
-	generate bool
-}
-
-func (f *fitter) verge(s *survey, link *Link, side int, builtUp bool) verge {
-	for i, shore := range s.shores[side] {
-		s.shores[side][i] = min(shore, s.walls[side][i]) // From here on, both.
-	}
-	v := verge{room: s.quantile(s.shores[side], tightPercent)}
-	footway, carriageway := s.quantile(s.footways[side], besidePercent), s.quantile(s.carriageways[side], besidePercent)
-	wall, reach := s.quantile(s.walls[side], besidePercent), link.Half+f.reach(link)
-	median := link.Half + 2*link.sidewalk
-	if link.Road.OneWay() {
-		median = reach
-	}
-	tagged := link.Road.Sidewalks[side]
-	switch {
-	case (footway <= link.Half+geom.Cm(f.rules.Streets.SidewalkMaxCM) || footway <= reach && wall < far) && footway < min(wall, carriageway):
-		v.footway, v.taken = footway, true
-	case carriageway <= median && carriageway < wall || tagged == roads.Separate:
-		v.taken = true
-	default:
-		v.generate = tagged == roads.HasSidewalk || tagged == roads.Untagged && builtUp && link.sidewalk > 0 && link.Road.Foot != 0
-	}
-	return v
-}
-
-func (f *fitter) builtUp(link *Link) bool {
-	for range f.field.Buildings(link.Line.Bounds().Grown(geom.Cm(f.rules.Streets.BuiltUpM) * geom.Metre)) {
-		return true
-	}
-	return false
-}
-
-// fitSidewalks narrows the carriageway, as far as its lanes allow, to make room for pavements.
-func (f *fitter) fitSidewalks(s *survey, link *Link, builtUp bool) {
-	const mappedHalf, grassVerge, parkingLane = geom.Metre, 3 * geom.Metre, 2 * geom.Metre
-	least := geom.Cm(f.rules.Streets.SidewalkMinCM)
-	usual := max(link.sidewalk, least*3/2)
-	narrowest := min(link.Half, geom.Cm(f.rules.Streets.CarriagewayMinCM*link.Road.Lanes()/2))
-	verges := [2]verge{f.verge(s, link, roads.Left, builtUp), f.verge(s, link, roads.Right, builtUp)}
-	if verges[0].footway > 0 && verges[1].footway > 0 && min(verges[0].footway, verges[1].footway)-link.Half > parkingLane+2*mappedHalf {
-		link.Half += parkingLane
-	}
-	for _, v := range verges {
-		fits := v.room
-		if v.generate {
-			fits -= (least + usual) / 2
-		} else if v.footway > 0 {
-			fits = v.footway - mappedHalf
+// addForecourts finds the unbroken rows of house fronts that stand a little back from a pavement.
+func (f *fitter) addForecourts(link *Link, side int, walls []geom.Cm) {
+	const rowMin = 20 * geom.Metre
+	limit, start := link.Half+geom.Cm(f.rules.Streets.SidewalkMaxCM), 0
+	for i := 0; i <= len(walls); i++ {
+		if i < len(walls) && walls[i] <= limit {
+			continue
 		}
-		if fits < link.Half {
-			link.Half = max(fits/widthStep*widthStep, narrowest)
+		if from, to := geom.Cm(start)*stationGap, min(geom.Cm(i)*stationGap, link.Length); to-from >= rowMin {
+			if out := slices.Max(walls[start:i]) + overlap; out > link.Outer[side] {
+				link.Forecourts = append(link.Forecourts, Forecourt{side, from, to, out})
+			}
 		}
+		start = i + 1
 	}
-	for side, v := range verges {
-		link.Outer[side], link.mapped[side] = link.Half, v.footway > 0
-		switch {
-		case v.generate && v.room-link.Half >= least:
-			link.Outer[side] = link.Half + usual
-			link.Walk[side] = link.Half + min(usual, v.room-link.Half)/2
-		case v.footway > 0 && v.footway-mappedHalf-link.Half < grassVerge:
-			link.Outer[side] = max(v.footway, link.Half+least)
-		}
-		link.Kerbed = link.Kerbed || link.Walk[side] > 0 || v.footway > 0 || link.Road.Sidewalks[side] == roads.Separate
-	}
-	link.Kerbed = link.Kerbed || verges[0].taken && verges[1].taken
-}
-
-// pinch returns the walking line's distance at each station, or nil if it is walk all along.
-func pinch(room []geom.Cm, walk geom.Cm) []geom.Cm {
-	if slices.Min(room)-elbowRoom >= walk {
-		return nil
-	}
-	line := make([]geom.Cm, len(room))
-	for i := range line {
-		line[i] = walk
-		if free := slices.Min(room[max(i-1, 0):min(i+2, len(room))]) - elbowRoom; free < walk {
-			line[i] = max(free, 0) / widthStep * widthStep
-		}
-	}
-	return line
 }

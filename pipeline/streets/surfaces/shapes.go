@@ -31,11 +31,17 @@ func kindOf(link *layout.Link) Kind {
 
 func (s sketch) addLink(link *layout.Link) {
 	kind, level := kindOf(link), link.Road.Level
-	if link.Outer == [2]geom.Cm{link.Half, link.Half} || kind == Carriageway {
+	bare := link.Outer == [2]geom.Cm{link.Half, link.Half}
+	if bare || kind == Carriageway {
 		s.add(level, kind, band(link.Line, link.Half, link.Half)...)
 	}
-	if link.Outer != [2]geom.Cm{link.Half, link.Half} {
+	if !bare {
 		s.add(level, margin(kind), band(link.Line, link.Outer[roads.Left], link.Outer[roads.Right])...)
+	}
+	for _, court := range link.Forecourts {
+		var out [2]geom.Cm
+		out[court.Side] = court.Out
+		s.add(level, Sidewalk, band(link.Line.Between(court.From, court.To), out[roads.Left], out[roads.Right])...)
 	}
 }
 

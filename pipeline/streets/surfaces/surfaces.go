@@ -67,7 +67,7 @@ func NewPaver(plan *layout.Plan, net *walkways.Net, cover *ground.Index, field *
 		}
 	}
 	p.linkIndex = geom.NewIndex(len(plan.Links), func(i int) geom.Box {
-		return plan.Links[i].Line.Bounds().Grown(2 * slices.Max(plan.Links[i].Outer[:]))
+		return plan.Links[i].Line.Bounds().Grown(2 * max(slices.Max(plan.Links[i].Outer[:]), plan.Links[i].Half+geom.Cm(rules.SidewalkMaxCM)+geom.Metre))
 	})
 	p.junctionIndex = geom.NewIndex(len(plan.Junctions), func(i int) geom.Box { return geom.Around(plan.Junctions[i].At, junctionReach) })
 	p.laidIndex = geom.NewIndex(len(p.laid), func(i int) geom.Box { return net.Edges[p.laid[i]].Line.Bounds().Grown(edgeReach) })

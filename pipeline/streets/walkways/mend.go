@@ -8,39 +8,53 @@ import (
 	"citygen/internal/geom"
 )
 
-// closeGaps joins each dead end to an edge that it only just misses.
-func (w *weaver) closeGaps(n *Net) {
-	firm := func(e *Edge) bool { return e.Need != IfNeeded }
+// patch is a short new edge from a node to a spot.
+type patch struct {
+	edge Edge
+	to   Spot
+}
+
+func (w *weaver) patch(from *Edge, at geom.Point, to Spot, kind city.WalkKind) patch {
+	return patch{Edge{Line: geom.Line{at, to.At}, Road: from.Road, Width: geom.Cm(w.rules.SidewalkMinCM), Kind: kind, Need: IfUsed}, to}
+}
+
+func (e *Edge) firm() bool { return e.Need != IfNeeded }
+
+// mend joins what the map or the buildings left apart.
+func (w *weaver) mend(n *Net) {
 	links := n.adjacency()
-	x := n.Index(func(e *Edge) bool { return firm(e) && e.Level == 0 && e.Kind != city.WalkPassage })
-	type patch struct {
-		edge Edge
-		to   Spot
-	}
-	patches := slices.Concat(inBatches(w.workers, len(n.Nodes), func(out []patch, i int) []patch {
-		node, last, count := uint32(i), int32(0), 0
-		for _, e := range links.at(node) {
-			if firm(&n.Edges[e]) {
-				last, count = e, count+1
-			}
-		}
-		if count != 1 || n.Nodes[node].Level != 0 {
-			return out
-		}
-		if to, ok := w.nearMiss(x, links, node, last); ok {
-			from := &n.Edges[last]
-			e := Edge{Line: geom.Line{n.Nodes[node].At, to.At}, Road: from.Road, Width: geom.Cm(w.rules.SidewalkMinCM), Kind: city.WalkPath, Need: IfUsed}
-			out = append(out, patch{e, to})
-		}
-		return out
-	})...)
-	spots := make([]Spot, len(patches))
-	for i, p := range patches {
-		if spots[i] = p.to; p.edge.Line[0] != p.to.At {
+	x := n.Index(func(e *Edge) bool { return e.firm() && e.Level == 0 && e.Kind != city.WalkPassage })
+	patches := slices.Concat(w.closeGaps(n, x, links), w.callUpStandbys(n, x, links))
+	var spots []Spot
+	added := map[geom.Segment]bool{}
+	for _, p := range patches {
+		from, to := p.edge.Line[0], p.to.At
+		if spots = append(spots, p.to); from != to && !added[geom.Segment{A: from, B: to}] && !added[geom.Segment{A: to, B: from}] {
+			added[geom.Segment{A: from, B: to}] = true
 			n.Add(p.edge)
 		}
 	}
 	n.Cut(spots)
+}
+
+// closeGaps joins each dead end to an edge that it only just misses.
+func (w *weaver) closeGaps(n *Net, x *Index, links adjacency) []patch {
+	return slices.Concat(inBatches(w.workers, len(n.Nodes), func(out []patch, i int) []patch {
+		node := uint32(i)
+		last, ok := links.only(node, func(e int32) bool { return n.Edges[e].firm() })
+		if !ok || n.Nodes[node].Level != 0 || n.Edges[last].stub {
+			return out
+		}
+		if to, ok := w.nearMiss(x, links, node, last); ok {
+			out = append(out, w.patch(&n.Edges[last], n.Nodes[node].At, to, city.WalkPath))
+		}
+		return out
+	})...)
+}
+
+func (w *weaver) open(from, to geom.Point) bool {
+	_, blocked := w.field.Blocker(geom.Segment{A: from, B: to}, 0)
+	return !blocked && w.field.Free(from)
 }
 
 // nearMiss finds the nearest edge to a dead end, other than those that it is already beside in the network.
@@ -60,107 +74,5 @@ func (w *weaver) nearMiss(x *Index, links adjacency, node uint32, own int32) (be
 			best, least, found = spot, d, true
 		}
 	}
-	if !found {
-		return best, false
-	}
-	_, blocked := w.field.Blocker(geom.Segment{A: at, B: best.At}, 0)
-	return best, !blocked && w.field.Free(at)
-}
-
-// thin removes the spare edges, except those that hold the network together, and then all
-// that was generated only to lead nowhere.
-func (n *Net) thin(spare func(*Edge) bool) {
-	sets := newSets(len(n.Nodes))
-	var spares []uint64
-	for i := range n.Edges {
-		if e := &n.Edges[i]; spare(e) {
-			spares = append(spares, uint64(e.Line.Len())<<32|uint64(i))
-		} else {
-			sets.join(e.From, e.To)
-		}
-	}
-	slices.Sort(spares)
-	gone := make([]bool, len(n.Edges))
-	for _, key := range spares {
-		e := &n.Edges[uint32(key)]
-		gone[uint32(key)], e.Need = !sets.join(e.From, e.To), IfUsed
-	}
-	n.dropStubs(gone)
-	n.remove(gone)
-}
-
-func (n *Net) remove(gone []bool) {
-	kept := n.Edges[:0]
-	for i := range n.Edges {
-		if !gone[i] {
-			kept = append(kept, n.Edges[i])
-		}
-	}
-	n.Edges = kept
-}
-
-func (n *Net) dropStubs(gone []bool) {
-	links, pinned := n.adjacency(), n.pinned()
-	for start := range n.Nodes {
-		for node := uint32(start); ; {
-			last, count := int32(0), 0
-			for _, e := range links.at(node) {
-				if !gone[e] {
-					last, count = e, count+1
-				}
-			}
-			if count != 1 || n.Edges[last].Need == Always || pinned[node] {
-				break
-			}
-			gone[last], node = true, n.Edges[last].other(node)
-		}
-	}
-}
-
-// sets are disjoint sets of nodes, each named by its least.
-type sets []uint32
-
-func newSets(count int) sets {
-	s := make(sets, count)
-	for i := range s {
-		s[i] = uint32(i)
-	}
-	return s
-}
-
-func (s sets) find(v uint32) uint32 {
-	for s[v] != v {
-		s[v] = s[s[v]]
-		v = s[v]
-	}
-	return v
-}
-
-// join reports whether a and b were apart.
-func (s sets) join(a, b uint32) bool {
-	a, b = s.find(a), s.find(b)
-	s[max(a, b)] = min(a, b)
-	return a != b
-}
-
-// Pieces says which separate piece of the network each node is in.
-type Pieces struct {
-	Of     []uint32 // By node: the least node of its piece.
-	Length []int64  // By piece: the centimetres of all its edges.
-}
-
-// Pieces finds the separate pieces of n.
-func (n *Net) Pieces() Pieces {
-	s := newSets(len(n.Nodes))
-	for i := range n.Edges {
-		s.join(n.Edges[i].From, n.Edges[i].To)
-	}
-	for v := range s {
-		s[v] = s[s[v]]
-	}
-	p := Pieces{s, make([]int64, len(s))}
-	for i := range n.Edges {
-		p.Length[s[n.Edges[i].From]] += int64(n.Edges[i].Line.Len())
-	}
-	return p
+	return best, found && w.open(at, best.At)
 }

@@ -38,6 +38,8 @@ type Edge struct {
 
 	ends       [2]int8 // The levels of its nodes, until they are numbered.
 	markIfBusy bool
+	standby    bool // A street's centre line, beside pavements that may not get through.
+	stub       bool // The end of a mapped way, between a pavement and the middle of the street.
 	loose      bool // It joins others only at its ends.
 }
 
@@ -164,6 +166,17 @@ func (n *Net) adjacency() adjacency {
 }
 
 func (a adjacency) at(node uint32) []int32 { return a.edges[a.first[node]:a.first[node+1]] }
+
+// only returns the edge at a node that counts, if there is exactly one.
+func (a adjacency) only(node uint32, counts func(edge int32) bool) (edge int32, ok bool) {
+	found := 0
+	for _, e := range a.at(node) {
+		if counts(e) {
+			edge, found = e, found+1
+		}
+	}
+	return edge, found == 1
+}
 
 // other returns the end of e that is not node.
 func (e *Edge) other(node uint32) uint32 { return e.From ^ e.To ^ node }

@@ -43,7 +43,8 @@ func Weave(plan *layout.Plan, areas []ground.Area, field *obstacles.Field, rules
 		n.Add(batch...)
 	}
 	n.Cut(n.meetings(workers))
-	w.closeGaps(n)
+	w.markCrossings(n)
+	w.mend(n)
 	n.thin(func(e *Edge) bool { return e.Need == IfNeeded })
 	return n
 }
@@ -63,12 +64,15 @@ func inBatches[T any](workers, count int, add func(out []T, i int) []T) [][]T {
 func (w *weaver) appendLink(out []Edge, link *layout.Link) []Edge {
 	r := link.Road
 	ends := [2]int8{w.plan.Junctions[link.Ends[0]].Level, w.plan.Junctions[link.Ends[1]].Level}
+	whole := false // Whether a generated pavement runs from end to end.
 	if link.Walk != [2]geom.Cm{} {
 		from, to := w.setback(link, 0), link.Length-w.setback(link, 1)
 		for side, walk := range link.Walk {
 			if walk > 0 {
 				pavement := Edge{Line: link.Pavement(side, from, to), Road: r, Width: 2 * (walk - link.Half), Level: r.Level, ends: ends}
+				before := len(out)
 				out = w.appendGenerated(out, pavement)
+				whole = whole || len(out) == before+1 && len(out[before].Line) == len(pavement.Line)
 			}
 		}
 	}
@@ -81,7 +85,7 @@ func (w *weaver) appendLink(out []Edge, link *layout.Link) []Edge {
 		centre.Kind, centre.Marked = city.WalkCrossing, true
 	}
 	if link.Kerbed {
-		centre.Need = IfNeeded
+		centre.Need, centre.standby = IfNeeded, !whole
 	}
 	return w.appendMapped(out, centre)
 }

@@ -1,0 +1,34 @@
+package access
+
+import "citygen/internal/geom"
+
+// corner is a place to turn round a building, between the directions of its two walls.
+type corner struct{ at, before, after geom.Point }
+
+// grazedBy reports whether a line in that direction passes the corner, as a shortest path does,
+// rather than heading into the building.
+func (k corner) grazedBy(way geom.Point) bool {
+	slack := int64(way.Len()) * int64(geom.Metre) / 4
+	a, b := k.before.Cross(way), k.after.Cross(way)
+	return min(a, b) <= slack && max(a, b) >= -slack
+}
+
+// cornersOf returns the free places to turn round a building.
+func (c *crew) cornersOf(building int, footprint geom.Polygon) []corner {
+	const gap = 50
+	corners, known := c.search.corners[building]
+	if known {
+		return corners
+	}
+	for _, ring := range footprint {
+		for i, p := range ring {
+			before, after := ring[(i+len(ring)-1)%len(ring)], ring[(i+1)%len(ring)]
+			k := corner{p.Add(geom.Mitre(before, p, after, -gap)), p.Sub(before).WithLen(geom.Metre), after.Sub(p).WithLen(geom.Metre)}
+			if k.before.Cross(k.after) > int64(geom.Metre) && !c.Field.Indoors(k.at) {
+				corners = append(corners, k)
+			}
+		}
+	}
+	c.search.corners[building] = corners
+	return corners
+}

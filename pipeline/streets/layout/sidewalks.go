@@ -1,0 +1,96 @@
+package layout
+
+import (
+	"slices"
+
+	"citygen/internal/geom"
+	"citygen/pipeline/streets/roads"
+)
+
+// verge is what one side of a street has room and need for.
+type verge struct {
+	room     geom.Cm // To the walls or the water.
+	footway  geom.Cm // To a mapped pavement, or 0.
+	taken    bool    // By a mapped pavement or another carriageway.
+	generate bool
+}
+
+func (f *fitter) verge(s *survey, link *Link, side int, builtUp bool) verge {
+	for i, shore := range s.shores[side] {
+		s.shores[side][i] = min(shore, s.walls[side][i]) // From here on, both.
+	}
+	v := verge{room: s.quantile(s.shores[side], tightPercent)}
+	footway, carriageway := s.quantile(s.footways[side], besidePercent), s.quantile(s.carriageways[side], besidePercent)
+	wall, reach := s.quantile(s.walls[side], besidePercent), link.Half+f.reach(link)
+	median := link.Half + 2*link.sidewalk
+	if link.Road.OneWay() {
+		median = reach
+	}
+	tagged := link.Road.Sidewalks[side]
+	switch {
+	case (footway <= link.Half+geom.Cm(f.rules.Streets.SidewalkMaxCM) || footway <= reach && wall < far) && footway < min(wall, carriageway):
+		v.footway, v.taken = footway, true
+	case carriageway <= median && carriageway < wall || tagged == roads.Separate:
+		v.taken = true
+	default:
+		v.generate = tagged == roads.HasSidewalk || tagged == roads.Untagged && builtUp && link.sidewalk > 0 && link.Road.Foot != 0
+	}
+	return v
+}
+
+func (f *fitter) builtUp(link *Link) bool {
+	for range f.field.Buildings(link.Line.Bounds().Grown(geom.Cm(f.rules.Streets.BuiltUpM) * geom.Metre)) {
+		return true
+	}
+	return false
+}
+
+// fitSidewalks narrows the carriageway, as far as its lanes allow, to make room for pavements.
+func (f *fitter) fitSidewalks(s *survey, link *Link, builtUp bool) {
+	const mappedHalf, grassVerge, parkingLane = geom.Metre, 3 * geom.Metre, 2 * geom.Metre
+	least := geom.Cm(f.rules.Streets.SidewalkMinCM)
+	usual := max(link.sidewalk, least*3/2)
+	narrowest := min(link.Half, geom.Cm(f.rules.Streets.CarriagewayMinCM*link.Road.Lanes()/2))
+	verges := [2]verge{f.verge(s, link, roads.Left, builtUp), f.verge(s, link, roads.Right, builtUp)}
+	if verges[0].footway > 0 && verges[1].footway > 0 && min(verges[0].footway, verges[1].footway)-link.Half > parkingLane+2*mappedHalf {
+		link.Half += parkingLane
+	}
+	for _, v := range verges {
+		fits := v.room
+		if v.generate {
+			fits -= (least + usual) / 2
+		} else if v.footway > 0 {
+			fits = v.footway - mappedHalf
+		}
+		if fits < link.Half {
+			link.Half = max(fits/widthStep*widthStep, narrowest)
+		}
+	}
+	for side, v := range verges {
+		link.Outer[side], link.mapped[side] = link.Half, v.footway > 0
+		switch {
+		case v.generate && v.room-link.Half >= least:
+			link.Outer[side] = link.Half + usual
+			link.Walk[side] = link.Half + min(usual, v.room-link.Half)/2
+		case v.footway > 0 && v.footway-mappedHalf-link.Half < grassVerge:
+			link.Outer[side] = max(v.footway, link.Half+least)
+		}
+		link.Kerbed = link.Kerbed || link.Walk[side] > 0 || v.footway > 0 || link.Road.Sidewalks[side] == roads.Separate
+	}
+	link.Kerbed = link.Kerbed || verges[0].taken && verges[1].taken
+}
+
+// pinch returns the walking line's distance at each station, or nil if it is walk all along.
+func pinch(room []geom.Cm, walk geom.Cm) []geom.Cm {
+	if slices.Min(room)-elbowRoom >= walk {
+		return nil
+	}
+	line := make([]geom.Cm, len(room))
+	for i := range line {
+		line[i] = walk
+		if free := slices.Min(room[max(i-1, 0):min(i+2, len(room))]) - elbowRoom; free < walk {
+			line[i] = max(free, 0) / widthStep * widthStep
+		}
+	}
+	return line
+}

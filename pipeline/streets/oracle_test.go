@@ -1,0 +1,201 @@
+package streets_test
+
+import (
+	"math"
+	"slices"
+
+	"citygen/formats/city"
+	"citygen/formats/pack"
+	"citygen/internal/geom"
+	"citygen/pipeline/buildings"
+	"citygen/pipeline/streets/ground"
+	"citygen/pipeline/streets/surfaces"
+)
+
+// The checks here use floats and try every pair in a tile. They share no geometry with what they check.
+
+// rounding is how far, in centimetres, whole-number geometry may stray.
+const rounding = 4
+
+type failer interface {
+	Errorf(format string, args ...any)
+}
+
+type vec struct{ x, y float64 }
+
+func vecOf(p geom.Point) vec               { return vec{float64(p.X), float64(p.Y)} }
+func (a vec) minus(b vec) vec              { return vec{a.x - b.x, a.y - b.y} }
+func (a vec) cross(b vec) float64          { return a.x*b.y - a.y*b.x }
+func (a vec) towards(b vec, k float64) vec { return vec{a.x + k*(b.x-a.x), a.y + k*(b.y-a.y)} }
+
+// depth is the distance from p to the nearest edge of shape: positive inside it.
+func depth(shape geom.Polygon, p vec) float64 {
+	nearest, sign := math.Inf(1), -1.0
+	for e := range shape.Edges() {
+		a, b := vecOf(e.A), vecOf(e.B)
+		d, v := b.minus(a), p.minus(a)
+		gap := p.minus(a.towards(b, min(max((v.x*d.x+v.y*d.y)/(d.x*d.x+d.y*d.y), 0), 1)))
+		nearest = min(nearest, gap.x*gap.x+gap.y*gap.y)
+		if (a.y > p.y) != (b.y > p.y) && p.x < a.x+v.y/d.y*d.x {
+			sign = -sign
+		}
+	}
+	return sign * math.Sqrt(nearest)
+}
+
+// enters reports whether some of s is well inside shape.
+func enters(shape geom.Polygon, s geom.Segment) bool {
+	a, b, cuts := vecOf(s.A), vecOf(s.B), []float64{0, 1}
+	for e := range shape.Edges() {
+		along := vecOf(e.B).minus(vecOf(e.A))
+		k := vecOf(e.A).minus(a).cross(along) / b.minus(a).cross(along)
+		if on := vecOf(e.A).minus(a).cross(b.minus(a)) / b.minus(a).cross(along); k > 0 && k < 1 && on >= 0 && on <= 1 {
+			cuts = append(cuts, k)
+		}
+	}
+	slices.Sort(cuts)
+	for i := 1; i < len(cuts); i++ {
+		if depth(shape, a.towards(b, (cuts[i-1]+cuts[i])/2)) > rounding {
+			return true
+		}
+	}
+	return false
+}
+
+type obstacle struct {
+	shape geom.Polygon
+	box   geom.Box
+	water bool
+}
+
+// obstacles returns a function that lists what may be in the way in a tile.
+func (t *town) obstacles() func(geom.Tile) []obstacle {
+	byTile, watered := map[geom.Tile][]obstacle{}, map[geom.Tile]bool{}
+	for _, b := range t.buildings {
+		for tile := range b.Footprint.Bounds().Tiles() {
+			if b.Form == buildings.Solid {
+				byTile[tile] = append(byTile[tile], obstacle{b.Footprint, b.Footprint.Bounds(), false})
+			}
+		}
+	}
+	return func(tile geom.Tile) []obstacle {
+		if !watered[tile] {
+			watered[tile] = true
+			for area, shape := range t.Ground.Near(tile.Box().Grown(2 * geom.TileSize)) {
+				if area.Walking == ground.Water {
+					byTile[tile] = append(byTile[tile], obstacle{shape, shape.Bounds(), true})
+				}
+			}
+		}
+		return byTile[tile]
+	}
+}
+
+func (t *town) check(tb failer) {
+	t.checkEdges(tb)
+	t.checkDoors(tb)
+	t.checkSurfaces(tb)
+}
+
+func (t *town) checkEdges(tb failer) {
+	in, nodes := t.obstacles(), t.Walkways.Nodes
+	for _, e := range t.Walkways.Edges {
+		if len(e.Line) < 2 || e.Line[0] != nodes[e.From].At || e.Line[len(e.Line)-1] != nodes[e.To].At || e.Width <= 0 {
+			tb.Errorf("edge %+v does not run between its nodes, or has no width", e)
+		}
+		for tile, line := range e.Line.ByTile() {
+			for _, s := range line.Segments() {
+				for _, o := range in(tile) {
+					if e.Level == 0 && e.Kind != city.WalkPassage && o.box.Touches(s.Bounds()) && enters(o.shape, s) {
+						tb.Errorf("edge of kind %d (mapped %v) enters an obstacle (water %v) at %v", e.Kind, e.Road != nil, o.water, s)
+					}
+				}
+			}
+		}
+	}
+}
+
+func (t *town) checkDoors(tb failer) {
+	for i, b := range t.buildings {
+		if b.Enterable(&pack.Core().BuildingRules) != (len(t.Access[i].Doors) > 0) {
+			tb.Errorf("%v, a %s, has %d doors", b.Ref, b.Use, len(t.Access[i].Doors))
+		}
+		for _, door := range t.Access[i].Doors {
+			outside := vecOf(door.At).towards(vecOf(door.At.Add(door.Out)), 0.05)
+			if t.Walkways.Nodes[door.Node].At != door.At || math.Abs(depth(b.Footprint, vecOf(door.At))) > 1 || depth(b.Footprint, outside) > 1 {
+				tb.Errorf("door %+v of %v is not a node in its wall, facing out", door, b.Ref)
+			}
+		}
+	}
+}
+
+// checkSurfaces samples each tile for ground with two owners, and compares the two sides of each seam.
+func (t *town) checkSurfaces(tb failer) {
+	all, in := t.allSurfaces(), t.obstacles()
+	for tile, paving := range all {
+		others := slices.Clone(in(tile))
+		for i, s := range paving {
+			if i > 0 && s.Level != paving[i-1].Level || s.Level > 0 && i == 0 {
+				others = nil
+			}
+			if !tile.Box().Covers(s.Polygon.Bounds()) || s.Level < 0 {
+				tb.Errorf("a %v leaves tile %v, or is underground", s.Kind, tile)
+			}
+			for edge := range s.Polygon.Edges() {
+				p := geom.Lerp(edge.A, edge.B, 1, 2)
+				for _, o := range others {
+					if o.box.Contains(p) && depth(o.shape, vecOf(p)) > rounding {
+						tb.Errorf("a %v overlaps something at %v", s.Kind, p)
+					}
+				}
+			}
+			others = append(others, obstacle{s.Polygon, s.Polygon.Bounds(), false})
+		}
+		corner := tile.Box().Max
+		for next, along := range map[geom.Tile]func(geom.Point) (geom.Cm, bool){
+			{X: tile.X + 1, Y: tile.Y}: func(p geom.Point) (geom.Cm, bool) { return p.Y, p.X == corner.X },
+			{X: tile.X, Y: tile.Y + 1}: func(p geom.Point) (geom.Cm, bool) { return p.X, p.Y == corner.Y },
+		} {
+			if beyond, ok := all[next]; ok {
+				checkSeam(tb, tile, seam(paving, along), seam(beyond, along))
+			}
+		}
+	}
+}
+
+// checkSeam requires the same paving on both sides. An outline that crosses at a slant may run along the seam for a moment.
+func checkSeam(tb failer, tile geom.Tile, here, there []seamSpan) {
+	const slant = 50
+	for _, sides := range [2][2][]seamSpan{{here, there}, {there, here}} {
+		for _, a := range sides[0] {
+			unmatched := a.to - a.from
+			for _, b := range sides[1] {
+				if a.level == b.level && a.kind == b.kind {
+					unmatched -= max(min(a.to, b.to)-max(a.from, b.from), 0)
+				}
+			}
+			if unmatched > slant {
+				tb.Errorf("%d cm of %+v stops at a seam of tile %v", unmatched, a, tile)
+			}
+		}
+	}
+}
+
+type seamSpan struct {
+	level    int8
+	kind     surfaces.Kind
+	from, to geom.Cm
+}
+
+// seam lists the stretches of one side of a tile that are paved.
+func seam(paving []surfaces.Surface, along func(geom.Point) (geom.Cm, bool)) (spans []seamSpan) {
+	for _, s := range paving {
+		for edge := range s.Polygon.Edges() {
+			a, onA := along(edge.A)
+			if b, onB := along(edge.B); onA && onB {
+				spans = append(spans, seamSpan{s.Level, s.Kind, min(a, b), max(a, b)})
+			}
+		}
+	}
+	return spans
+}
