@@ -21,10 +21,10 @@ func (p *plane) closeCoast(ways []read.Way) []geom.Polygon {
 			coast = p.appendLines(coast, &ways[i])
 		}
 	}
-	if len(coast) == 0 {
+	rings, madeUp := p.coastRings(coast)
+	if len(rings) == 0 {
 		return nil
 	}
-	rings, madeUp := p.coastRings(coast)
 	sea, land := polygon.EvenOdd(rings), polygon.EvenOdd(append(rings, p.Span.Ring()))
 	if !liesRightOf(coast, sea) {
 		sea, land = land, sea

@@ -8,8 +8,12 @@ import (
 	"citygen/internal/polygon"
 )
 
-// dryMargin is the land kept around a building that only a made-up coast puts in the sea.
-const dryMargin = 100 * geom.Metre
+const (
+	// dryMargin is the land kept around a building that only a made-up coast puts in the sea.
+	dryMargin = 100 * geom.Metre
+	// madeUpShareMax is how many times its own length a piece of coast may be extended. A mere stub tells nothing.
+	madeUpShareMax = 4
+)
 
 // coastRings closes the coast along the edge of the span. It also returns the stretches that it
 // had to make up where the coast stops short of the edge.
@@ -37,6 +41,9 @@ func (p *plane) coastRings(coast []Line) (rings []geom.Ring, madeUp []geom.Segme
 	}
 	for _, chain := range loose {
 		first, last := p.bestExits(chain)
+		if (first.Dist(chain[0])+last.Dist(chain[len(chain)-1]))/madeUpShareMax > geom.Line(chain).Len() {
+			continue
+		}
 		rings = append(rings, p.closedAlongEdge(first, chain, last))
 		madeUp = append(madeUp, geom.Segment{A: first, B: chain[0]}, geom.Segment{A: last, B: chain[len(chain)-1]})
 	}

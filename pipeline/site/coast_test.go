@@ -17,6 +17,7 @@ func TestSeaNeverCoversTheTown(t *testing.T) {
 		"one way reversed": {ways: [][]int{{-900, -50, 100, -50}, {200, -50, 100, -50}, {200, -50, 2000, -50}}, sea: [][2]geom.Cm{{150, -60}}},
 		"all reversed":     {ways: [][]int{{2000, -50, -900, -50}}, sea: [][2]geom.Cm{{150, -60}}, reported: true},
 		"cut short":        {ways: [][]int{{100, -50, 300, -50}}, sea: [][2]geom.Cm{{200, -100}}, reported: true},
+		"a stub":           {ways: [][]int{{100, -50, 120, -50}}, dry: [][2]geom.Cm{{110, -100}}, reported: true},
 		"with a gap":       {ways: [][]int{{-900, -50, 100, -50, gap, gap, 200, -50, 2000, -50}}, sea: [][2]geom.Cm{{150, -60}}, reported: true},
 		"cut in town":      {ways: [][]int{{-900, -50, 250, -50, 250, 150}}, reported: true},
 		"town on island":   {ways: [][]int{{-50, -50, 500, -50, 500, 500, -50, 500, -50, -50}}, sea: [][2]geom.Cm{{-100, 0}, {600, 600}}},

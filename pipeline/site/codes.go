@@ -31,7 +31,7 @@ var (
 		Meaning: "The outline encloses no ground."}
 
 	coastCut = report.Code{Name: "coast_cut", Action: report.Repaired,
-		Meaning: "The coastline stops here, and was joined to the next piece or led to the edge of the city."}
+		Meaning: "The coastline stops here, and was joined to the next piece, led to the edge of the city or, if a mere stub, ignored."}
 	coastReversed = report.Code{Name: "coast_reversed", Action: report.Repaired,
 		Meaning: "The coastline has the town on its seaward side, so land and sea were swapped."}
 	coastFloods = report.Code{Name: "coast_floods_town", Action: report.Skipped,
