@@ -66,6 +66,7 @@ type drawing struct {
 	ctx      context.Context
 	city     *city.City
 	catalog  *catalog.Catalog
+	layers   []layer
 	surfaced map[tileLevel]bool // Where street surfaces stand in for centre lines.
 	legend   []legendEntry
 }
@@ -82,7 +83,7 @@ func Draw(ctx context.Context, c *city.City, opts Options) (*image.RGBA, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &drawing{Options: opts, ctx: ctx, city: c, surfaced: map[tileLevel]bool{}}
+	d := drawing{Options: opts, ctx: ctx, city: c, layers: shown}
 	if d.catalog, err = city.ReadCatalog(c); err != nil {
 		return nil, err
 	}
@@ -91,13 +92,22 @@ func Draw(ctx context.Context, c *city.City, opts Options) (*image.RGBA, error) 
 		return nil, err
 	}
 	d.view = newView(box, opts.Size)
-	for _, l := range shown {
+	if d.needsCloseUps() {
+		return d.withCloseUps()
+	}
+	return d.picture()
+}
+
+// picture draws the layers over whatever the scene holds already, and paints it.
+func (d *drawing) picture() (*image.RGBA, error) {
+	d.surfaced = map[tileLevel]bool{}
+	for _, l := range d.layers {
 		if err := l.draw(d); err != nil {
 			return nil, err
 		}
 	}
 	d.drawMargins()
-	return d.paint(ctx)
+	return d.paint(d.ctx)
 }
 
 func chooseLayers(names []string) ([]layer, error) {

@@ -39,52 +39,28 @@ func isSea(rows *city.AreaRows, i int) bool {
 	return rows.OSMID[i] == 0 && rows.Kind.At(i) == waterKind
 }
 
-// gap is a block of tiles with no areas. No coast crosses it, so it is all open sea or all bare
-// land, and any tile beside it tells which.
-type gap struct {
-	box     geom.Box
-	witness geom.Tile
-	facing  side // The side of the witness that the gap touches.
-}
-
-// gapsBetween covers what the tiles leave of span.
-func gapsBetween(tiles []geom.Tile, span geom.Box) []gap {
-	var gaps []gap
-	add := func(x0, y0, x1, y1 geom.Cm, witness geom.Tile, facing side) {
-		if x0 < x1 && y0 < y1 {
-			gaps = append(gaps, gap{geom.Box{Min: geom.Pt(x0, y0), Max: geom.Pt(x1, y1)}, witness, facing})
-		}
-	}
-	slices.SortFunc(tiles, geom.Tile.Compare)
-	covered := span.Min // The north-east corner of the tile before.
-	for i, tile := range tiles {
-		box := tile.Box()
-		if i == 0 || tiles[i-1].Y != tile.Y {
-			add(span.Min.X, covered.Y, span.Max.X, box.Min.Y, tile, south)
-			covered.X = span.Min.X
-		}
-		add(covered.X, box.Min.Y, box.Min.X, box.Max.Y, tile, west)
-		if i == len(tiles)-1 || tiles[i+1].Y != tile.Y {
-			add(box.Max.X, box.Min.Y, span.Max.X, box.Max.Y, tile, east)
-		}
-		if i == len(tiles)-1 {
-			add(span.Min.X, box.Max.Y, span.Max.X, span.Max.Y, tile, north)
-		}
-		covered = box.Max
-	}
-	return gaps
-}
-
-// drawOpenSea paints the sea that is not tiled.
+// drawOpenSea paints the sea that is not tiled. A tile with no areas may as well be bare land, so
+// each expanse of them is taken for whatever most of its edge is.
 func (d *drawing) drawOpenSea() error {
-	for _, g := range gapsBetween(city.Areas.Tiles(d.city, d.city.Span()), d.city.Span()) {
-		if !g.box.Touches(d.box) {
+	const witnessesMax = 64
+	for _, e := range expansesBetween(city.Areas.Tiles(d.city, d.city.Span()), d.city.Span()) {
+		if !slices.ContainsFunc(e.boxes, d.box.Touches) {
 			continue
 		}
-		if sea, err := seaAlong(d.city, g.witness, g.facing); err != nil {
-			return err
-		} else if sea {
-			d.fill(pen{depth: depthGround, colour: d.waterColour()}, geom.Polygon{g.box.Ring()})
+		lead := 0 // Of sea over land.
+		for i := 0; i < len(e.edge); i += len(e.edge)/witnessesMax + 1 {
+			sea, err := seaAlong(d.city, e.edge[i].tile, e.edge[i].side)
+			if err != nil {
+				return err
+			}
+			if lead--; sea {
+				lead += 2
+			}
+		}
+		if lead > 0 {
+			for _, box := range e.boxes {
+				d.fill(pen{depth: depthGround, colour: d.waterColour()}, geom.Polygon{box.Ring()})
+			}
 		}
 	}
 	return nil

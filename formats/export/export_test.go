@@ -1,0 +1,152 @@
+package export
+
+import (
+	"bytes"
+	"encoding/json"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/arrow/memory"
+	"github.com/apache/arrow/go/v17/parquet/file"
+	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
+
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/testkit/testcity"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func exported(t *testing.T, c *city.City, l Layer, format Format, box *geom.Box) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	_, err := Write(t.Context(), &out, c, l, format, box)
+	must(t, err)
+	return out.Bytes()
+}
+
+func features(t *testing.T, c *city.City, l Layer, box *geom.Box) []*geojson.Feature {
+	t.Helper()
+	collection, err := geojson.UnmarshalFeatureCollection(exported(t, c, l, newGeoJSON, box))
+	must(t, err)
+	return collection.Features
+}
+
+func readArrow(t *testing.T, content []byte) (records []arrow.Record) {
+	reader, err := ipc.NewFileReader(bytes.NewReader(content))
+	must(t, err)
+	for i := range reader.NumRecords() {
+		record, err := reader.RecordAt(i)
+		must(t, err)
+		records = append(records, record)
+	}
+	if !reader.Schema().HasMetadata() {
+		t.Error("the Arrow file has no geo metadata")
+	}
+	return records
+}
+
+func readParquet(t *testing.T, content []byte) []arrow.Record {
+	parquet, err := file.NewParquetReader(bytes.NewReader(content))
+	must(t, err)
+	if parquet.MetaData().KeyValueMetadata().FindValue("geo") == nil {
+		t.Error("the Parquet file has no geo metadata")
+	}
+	rows, err := pqarrow.ReadTable(t.Context(), bytes.NewReader(content), nil, pqarrow.ArrowReadProperties{}, memory.DefaultAllocator)
+	must(t, err)
+	reader := array.NewTableReader(rows, -1)
+	if !reader.Next() {
+		return nil
+	}
+	return []arrow.Record{reader.Record()}
+}
+
+func properties(t *testing.T, records []arrow.Record) (all []geojson.Properties) {
+	for _, record := range records {
+		var rows []geojson.Properties
+		text, err := record.MarshalJSON()
+		must(t, err)
+		must(t, json.Unmarshal(text, &rows))
+		for _, row := range rows {
+			delete(row, "geometry")
+			all = append(all, row)
+		}
+	}
+	return all
+}
+
+func TestEveryFormatHasTheSameRows(t *testing.T) {
+	c := testcity.FromXML(t, testcity.Hamlet)
+	for _, box := range []*geom.Box{nil, new(geom.Around(geom.Pt(1e7, 0), 1))} {
+		for _, l := range layers {
+			var want []geojson.Properties
+			for _, feature := range features(t, c, l, box) {
+				want = append(want, feature.Properties)
+			}
+			if (len(want) == 0) != (box != nil) {
+				t.Errorf("%s in %v: %d features", l.name, box, len(want))
+			}
+			fromArrow := properties(t, readArrow(t, exported(t, c, l, newArrow, box)))
+			fromParquet := properties(t, readParquet(t, exported(t, c, l, newParquet, box)))
+			if !reflect.DeepEqual(fromArrow, want) || !reflect.DeepEqual(fromParquet, want) {
+				t.Errorf("%s: Arrow has %v, Parquet %v and GeoJSON %v", l.name, fromArrow, fromParquet, want)
+			}
+		}
+	}
+}
+
+func TestGeoJSONGivesBackTheMap(t *testing.T) {
+	c := testcity.FromXML(t, testcity.Hamlet)
+	houses := features(t, c, buildings, &geom.Box{Max: geom.Pt(200*geom.Metre, 200*geom.Metre)})
+	if len(houses) != 2 || houses[0].Properties["name"] != `Café "Süd" \ <b>` || houses[1].Properties["name"] != nil {
+		t.Fatalf("got %+v", houses)
+	}
+	if corner := houses[0].Geometry.Bound().Min; math.Hypot(corner[0]-10.0005, corner[1]-50.0011) > 2e-7 {
+		t.Errorf("the house's corner is at %v", corner)
+	}
+	for _, house := range houses { // They are mapped in opposite directions.
+		if house.Geometry.(orb.Polygon)[0].Orientation() != orb.CCW {
+			t.Errorf("way %v winds clockwise", house.Properties["osm_id"])
+		}
+	}
+	for _, area := range features(t, c, areas, nil) {
+		if p := area.Properties; (p["osm_id"] == nil) != (p["kind"] != "park") || (p["osm_type"] == nil) != (p["osm_id"] == nil) {
+			t.Errorf("only the park is mapped, but got %v", p)
+		}
+	}
+}
+
+func TestShapesStayWholeAcrossTheAntimeridian(t *testing.T) {
+	c := testcity.FromXML(t, strings.NewReplacer(`"10.0007"`, `"-179.9999"`, `"10.0005"`, `"179.9999"`, `"10.00`, `"179.99`).Replace(testcity.Hamlet))
+	for _, building := range features(t, c, buildings, nil) {
+		if bounds := building.Geometry.Bound(); bounds.Right()-bounds.Left() > 0.001 || math.Abs(bounds.Left()) < 179 {
+			t.Errorf("way %v spans %v", building.Properties["osm_id"], bounds)
+		}
+	}
+}
+
+func TestLargeLayersLeaveInBatches(t *testing.T) {
+	const count = 100
+	long := Layer{name: "long", read: func(s *source) (err error) {
+		for i := 0; i < count && err == nil; i++ {
+			err = s.emit(make(orb.LineString, batchBytes/16/40))
+		}
+		return err
+	}}
+	records := readArrow(t, exported(t, testcity.FromXML(t, testcity.Hamlet), long, newArrow, nil))
+	if len(records) != 3 || records[0].NumRows()+records[1].NumRows()+records[2].NumRows() != count {
+		t.Errorf("got %d batches", len(records))
+	}
+}

@@ -1,0 +1,181 @@
+package render
+
+import (
+	"errors"
+	"image"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/pack"
+	"citygen/internal/geo"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/internal/testkit/testcity"
+)
+
+func mustDraw(t *testing.T, c *city.City, opts Options) *image.RGBA {
+	t.Helper()
+	picture, err := Draw(t.Context(), c, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+func colourAt(picture *image.RGBA, x, y int) catalog.Colour {
+	c := picture.RGBAAt(x, y)
+	return catalog.RGB(uint32(c.R)<<16 | uint32(c.G)<<8 | uint32(c.B))
+}
+
+func count(picture *image.RGBA, colour catalog.Colour) (n int) {
+	for y := range picture.Rect.Dy() {
+		for x := range picture.Rect.Dx() {
+			if colourAt(picture, x, y) == colour {
+				n++
+			}
+		}
+	}
+	return n
+}
+
+// coast is a city of 5 × 5 tiles whose middle column holds a shore, with sea to the east.
+// Nothing else is tiled, but for a forest in the north-west.
+func coast(t *testing.T) *city.City {
+	dir := filepath.Join(t.TempDir(), "city")
+	w, err := city.Create(dir, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	write := func(tile geom.Tile, kind string, id int64, box geom.Box) {
+		rows := city.AreaRows{OSMID: []int64{id}, Level: []int8{0}}
+		rows.OSMType.Append("")
+		rows.Kind.Append(kind)
+		rows.Geometry.AppendPolygon(geom.Polygon{box.Ring()})
+		err = errors.Join(err, city.Areas.Write(w, tile, &rows))
+	}
+	for y := range int32(5) {
+		tile := geom.Tile{X: 2, Y: y}
+		sea := tile.Box()
+		sea.Min.X += geom.TileSize / 2
+		write(tile, "water", 0, sea)
+	}
+	for _, tile := range []geom.Tile{{X: 0, Y: 3}, {X: 0, Y: 4}, {X: 1, Y: 3}, {X: 1, Y: 4}} {
+		write(tile, "forest", 1, tile.Box())
+	}
+	var m city.Manifest
+	m.Locate(geo.NewProjection(geo.LonLat{}), geom.Box{Max: geom.Pt(5*geom.TileSize, 5*geom.TileSize)})
+	if err := errors.Join(err, city.WriteCatalog(w, pack.Core()), w.Commit(&m, nil), w.Close()); err != nil {
+		t.Fatal(err)
+	}
+	return testcity.OpenDir(t, dir)
+}
+
+func TestOpenSeaIsWaterAndTileEdgesDoNotShow(t *testing.T) {
+	picture := mustDraw(t, coast(t), Options{Size: 503}) // Tile edges fall inside pixels.
+	kinds := pack.Core().GroundKinds
+	for want, part := range map[catalog.Colour]image.Rectangle{
+		kinds["water"].Colour:  image.Rect(255, 1, 502, 470),
+		kinds["forest"].Colour: image.Rect(1, 1, 200, 200),
+		land:                   image.Rect(1, 203, 248, 470),
+	} {
+		for y := part.Min.Y; y < part.Max.Y; y++ {
+			for x := part.Min.X; x < part.Max.X; x++ {
+				if got := colourAt(picture, x, y); got != want {
+					t.Fatalf("pixel %d,%d is %x, want %x", x, y, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestExpansesAgreeWithAFloodFill(t *testing.T) {
+	span := geom.Box{Max: geom.Pt(6*geom.TileSize, 6*geom.TileSize)}
+	anyTile := rapid.Custom(func(t *rapid.T) geom.Tile {
+		return geom.Tile{X: rapid.Int32Range(0, 5).Draw(t, "x"), Y: rapid.Int32Range(0, 5).Draw(t, "y")}
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		tiles := rapid.SliceOfNDistinct(anyTile, 1, 30, rapid.ID).Draw(t, "tiles")
+		covered := len(tiles)
+		for _, e := range expansesBetween(tiles, span) {
+			flooded := []geom.Tile{geom.TileOf(e.boxes[0].Min)}
+			for i := 0; i < len(flooded); i++ {
+				for _, step := range [][2]int32{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
+					next := geom.Tile{X: flooded[i].X + step[0], Y: flooded[i].Y + step[1]}
+					if span.Covers(next.Box()) && !slices.Contains(tiles, next) && !slices.Contains(flooded, next) {
+						flooded = append(flooded, next)
+					}
+				}
+			}
+			var got []geom.Tile
+			for _, box := range e.boxes {
+				got = slices.AppendSeq(got, box.Grown(-1).Tiles())
+			}
+			slices.SortFunc(got, geom.Tile.Compare)
+			if slices.SortFunc(flooded, geom.Tile.Compare); !slices.Equal(got, flooded) || len(e.edge) == 0 {
+				t.Fatalf("got %v beside %v, want %v", got, e.edge, flooded)
+			}
+			covered += len(got)
+		}
+		if covered != 36 {
+			t.Fatalf("%d tiles of 36 are covered", covered)
+		}
+	})
+}
+
+func TestLayersAppearAsAsked(t *testing.T) {
+	c := testcity.FromXML(t, testcity.Hamlet)
+	box := &geom.Box{Max: geom.Pt(200*geom.Metre, 200*geom.Metre)}
+	marks := map[string]catalog.Colour{
+		"areas": pack.Core().GroundKinds["park"].Colour, "roads": asphalt,
+		"buildings": pack.Core().Uses["house"].Colour, "walkways": walkStyles[city.WalkGeneratedPath].colour,
+	}
+	for _, test := range []struct{ show, want []string }{
+		{nil, []string{"areas", "roads", "buildings"}},
+		{[]string{"roads"}, []string{"roads"}},
+		{[]string{"walkways"}, []string{"areas", "roads", "buildings", "walkways"}},
+		{[]string{"buildings", "walkways"}, []string{"buildings", "walkways"}},
+	} {
+		picture := mustDraw(t, c, Options{Box: box, Show: test.show, Size: 500})
+		for name, colour := range marks {
+			if shown := count(picture, colour) > 20; shown != slices.Contains(test.want, name) {
+				t.Errorf("showing %v: %s shown is %v", test.show, name, shown)
+			}
+		}
+	}
+	named, bare := mustDraw(t, c, Options{Box: box, Show: []string{"names", "roads"}}), mustDraw(t, c, Options{Box: box, Show: []string{"roads"}})
+	if count(named, paper) <= count(bare, paper) {
+		t.Error("the street has no name")
+	}
+}
+
+func TestFramesABuilding(t *testing.T) {
+	c := testcity.FromXML(t, testcity.Hamlet)
+	picture := mustDraw(t, c, Options{Building: osmid.Ref{Type: osmid.Way, ID: 10}, Size: 400})
+	if colourAt(picture, picture.Rect.Dx()/2, picture.Rect.Dy()/2) != pack.Core().Uses["house"].Colour || count(picture, highlight) < 500 {
+		t.Error("the house is not in the middle, highlighted")
+	}
+	for name, opts := range map[string]Options{
+		"no such building": {Building: osmid.Ref{Type: osmid.Relation, ID: 10}},
+		"no such layer":    {Show: []string{"lava"}},
+		"too large":        {Size: SizeMax + 1},
+		"far away":         {Box: new(geom.Around(geom.Pt(1e7, 1e7), 100))},
+	} {
+		if _, err := Draw(t.Context(), c, opts); err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+func TestAVastNarrowCityGetsCloseUps(t *testing.T) {
+	dir := testcity.Copy(t, testcity.FromXML(t, testcity.Hamlet).Dir)
+	testcity.ForgeManifest(t, dir, func(m *city.Manifest) { m.Bounds = [4]float64{-2560, -2560, 2560, 256_000} })
+	picture := mustDraw(t, testcity.OpenDir(t, dir), Options{})
+	if picture.Rect.Dy() != SizeDefault || count(picture, pack.Core().GroundKinds["park"].Colour) < 20 {
+		t.Errorf("the park does not show in a picture of %v", picture.Rect)
+	}
+}
