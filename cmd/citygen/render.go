@@ -24,7 +24,7 @@ type renderFlags struct {
 }
 
 func newRenderCommand() *cobra.Command {
-	var flags renderFlags
+	flags := renderFlags{Options: render.Options{Size: render.SizeDefault}}
 	cmd := &cobra.Command{
 		Use:   "render CITY -o FILE.png",
 		Short: "Draw a map of a city, a part of it or one building",
@@ -37,7 +37,7 @@ func newRenderCommand() *cobra.Command {
 	flags.declare(cmd, "the PNG file to write")
 	cmd.Flags().StringVar(&flags.building, "building", "", "frame and highlight a building, such as way/123")
 	cmd.Flags().StringSliceVar(&flags.Show, "show", nil, "layers to draw, of "+strings.Join(render.Layers(), ", ")+"; overlays alone are added to the base map")
-	cmd.Flags().IntVar(&flags.Size, "size", render.SizeDefault, "the picture's longer side, in pixels")
+	cmd.Flags().Var(boundedInt{&flags.Size, render.SizeMin, render.SizeMax}, "size", "the picture's longer side, in pixels")
 	return cmd
 }
 

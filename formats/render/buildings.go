@@ -47,12 +47,12 @@ func refOf(rows *city.BuildingRows, i int) osmid.Ref {
 	return osmid.Ref{Type: osmid.ParseType(rows.OSMType.At(i)), ID: rows.OSMID[i]}
 }
 
-// findBuilding returns the bounds of every part of the chosen building.
-func (d *drawing) findBuilding() (geom.Box, error) {
+// buildingBounds returns the bounds of every part of the chosen building, or with none chosen of all buildings.
+func (d *drawing) buildingBounds() (geom.Box, error) {
 	bounds := geom.NoBox()
 	err := city.Buildings.Each(d.city, d.city.Span(), func(_ geom.Tile, rows *city.BuildingRows) error {
-		for i, id := range rows.OSMID {
-			if id != d.Building.ID || refOf(rows, i) != d.Building {
+		for i := range rows.ID {
+			if d.Building.Type != osmid.None && refOf(rows, i) != d.Building {
 				continue
 			}
 			footprint, err := rows.Geometry.Polygon(i)
@@ -63,7 +63,7 @@ func (d *drawing) findBuilding() (geom.Box, error) {
 		}
 		return d.ctx.Err()
 	})
-	if err == nil && bounds.Empty() {
+	if err == nil && bounds.Empty() && d.Building.Type != osmid.None {
 		err = fmt.Errorf("%s is not a building of this city; if the build skipped it, %s says why", d.Building, city.ReportPath)
 	}
 	return bounds, err

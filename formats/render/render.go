@@ -30,7 +30,7 @@ var ErrOptions = errors.New("cannot draw")
 
 // Options say what to draw. The zero value draws the base map of the whole city.
 type Options struct {
-	Box      *geom.Box // The view; by default around Building, or else the city's span.
+	Box      *geom.Box // The view; by default around Building, or else around all buildings.
 	Building osmid.Ref // To highlight.
 	Show     []string  // Layers. Overlays alone are drawn on the base map.
 	Size     int
@@ -124,22 +124,26 @@ func chooseLayers(names []string) ([]layer, error) {
 
 // frame returns the part of the city that was asked for.
 func (d *drawing) frame() (geom.Box, error) {
-	box := d.city.Span()
-	if d.Building.Type != osmid.None {
-		footprint, err := d.findBuilding()
-		if err != nil {
-			return box, err
+	span, chosen := d.city.Span(), d.Building.Type != osmid.None
+	var built geom.Box
+	if chosen || d.Box == nil {
+		var err error
+		if built, err = d.buildingBounds(); err != nil {
+			return built, err
 		}
-		size := footprint.Size()
-		box = footprint.Grown(max(max(size.X, size.Y)/4, 8*geom.Metre))
 	}
-	if d.Box != nil {
-		box = d.Box.Intersection(d.city.Span())
+	length := max(built.Size().X, built.Size().Y)
+	switch {
+	case d.Box != nil && !d.Box.Touches(span):
+		return span, fmt.Errorf("the box misses the city, which spans %s", d.city.Degrees())
+	case d.Box != nil:
+		return d.Box.Intersection(span), nil
+	case chosen:
+		return built.Grown(max(length/4, 8*geom.Metre)), nil
+	case built.Empty():
+		return span, nil
 	}
-	if box.Empty() {
-		return box, fmt.Errorf("the box misses the city, which spans %s", d.city.Degrees())
-	}
-	return box, nil
+	return built.Grown(max(length/20, 50*geom.Metre)).Intersection(span), nil
 }
 
 // eachRow visits the rows of every tile of a layer that may show in the picture.

@@ -12,6 +12,7 @@ import (
 	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/formats/pack"
+	"citygen/formats/table"
 	"citygen/internal/geo"
 	"citygen/internal/geom"
 	"citygen/internal/osmid"
@@ -173,7 +174,11 @@ func TestFramesABuilding(t *testing.T) {
 
 func TestAVastNarrowCityGetsCloseUps(t *testing.T) {
 	dir := testcity.Copy(t, testcity.FromXML(t, testcity.Hamlet).Dir)
-	testcity.ForgeManifest(t, dir, func(m *city.Manifest) { m.Bounds = [4]float64{-2560, -2560, 2560, 256_000} })
+	testcity.ForgeManifest(t, dir, func(m *city.Manifest) { m.Bounds[3] = 256_000 })
+	testcity.ForgeRows(t, dir, city.Buildings.Path(geom.Tile{X: 1}), func(shop *city.BuildingRows) {
+		shop.Geometry = table.Geometry{}
+		shop.Geometry.AppendPolygon(geom.Polygon{geom.Around(geom.Pt(0, 250_000*geom.Metre), 500).Ring()})
+	})
 	picture := mustDraw(t, testcity.OpenDir(t, dir), Options{})
 	if picture.Rect.Dy() != SizeDefault || count(picture, pack.Core().GroundKinds["park"].Colour) < 20 {
 		t.Errorf("the park does not show in a picture of %v", picture.Rect)

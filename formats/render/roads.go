@@ -70,6 +70,9 @@ func (d *drawing) drawWay(p pen, class *catalog.RoadClass, level int8, line geom
 		p.depth, p.colour, p.width = p.depth+depthMainRoads, cmp.Or(class.Colour, plainRoad), max(p.width, 1.6)
 	default:
 		p.depth, p.colour, p.width = p.depth+depthRoads, cmp.Or(class.Colour, plainRoad), max(p.width, 0.6)
+		if p.width < 1 { // Too thin for a casing to set it off from the land.
+			p.colour = blend(p.colour, ink, 30)
+		}
 	}
 	if level < 0 {
 		d.drawTunnel(p, line)
