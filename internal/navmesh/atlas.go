@@ -32,7 +32,9 @@ type place struct {
 // note is what a query knows of a cell.
 type note struct {
 	stamp   uint32
-	marked  uint32          // The stamp, if the cell is flooded or holds a target.
+	flooded bool
+	goal    bool
+	wanted  bool            // Whether it is on the way out from a goal.
 	records [headings]int32 // For the first portal on each side: an index in Searcher.records, or 0.
 }
 
@@ -92,12 +94,36 @@ func (a *atlas) pageBeyond(from int32, h heading) int32 {
 
 func (a *atlas) noteIndex(p place) int32 { return a.pages[p.page].firstNote + int32(p.cell) }
 
+func (a *atlas) note(index int32) *note {
+	n := &a.notes[index]
+	if n.stamp != a.stamp {
+		*n = note{stamp: a.stamp}
+	}
+	return n
+}
+
+// aimAt marks a goal, and opens the dead end that it may be in.
+func (a *atlas) aimAt(goal place) {
+	a.note(a.noteIndex(goal)).goal = true
+	for cells := a.pages[goal.page].mesh.cells; goal.cell != noCell; goal.cell = cells[goal.cell].wayOut {
+		n := a.note(a.noteIndex(goal))
+		if n.wanted {
+			return
+		}
+		n.wanted = true
+	}
+}
+
+func (a *atlas) wanted(index int32) bool {
+	return a.notes[index].stamp == a.stamp && a.notes[index].wanted
+}
+
 // exitsOf lists the portals of a cell, but for the one to back. The list lasts until the next call.
 func (a *atlas) exitsOf(at, back place) []exit {
 	m, first := a.pages[at.page].mesh, a.pages[at.page].firstNote
 	c, exits := &m.cells[at.cell], a.exits[:0]
 	for n := c.toEast; n != noCell; n = m.nextEast(at.cell, n) {
-		if to := (place{at.page, n}); to != back {
+		if to := (place{at.page, n}); to != back && (m.cells[n].wayOut != at.cell || a.wanted(first+int32(n))) {
 			s := c.eastSide.overlap(m.cells[n].westSide)
 			exits = slices.Grow(exits, 1)[:len(exits)+1]
 			e := &exits[len(exits)-1]
@@ -109,7 +135,7 @@ func (a *atlas) exitsOf(at, back place) []exit {
 		}
 	}
 	for n := c.toWest; n != noCell; n = m.nextWest(at.cell, n) {
-		if to := (place{at.page, n}); to != back {
+		if to := (place{at.page, n}); to != back && (m.cells[n].wayOut != at.cell || a.wanted(first+int32(n))) {
 			s := c.westSide.overlap(m.cells[n].eastSide)
 			exits = slices.Grow(exits, 1)[:len(exits)+1]
 			e := &exits[len(exits)-1]
@@ -136,13 +162,13 @@ func (a *atlas) addSeamExits(at, back place, h heading) {
 	}
 	beyond := a.pageBeyond(at.page, h)
 	other := a.pages[beyond].mesh
-	for n, shared := range other.facing(h.opposite(), own) {
-		span := m.seamSpan(h, shared)
-		e := exit{place{beyond, n}, span.Min, span.Max, h, a.noteIndex(at), h}
+	for _, o := range other.facing(h.opposite(), own) {
+		span := m.seamSpan(h, o.overlap(own))
+		e := exit{place{beyond, o.cell}, span.Min, span.Max, h, a.noteIndex(at), h}
 		if h == east || h == south {
 			e.left, e.right = e.right, e.left
 		}
-		if low := other.cells[n].onSeam(h.opposite()).low; low > own.low || low == own.low && h&1 == 1 {
+		if o.low > own.low || o.low == own.low && h&1 == 1 {
 			e.keeper, e.keeperSide = a.noteIndex(e.to), h.opposite()
 		}
 		if e.to != back {

@@ -31,6 +31,7 @@ type Builder struct {
 	boxes               []geom.Box
 	outline             geom.Ring
 	sweep               sweep
+	degrees             []degree
 }
 
 // Walk adds walkable ground, which must not change until Build. Polygons that overlap, touch
@@ -68,7 +69,10 @@ func (b *Builder) Build(box geom.Box) (Mesh, error) {
 	if !b.sweep.run() {
 		return Mesh{}, fmt.Errorf("box %v needs over %d cells: %w", box, CellsMax, ErrTooLarge)
 	}
-	return Mesh{box, slices.Clone(b.sweep.finish())}, nil
+	m := Mesh{box: box, cells: slices.Clone(b.sweep.finish())}
+	m.findOpenings()
+	b.degrees = m.findDeadEnds(b.degrees)
+	return m, nil
 }
 
 func (b *Builder) addOutlines(polygons []geom.Polygon, by geom.Cm, step int32) {

@@ -44,7 +44,7 @@ func (s *sweep) cut() bool {
 			return false
 		}
 		s.edges[g.south].cell, s.bounds = int32(id), append(s.bounds, g)
-		s.cells = append(s.cells, cell{west: s.column(), westSide: west, toWest: noCell, toEast: noCell, above: noCell, part: uint16(id)})
+		s.cells = append(s.cells, cell{west: s.column(), westSide: west, toWest: noCell, toEast: noCell, above: noCell, wayOut: noCell, part: uint16(id)})
 	}
 	s.link(slices.DeleteFunc(s.closed, func(i uint16) bool { return i == noCell }), first)
 	s.closed = s.closed[:0]

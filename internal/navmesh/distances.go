@@ -18,7 +18,7 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 	first := len(dst)
 	for _, spot := range to {
 		dst = append(dst, Unreachable)
-		s.notes[spot.Cell].marked = s.stamp
+		s.aimAt(place{cell: uint16(spot.Cell)})
 	}
 	found := dst[first:]
 	furthest := s.arrive(current.funnel, from, to, found)
@@ -27,11 +27,11 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 		for i := range exits {
 			e := &exits[i]
 			f := s.corners.through(current.funnel, e.left, e.right)
-			if s.notes[e.to.cell].marked == s.stamp {
+			if s.note(s.noteIndex(e.to)).goal {
 				furthest = s.arrive(f, Spot{Mesh: from.Mesh, Cell: int(e.to.cell)}, to, found)
 			}
-			if s.improves(e, f, 0) {
-				s.enqueue(state{e.to, current.at, f}, s.corners.leastLength(f))
+			if least := s.corners.leastLength(f); s.improves(e, f, least) {
+				s.enqueue(state{e.to, current.at, f, e.heading}, least)
 			}
 		}
 		if len(s.queue) == 0 || s.queue[0].key >= int64(furthest)*keysPerCm {

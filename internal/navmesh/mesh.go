@@ -19,8 +19,9 @@ const (
 
 // Mesh is the walkable ground within a box. The zero Mesh has none.
 type Mesh struct {
-	box   geom.Box
-	cells []cell // In order of their west sides, and there from south to north.
+	box      geom.Box
+	cells    []cell    // In order of their west sides, and there from south to north.
+	openings []opening // In order of heading, then along the seam. Only a tile has any.
 }
 
 // cell is a trapezoid, in centimetres from the mesh's south-west corner. A side may have no
@@ -31,6 +32,7 @@ type cell struct {
 	toWest, toEast     uint16 // The southernmost neighbour on each side.
 	above              uint16 // The next cell northwards that ends on the same cut.
 	further            uint16 // The last earlier cell that reaches further east.
+	wayOut             uint16 // In a dead end, the neighbour that leads out of it.
 	part               uint16
 }
 

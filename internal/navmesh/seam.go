@@ -1,13 +1,15 @@
 package navmesh
 
 import (
+	"cmp"
 	"iter"
+	"slices"
 
 	"citygen/internal/geom"
 )
 
 // heading is a side of a cell or of a tile. Opposites differ in the lowest bit.
-type heading uint8
+type heading uint16
 
 const (
 	west heading = iota
@@ -54,33 +56,57 @@ func (m *Mesh) seamSpan(h heading, s side) geom.Box {
 	return geom.Box{Min: m.point(s.low, across), Max: m.point(s.high, across)}
 }
 
-// facing yields the cells of m that share some of a range on one side of its tile, with the share.
-func (m *Mesh) facing(h heading, s side) iter.Seq2[uint16, side] {
-	return func(yield func(uint16, side) bool) {
-		if s.low == s.high {
-			return
-		}
-		for i := range m.touching(m.seamSpan(h, s)) {
-			if shared := m.cells[i].onSeam(h).overlap(s); shared.low < shared.high && !yield(i, shared) {
-				return
+// opening is a stretch of a seam that a cell lies along.
+type opening struct {
+	heading heading
+	side
+	cell uint16
+}
+
+func (o opening) rank() uint32 { return uint32(o.heading)<<16 | uint32(o.high) }
+
+func (m *Mesh) findOpenings() {
+	if m.box != geom.TileOf(m.box.Min).Box() {
+		return
+	}
+	for i := range m.cells {
+		for h := range headings {
+			if s := m.cells[i].onSeam(h); s.low < s.high {
+				m.openings = append(m.openings, opening{h, s, uint16(i)})
 			}
 		}
 	}
+	slices.SortStableFunc(m.openings, func(a, b opening) int { return cmp.Compare(a.rank(), b.rank()) })
+}
+
+// facing returns the openings that share some of a range on one side of the tile.
+func (m *Mesh) facing(h heading, s side) []opening {
+	first, before := 0, opening{heading: h, side: side{high: s.low}}.rank()
+	for end := len(m.openings); first < end; {
+		if middle := (first + end) / 2; m.openings[middle].rank() <= before {
+			first = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	end := first
+	for end < len(m.openings) && m.openings[end].heading == h && m.openings[end].low < s.high {
+		end++
+	}
+	return m.openings[first:end]
 }
 
 // Joins yields a part of a and a part of b for each opening on the seam between their tiles.
 // Uniting those parts over all neighbouring tiles gives the networks that a search can cover.
 func Joins(a, b *Mesh) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
-		for h := range headings {
-			if a.beyond(h).Box() != b.box {
+		for _, own := range a.openings {
+			if a.beyond(own.heading) != geom.TileOf(b.box.Min) {
 				continue
 			}
-			for i := range a.cells {
-				for j := range b.facing(h.opposite(), a.cells[i].onSeam(h)) {
-					if !yield(a.Part(i), b.Part(int(j))) {
-						return
-					}
+			for _, other := range b.facing(own.heading.opposite(), own.side) {
+				if !yield(a.Part(int(own.cell)), b.Part(int(other.cell))) {
+					return
 				}
 			}
 		}

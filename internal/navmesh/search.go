@@ -28,6 +28,7 @@ type Searcher struct {
 type state struct {
 	at, back place
 	funnel   funnel
+	heading  heading
 }
 
 // record is the shortest lengths so far to a portal's lesser and greater end, and by it to the goal.
@@ -46,14 +47,15 @@ func (s *Searcher) Path(dst geom.Line, from, to Spot, tiles Tiles) (geom.Line, e
 	current := s.start(from, tiles)
 	defer s.close()
 	goal := s.placeOf(to)
+	s.aimAt(goal)
 	s.flood = s.flood[:0]
 	for steps := 0; current.at != goal; steps++ {
-		exits := s.exitsOf(current.at, current.back)
+		exits := s.advance(&current, goal)
 		for i := range exits {
 			e := &exits[i]
 			f := s.corners.through(current.funnel, e.left, e.right)
 			if estimate := s.corners.reach(f, e.ahead(to.At)).length; s.improves(e, f, estimate) {
-				s.enqueue(state{e.to, current.at, f}, estimate)
+				s.enqueue(state{e.to, current.at, f, e.heading}, estimate)
 			}
 		}
 		if len(s.queue) == 0 || s.goalShutIn(goal, steps) {
@@ -62,6 +64,19 @@ func (s *Searcher) Path(dst geom.Line, from, to Spot, tiles Tiles) (geom.Line, e
 		current = s.states[s.queue.pop()]
 	}
 	return s.corners.appendPath(dst, s.corners.reach(current.funnel, to.At)), nil
+}
+
+// advance moves a state straight on while it has no choice, stopping short of the goal, and
+// returns its exits.
+func (s *Searcher) advance(current *state, goal place) []exit {
+	for {
+		exits := s.exitsOf(current.at, current.back)
+		if len(exits) != 1 || exits[0].heading != current.heading || exits[0].to == goal {
+			return exits
+		}
+		e := &exits[0]
+		current.at, current.back, current.funnel = e.to, current.at, s.corners.through(current.funnel, e.left, e.right)
+	}
 }
 
 func (s *Searcher) start(from Spot, tiles Tiles) state {
@@ -92,10 +107,7 @@ func (s *Searcher) improves(e *exit, f funnel, estimate float64) bool {
 	if e.heading == east || e.heading == south {
 		fresh.lesser, fresh.greater = fresh.greater, fresh.lesser
 	}
-	n := &s.notes[e.keeper]
-	if n.stamp != s.stamp {
-		n.stamp, n.records = s.stamp, [headings]int32{}
-	}
+	n := s.note(e.keeper)
 	if n.records[e.keeperSide] == 0 {
 		n.records[e.keeperSide], s.records = int32(len(s.records)), append(s.records, fresh)
 		return true
@@ -124,12 +136,12 @@ func (s *Searcher) goalShutIn(goal place, steps int) bool {
 		return false // It has met the search.
 	}
 	for _, e := range s.exitsOf(s.flood[next], place{page: none}) {
-		if s.notes[e.keeper].stamp == s.stamp {
+		if s.note(e.keeper).records != [headings]int32{} {
 			s.flood = s.flood[:0]
 			return false
 		}
-		if n := &s.notes[s.noteIndex(e.to)]; n.marked != s.stamp {
-			n.marked, s.flood = s.stamp, append(s.flood, e.to)
+		if n := s.note(s.noteIndex(e.to)); !n.flooded {
+			n.flooded, s.flood = true, append(s.flood, e.to)
 		}
 	}
 	return next+1 == len(s.flood)
