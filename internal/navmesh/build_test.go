@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"flag"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -33,24 +34,36 @@ func anywhere(random *rand.Rand) geom.Point {
 func TestMeshKeepsClearAndCoversTheRest(t *testing.T) {
 	var builder navmesh.Builder
 	eachScene(t, func(s scene, random *rand.Rand) {
-		mesh, walls, obstacles := s.build(t, &builder, sceneBox), s.walls(), s.allObstacles()
-		for i := range mesh.Len() {
-			ring := mesh.Ring(i)
-			for j := range ring {
-				if gap := clearance(walls, ring.Edge(j)); gap < clearanceMin {
-					t.Errorf("cell %v comes within %.1f of a wall", ring, gap)
-				}
-			}
+		whole, tiles, walls, obstacles := s.build(t, &builder, sceneBox), s.tiles(t), s.walls(), s.allObstacles()
+		for _, mesh := range append(slices.Collect(maps.Values(tiles)), whole) {
+			checkClear(t, mesh, walls)
 		}
+		const mitreReach = 2*navmesh.BodyRadius + 6
 		for range 200 {
 			p := anywhere(random)
-			_, got := mesh.Locate(p, 0)
-			want := covers(s.ground, p) && !covers(obstacles, p)
-			if got != want && clearance(walls, geom.Segment{A: p, B: p}) > float64(2*navmesh.BodyRadius+6) {
+			want, gap := covers(s.ground, p) && !covers(obstacles, p), geom.Cm(clearance(walls, geom.Segment{A: p, B: p}))
+			if _, got := whole.Locate(p, 0); got != want && gap > mitreReach {
 				t.Errorf("%v is on the mesh: %v", p, got)
+			}
+			if _, got := navmesh.Locate(tiles, p, 0); got != want && gap > mitreReach+navmesh.TrimMax {
+				t.Errorf("%v is on a tile: %v", p, got)
 			}
 		}
 	})
+}
+
+func checkClear(t *testing.T, mesh *navmesh.Mesh, walls []geom.Segment) {
+	if _, err := navmesh.Open(mesh.Bytes()); err != nil {
+		t.Error(err)
+	}
+	for i := range mesh.Len() {
+		ring := mesh.Ring(i)
+		for j := range ring {
+			if gap := clearance(walls, ring.Edge(j)); gap < clearanceMin || mesh.Part(i) >= mesh.Parts() {
+				t.Errorf("cell %v of part %d comes within %.1f of a wall", ring, mesh.Part(i), gap)
+			}
+		}
+	}
 }
 
 func TestLocateFindsTheNearestCell(t *testing.T) {
@@ -157,9 +170,6 @@ func TestDamagedBytesAreRefusedOrHarmless(t *testing.T) {
 	refused := 0
 	eachScene(t, func(s scene, random *rand.Rand) {
 		data := s.build(t, new(navmesh.Builder), sceneBox).Bytes()
-		if _, err := navmesh.Open(data); err != nil {
-			t.Error(err)
-		}
 		if _, err := navmesh.Open(data[:random.IntN(len(data)/2)*2+1]); !errors.Is(err, navmesh.ErrDamaged) {
 			t.Errorf("a cut mesh gave %v", err)
 		}

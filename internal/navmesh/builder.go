@@ -25,12 +25,14 @@ const (
 var ErrTooLarge = errors.New("navmesh too large; build it in smaller pieces")
 
 // Builder gathers shapes and makes a mesh of them. The zero Builder is ready, and one that is
-// used again keeps its scratch space. The order of the shapes does not matter.
+// used again keeps its scratch space. The order of the shapes does not matter. Rings may run
+// either way, but must not cross themselves: mend those with polygon.EvenOdd.
 type Builder struct {
 	walkable, obstacles []geom.Polygon
 	boxes               []geom.Box
 	outline             geom.Ring
 	sweep               sweep
+	merger              merger
 	degrees             []degree
 }
 
@@ -45,7 +47,8 @@ func (b *Builder) Block(obstacles ...geom.Polygon) { b.obstacles = append(b.obst
 func (b *Builder) BlockBox(box geom.Box) { b.boxes = append(b.boxes, box) }
 
 // Build returns the mesh of the shapes within box, and forgets the shapes. The sides of box
-// only cut the mesh: they are not walls to keep away from.
+// only cut the mesh: they are not walls to keep away from. A mesh built in a tile's box is
+// that tile's, and can be joined to its neighbours.
 func (b *Builder) Build(box geom.Box) (Mesh, error) {
 	defer b.forget()
 	if box.Empty() {
@@ -69,8 +72,13 @@ func (b *Builder) Build(box geom.Box) (Mesh, error) {
 	if !b.sweep.run() {
 		return Mesh{}, fmt.Errorf("box %v needs over %d cells: %w", box, CellsMax, ErrTooLarge)
 	}
-	m := Mesh{box: box, cells: slices.Clone(b.sweep.finish())}
-	m.findOpenings()
+	m := Mesh{box: box, cells: b.sweep.cells}
+	if box == geom.TileOf(box.Min).Box() {
+		m.cells = b.merger.merge(m.cells)
+		m.findOpenings()
+	}
+	m.cells = slices.Clone(m.cells)
+	m.finish()
 	b.degrees = m.findDeadEnds(b.degrees)
 	return m, nil
 }

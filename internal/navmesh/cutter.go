@@ -122,9 +122,7 @@ func (s *sweep) sideOf(g gap) side {
 
 // link joins the closed cells to those from first on, wherever their sides meet.
 func (s *sweep) link(closed []uint16, first int) {
-	for k := 1; k < len(closed); k++ {
-		s.cells[closed[k-1]].above = closed[k]
-	}
+	var below *cell // The last western neighbour of cell next.
 	for next := first; len(closed) > 0 && next < len(s.cells); {
 		west, east := &s.cells[closed[0]], &s.cells[next]
 		if shared := west.eastSide.overlap(east.westSide); shared.low <= shared.high {
@@ -133,7 +131,10 @@ func (s *sweep) link(closed []uint16, first int) {
 			}
 			if east.toWest == noCell {
 				east.toWest = closed[0]
+			} else {
+				below.above = closed[0]
 			}
+			below = west
 			a, b := s.root(closed[0]), s.root(uint16(next))
 			s.cells[max(a, b)].part = min(a, b)
 		}
@@ -154,19 +155,18 @@ func (c *cutter) root(i uint16) uint16 {
 }
 
 // finish numbers the parts and fills in the shortcuts for searching by position.
-func (c *cutter) finish() []cell {
+func (m *Mesh) finish() {
 	var parts uint16
-	for i := range uint16(len(c.cells)) {
-		this := &c.cells[i]
+	for i := range uint16(len(m.cells)) {
+		this := &m.cells[i]
 		if this.part == i {
 			this.part = parts
 			parts++
 		} else {
-			this.part = c.cells[this.part].part
+			this.part = m.cells[this.part].part
 		}
-		for this.further = i - 1; this.further != noCell && c.cells[this.further].east <= this.east; {
-			this.further = c.cells[this.further].further
+		for this.further = i - 1; this.further != noCell && m.cells[this.further].east <= this.east; {
+			this.further = m.cells[this.further].further
 		}
 	}
-	return c.cells
 }

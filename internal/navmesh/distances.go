@@ -30,8 +30,8 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 			if s.note(s.noteIndex(e.to)).goal {
 				furthest = s.arrive(f, Spot{Mesh: from.Mesh, Cell: int(e.to.cell)}, to, found)
 			}
-			if least := s.corners.leastLength(f); s.improves(e, f, least) {
-				s.enqueue(state{e.to, current.at, f, e.heading}, least)
+			if middle := (geom.Segment{A: e.left, B: e.right}).Bounds().Centre(); s.improves(e, f, s.corners.lengthTo(f, middle), 0) {
+				s.enqueue(state{e.to, current.at, f}, s.corners.leastLength(f))
 			}
 		}
 		if len(s.queue) == 0 || s.queue[0].key >= int64(furthest)*keysPerCm {
@@ -47,7 +47,7 @@ func (s *Searcher) arrive(f funnel, in Spot, to []Spot, found []geom.Cm) (furthe
 	part := in.Part()
 	for i, spot := range to {
 		if spot.Cell == in.Cell {
-			found[i] = min(found[i], geom.Cm(-math.Floor(-s.corners.reach(f, spot.At).length)))
+			found[i] = min(found[i], geom.Cm(-math.Floor(-s.corners.lengthTo(f, spot.At))))
 		}
 		if found[i] > furthest && spot.Part() == part {
 			furthest = found[i]
@@ -61,5 +61,5 @@ func (c corners) leastLength(f funnel) float64 {
 	left, right, apex := &c[f.left], &c[f.right], &c[f.apex]
 	portal := geom.Segment{A: left.at, B: right.at}.Bounds()
 	byEnds := (left.length + right.length - float64(portal.Size().X+portal.Size().Y)) / 2
-	return max(byEnds, apex.length+distance(apex.at, portal.Nearest(apex.at)))
+	return max(byEnds, apex.lengthTo(portal.Nearest(apex.at)))
 }

@@ -18,6 +18,8 @@
 // [Margin] of that box, and do not cut the shapes closer than that. Nothing about a neighbour is
 // stored: a search crosses a seam wherever both tiles are open. Tiles that were given the same
 // shapes are open along exactly the same stretches; otherwise the ends may differ by rounding.
+// A tile's cells smooth over small jogs, so its mesh may stop up to [TrimMax] short of where a
+// floor's would: locate a door or a bench with a radius of a metre or more.
 //
 // # Asking
 //

@@ -10,6 +10,7 @@ import (
 // corner is a point with the taut path that reaches it: straight from its parent.
 type corner struct {
 	at     geom.Point
+	leg    geom.Point // From the parent.
 	length float64
 	parent int32
 }
@@ -21,61 +22,73 @@ type corners []corner
 // apex where they part. It gives the exact length of the way to any point beyond.
 type funnel struct{ left, right, apex int32 }
 
-func distance(p, q geom.Point) float64 { return math.Sqrt(float64(p.Dist2(q))) }
-
 // leftTangent returns the corner on the funnel's left wall that a path to p bends round last, or the apex.
 func (c corners) leftTangent(f funnel, p geom.Point) int32 {
-	i := f.left
-	for i != f.apex && geom.Orient(c[c[i].parent].at, c[i].at, p) <= 0 {
-		i = c[i].parent
+	for f.left != f.apex && c[f.left].turn(p) <= 0 {
+		f.left = c[f.left].parent
 	}
-	return i
+	return f.left
 }
 
 func (c corners) rightTangent(f funnel, p geom.Point) int32 {
-	i := f.right
-	for i != f.apex && geom.Orient(c[c[i].parent].at, c[i].at, p) >= 0 {
-		i = c[i].parent
+	for f.right != f.apex && c[f.right].turn(p) >= 0 {
+		f.right = c[f.right].parent
 	}
-	return i
+	return f.right
 }
 
-// reach returns the taut path to p, which lies beyond the funnel's portal.
-func (c corners) reach(f funnel, p geom.Point) corner {
-	last := c.leftTangent(f, p)
-	if last == f.apex {
-		last = c.rightTangent(f, p)
-	}
-	return corner{p, c[last].length + distance(c[last].at, p), last}
+// turn is positive if the path must turn left to go on to p.
+func (c *corner) turn(p geom.Point) int64 {
+	return int64(c.leg.X)*int64(p.Y-c.at.Y) - int64(c.leg.Y)*int64(p.X-c.at.X)
 }
+
+// tangent returns the last corner of the taut path to p, which lies beyond the funnel's portal.
+func (c corners) tangent(f funnel, p geom.Point) int32 {
+	if last := c.leftTangent(f, p); last != f.apex {
+		return last
+	}
+	return c.rightTangent(f, p)
+}
+
+// lengthTo returns the length of the taut path to p through f.
+func (c corners) lengthTo(f funnel, p geom.Point) float64 { return c[c.tangent(f, p)].lengthTo(p) }
+
+func (c *corner) lengthTo(p geom.Point) float64 { return c.length + math.Sqrt(float64(c.at.Dist2(p))) }
 
 // through extends f across a convex cell to another of its portals.
 func (c *corners) through(f funnel, left, right geom.Point) funnel {
-	last := c.leftTangent(f, left)
+	next := int32(len(*c))
+	*c = slices.Grow(*c, 2)[:next+2]
+	all := *c
+	last := all.leftTangent(f, left)
 	if last == f.apex {
-		last = c.rightTangent(f, left)
+		last = all.rightTangent(f, left)
 		f.apex = last
 	}
-	f.left = c.add(last, left)
-	if last = c.rightTangent(f, right); last == f.apex {
-		last = c.leftTangent(f, right)
+	all[next].follow(all, last, left)
+	f.left = next
+	if last = all.rightTangent(f, right); last == f.apex {
+		last = all.leftTangent(f, right)
 		f.apex = last
 	}
-	f.right = c.add(last, right)
+	all[next+1].follow(all, last, right)
+	f.right = next + 1
 	return f
 }
 
-func (c *corners) add(parent int32, p geom.Point) int32 {
-	from := &(*c)[parent]
-	*c = append(*c, corner{p, from.length + distance(from.at, p), parent})
-	return int32(len(*c) - 1)
+// follow sets c field by field: copying in a whole corner stalls the processor.
+func (c *corner) follow(all corners, parent int32, p geom.Point) {
+	from := &all[parent]
+	x, y := p.X-from.at.X, p.Y-from.at.Y
+	c.at, c.leg.X, c.leg.Y, c.parent = p, x, y, parent
+	c.length = from.length + math.Sqrt(float64(int64(x)*int64(x)+int64(y)*int64(y)))
 }
 
-// appendPath appends the path that ends in last.
-func (c corners) appendPath(dst geom.Line, last corner) geom.Line {
+// appendPath appends the taut path to p through f.
+func (c corners) appendPath(dst geom.Line, f funnel, p geom.Point) geom.Line {
 	start := len(dst)
-	dst = append(dst, last.at)
-	for i := last.parent; i != none; i = c[i].parent {
+	dst = append(dst, p)
+	for i := c.tangent(f, p); i != none; i = c[i].parent {
 		if c[i].at != dst[len(dst)-1] || i == 0 && len(dst) == start+1 {
 			dst = append(dst, c[i].at)
 		}

@@ -18,9 +18,8 @@ type Tiles interface {
 	Mesh(tile geom.Tile) *Mesh
 }
 
-// Locate returns the spot nearest to p, if there is one within radius. It takes no notice of
-// walls: a point within BodyRadius of a wall is nearest to the ground on its own side only if
-// that ground is free.
+// Locate returns the spot nearest to p, if there is one within radius. That may be beyond
+// a wall if the ground on p's own side is blocked, so keep the radius small.
 func (m *Mesh) Locate(p geom.Point, radius geom.Cm) (Spot, bool) { return m.LocateOn(none, p, radius) }
 
 // LocateOn is Locate on one part of the mesh only.

@@ -30,7 +30,7 @@ type cell struct {
 	west, east         uint16
 	westSide, eastSide side
 	toWest, toEast     uint16 // The southernmost neighbour on each side.
-	above              uint16 // The next cell northwards that ends on the same cut.
+	above              uint16 // The next cell northwards that shares an eastern neighbour with it.
 	further            uint16 // The last earlier cell that reaches further east.
 	wayOut             uint16 // In a dead end, the neighbour that leads out of it.
 	part               uint16

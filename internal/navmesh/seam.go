@@ -66,9 +66,6 @@ type opening struct {
 func (o opening) rank() uint32 { return uint32(o.heading)<<16 | uint32(o.high) }
 
 func (m *Mesh) findOpenings() {
-	if m.box != geom.TileOf(m.box.Min).Box() {
-		return
-	}
 	for i := range m.cells {
 		for h := range headings {
 			if s := m.cells[i].onSeam(h); s.low < s.high {

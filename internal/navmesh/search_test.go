@@ -65,6 +65,7 @@ func networks(tiles town) func(navmesh.Spot) tilePart {
 func TestLengthsAgreeWithAVisibilityGraph(t *testing.T) {
 	var searcher navmesh.Searcher
 	walks, long, worst := 0, 0, 1.0
+	var outdoors, ideal float64
 	eachScene(t, func(s scene, random *rand.Rand) {
 		s.ground = s.ground[:1]
 		free := func(radius geom.Cm) []geom.Polygon {
@@ -83,18 +84,20 @@ func TestLengthsAgreeWithAVisibilityGraph(t *testing.T) {
 			return
 		}
 		least, most := shortest(wide, points), shortest(narrow, points)
-		from, _ := navmesh.Locate(tiles, points[0], 1)
+		from, _ := navmesh.Locate(tiles, points[0], 0)
 		for i, baked := range searcher.Distances(nil, spots[0], spots) {
-			to, _ := navmesh.Locate(tiles, points[i], 1)
-			got := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
+			if to, ok := navmesh.Locate(tiles, points[i], 0); ok && from.Mesh != nil && !math.IsInf(most[i], 1) {
+				path, err := searcher.Path(nil, from, to, tiles)
+				if outdoors, ideal = outdoors+length(path), ideal+most[i]; err != nil || length(path) < least[i]-1 || length(path) > 1.3*most[i]+100 {
+					t.Errorf("across tiles: %v, %v; want a length of %.0f to %.0f", path, err, least[i], most[i])
+				}
+			}
+			got := [2]float64{math.Inf(1), math.Inf(1)}
 			if baked != navmesh.Unreachable {
 				got[0] = float64(baked)
 			}
 			if path, err := searcher.Path(nil, spots[0], spots[i], nil); err == nil {
 				got[1] = length(path)
-			}
-			if path, err := searcher.Path(nil, from, to, tiles); err == nil {
-				got[2] = length(path)
 			}
 			for _, l := range got {
 				if walks++; l > most[i]+1 {
@@ -106,6 +109,9 @@ func TestLengthsAgreeWithAVisibilityGraph(t *testing.T) {
 			}
 		}
 	})
+	if t.Logf("across tiles, walks were %.4f times the upper bound", outdoors/ideal); outdoors > 1.01*ideal {
+		t.Fail()
+	}
 	if t.Logf("%d of %d walks were not the shortest, at worst by a factor of %.3f", long, walks, worst); long*100 >= walks {
 		t.Fail()
 	}
@@ -139,7 +145,7 @@ func TestSearchNeitherGivesUpNorFloodsTheWorld(t *testing.T) {
 		t.Errorf("a walled yard gave %v after %d tiles", err, len(tiles.built))
 	}
 	far, _ := navmesh.Locate(tiles, geom.Pt(2_000_000, 700_000), 500)
-	if path, err := searcher.Path(nil, from, far, tiles); err != nil || length(path) > 1.001*float64(from.At.Dist(far.At)) {
+	if path, err := searcher.Path(nil, from, far, tiles); err != nil || length(path) > 1.01*float64(from.At.Dist(far.At)) {
 		t.Errorf("a walk of 21 km gave %.0f cm, %v", length(path), err)
 	}
 }
@@ -162,7 +168,7 @@ func TestQueriesDoNotAllocate(t *testing.T) {
 		to, _ = mesh.Locate(to.At, 0)
 		lengths = searcher.Distances(lengths[:0], from, []navmesh.Spot{to})
 	})
-	if allocations != 0 || math.Abs(length(path)-float64(lengths[0])) > 1 {
+	if allocations != 0 || math.Abs(length(path)/float64(lengths[0])-1) > 0.05 {
 		t.Errorf("%.0f allocations for a path of %.0f and a distance of %v", allocations, length(path), lengths)
 	}
 }
