@@ -14,9 +14,6 @@ const opaque = 0xff << 24
 // RGB returns the colour written as 0xrrggbb.
 func RGB(rgb uint32) Colour { return Colour(rgb) | opaque }
 
-// Channels returns the red, the green and the blue.
-func (c Colour) Channels() (r, g, b uint8) { return uint8(c >> 16), uint8(c >> 8), uint8(c) }
-
 // MarshalText writes "#rrggbb".
 func (c Colour) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, "#%06x", uint32(c&^opaque)), nil

@@ -60,7 +60,7 @@ func checkFile(root *os.Root, file File, schemas bool) (Problem, error) {
 	case errors.Is(err, ErrAltered):
 		return Problem{"altered", file.Path, "its size or checksum is not the manifest's"}, nil
 	case err != nil:
-		return Problem{"unreadable", file.Path, err.Error()}, nil
+		return Problem{"unreadable", file.Path, err.Error()}, nil //nolint:nilerr // One bad file must not hide the rest.
 	}
 	var problem Problem
 	if schemas && file.Path != ReportPath {

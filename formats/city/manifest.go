@@ -28,8 +28,10 @@ const (
 	// Attribution must be shown wherever a city is.
 	Attribution = "© OpenStreetMap contributors, Open Database License 1.0 (https://www.openstreetmap.org/copyright)"
 
-	// ManifestPath and ReportPath are relative to the city's folder.
-	ManifestPath, ReportPath = "manifest.json", "report.json"
+	// ManifestPath is relative to the city's folder.
+	ManifestPath = "manifest.json"
+	// ReportPath is the list of what the build skipped, repaired or guessed.
+	ReportPath = "report.json"
 
 	manifestBytesMax = 256 << 20
 )
