@@ -70,7 +70,7 @@ func runBots(cmd *cobra.Command, opts bots.Options) error {
 	}
 	err = printResult(cmd, r, func(out io.Writer) {
 		fmt.Fprintf(out, "%d clients watched room %s for %v, with %d errors and %d disconnects.\n", r.Clients, r.Room, opts.Duration, r.Errors, r.Disconnects)
-		fmt.Fprintf(out, "  in view  %.0f entities; %.0f%% of frames left some out\n", r.VisibleMean, 100*r.PartialShare)
+		fmt.Fprintf(out, "  in view  %.0f entities; some were left out %.0f%% of the time\n", r.VisibleMean, 100*r.PartialShare)
 		fmt.Fprintf(out, "  traffic  mean %.1f KB/s, busiest %.1f KB/s; %.2f bytes a second per moving entity\n", r.KBPerSMean, r.KBPerSMax, r.BytesPerMovingEntityS)
 		fmt.Fprintf(out, "  tick     p50 %.2f ms, p99 %.2f ms, max %.2f ms; speed %.1f\n", r.TickP50Ms, r.TickP99Ms, r.TickMaxMs, r.SpeedAchieved)
 		for _, problem := range r.Problems {

@@ -1135,14 +1135,14 @@ func (x *Delta) GetPartial() bool {
 
 // Spawns adds entities, each with one waypoint: where it is at the frame's time.
 type Spawns struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	OriginX       int32                  `protobuf:"zigzag32,1,opt,name=origin_x,json=originX,proto3" json:"origin_x,omitempty"`
-	OriginY       int32                  `protobuf:"zigzag32,2,opt,name=origin_y,json=originY,proto3" json:"origin_y,omitempty"`
-	IdGap         []uint32               `protobuf:"varint,3,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // An id is the sum of the gaps so far. Ids belong to the connection, and are reused.
-	Resident      []uint32               `protobuf:"varint,4,rep,packed,name=resident,proto3" json:"resident,omitempty"`
-	X             []int32                `protobuf:"zigzag32,5,rep,packed,name=x,proto3" json:"x,omitempty"` // From the origin.
-	Y             []int32                `protobuf:"zigzag32,6,rep,packed,name=y,proto3" json:"y,omitempty"`
-	Level         []int32                `protobuf:"zigzag32,7,rep,packed,name=level,proto3" json:"level,omitempty"` // 0 is the ground; bridges are above it and tunnels below.
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	IdGap    []uint32               `protobuf:"varint,1,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // An id is the sum of the gaps so far. Ids belong to the connection, and are reused.
+	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`
+	Dx       []int32                `protobuf:"zigzag32,3,rep,packed,name=dx,proto3" json:"dx,omitempty"` // From the spawn before, in this frame or an earlier one; at first, from (0, 0).
+	Dy       []int32                `protobuf:"zigzag32,4,rep,packed,name=dy,proto3" json:"dy,omitempty"`
+	// The few rows that are not on the ground, and their levels: bridges are above 0, tunnels below.
+	LevelRow      []uint32 `protobuf:"varint,5,rep,packed,name=level_row,json=levelRow,proto3" json:"level_row,omitempty"`
+	Level         []int32  `protobuf:"zigzag32,6,rep,packed,name=level,proto3" json:"level,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1177,20 +1177,6 @@ func (*Spawns) Descriptor() ([]byte, []int) {
 	return file_wire_proto_rawDescGZIP(), []int{13}
 }
 
-func (x *Spawns) GetOriginX() int32 {
-	if x != nil {
-		return x.OriginX
-	}
-	return 0
-}
-
-func (x *Spawns) GetOriginY() int32 {
-	if x != nil {
-		return x.OriginY
-	}
-	return 0
-}
-
 func (x *Spawns) GetIdGap() []uint32 {
 	if x != nil {
 		return x.IdGap
@@ -1205,16 +1191,23 @@ func (x *Spawns) GetResident() []uint32 {
 	return nil
 }
 
-func (x *Spawns) GetX() []int32 {
+func (x *Spawns) GetDx() []int32 {
 	if x != nil {
-		return x.X
+		return x.Dx
 	}
 	return nil
 }
 
-func (x *Spawns) GetY() []int32 {
+func (x *Spawns) GetDy() []int32 {
 	if x != nil {
-		return x.Y
+		return x.Dy
+	}
+	return nil
+}
+
+func (x *Spawns) GetLevelRow() []uint32 {
+	if x != nil {
+		return x.LevelRow
 	}
 	return nil
 }
@@ -1438,15 +1431,14 @@ const file_wire_proto_rawDesc = "" +
 	"\tdespawned\x18\x03 \x03(\rR\tdespawned\x12.\n" +
 	"\aspawned\x18\x04 \x01(\v2\x14.citygen.wire.SpawnsR\aspawned\x12-\n" +
 	"\achanged\x18\x05 \x01(\v2\x13.citygen.wire.MovesR\achanged\x12\x18\n" +
-	"\apartial\x18\x06 \x01(\bR\apartial\"\xa3\x01\n" +
-	"\x06Spawns\x12\x19\n" +
-	"\borigin_x\x18\x01 \x01(\x11R\aoriginX\x12\x19\n" +
-	"\borigin_y\x18\x02 \x01(\x11R\aoriginY\x12\x15\n" +
-	"\x06id_gap\x18\x03 \x03(\rR\x05idGap\x12\x1a\n" +
-	"\bresident\x18\x04 \x03(\rR\bresident\x12\f\n" +
-	"\x01x\x18\x05 \x03(\x11R\x01x\x12\f\n" +
-	"\x01y\x18\x06 \x03(\x11R\x01y\x12\x14\n" +
-	"\x05level\x18\a \x03(\x11R\x05level\"\x86\x01\n" +
+	"\apartial\x18\x06 \x01(\bR\apartial\"\x8e\x01\n" +
+	"\x06Spawns\x12\x15\n" +
+	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x1a\n" +
+	"\bresident\x18\x02 \x03(\rR\bresident\x12\x0e\n" +
+	"\x02dx\x18\x03 \x03(\x11R\x02dx\x12\x0e\n" +
+	"\x02dy\x18\x04 \x03(\x11R\x02dy\x12\x1b\n" +
+	"\tlevel_row\x18\x05 \x03(\rR\blevelRow\x12\x14\n" +
+	"\x05level\x18\x06 \x03(\x11R\x05level\"\x86\x01\n" +
 	"\x05Moves\x12\x15\n" +
 	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x0e\n" +
 	"\x02dx\x18\x02 \x03(\x11R\x02dx\x12\x0e\n" +

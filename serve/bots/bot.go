@@ -9,6 +9,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
+	"citygen/serve/room"
 )
 
 const peakWindow = 10 * time.Second
@@ -20,10 +21,18 @@ type bot struct {
 
 	played, firstFrame time.Duration
 	bytes              int64
-	frames, partial    int
-	visible            int     // Summed over frames.
-	entitySeconds      float64 // Of real time, for entities that were moving.
+	frames             int
+	last               tally   // The scene of the last frame.
+	seconds            tally   // Each scene's tally, times the real seconds for which it stood.
+	watched            float64 // Those seconds.
 	window             window
+}
+
+// tally is a scene in figures.
+type tally struct{ visible, moving, partial float64 }
+
+func (t *tally) add(other tally, weight float64) {
+	t.visible, t.moving, t.partial = t.visible+other.visible*weight, t.moving+other.moving*weight, t.partial+other.partial*weight
 }
 
 func (b *bot) play(ctx context.Context, number int, opts Options, places []geom.Point) {
@@ -48,16 +57,22 @@ func (b *bot) watch(ctx context.Context, c *client.Client, camera *Camera, began
 	if err := c.Look(camera.View()); err != nil {
 		return err
 	}
-	for last := time.Duration(0); ; {
-		if err := c.NextFrame(ctx); err != nil {
+	for last := time.Since(began); ; {
+		wait, cancel := context.WithTimeout(ctx, room.TickPeriod) // A quiet view gets few frames, and must still pan.
+		err := c.NextFrame(wait)
+		cancel()
+		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
 			return err
 		}
 		now := time.Since(began)
-		if b.frames == 0 {
-			b.firstFrame, last = now, now
+		if b.frames > 0 {
+			b.seconds.add(b.last, (now - last).Seconds())
+			b.watched += (now - last).Seconds()
 		}
-		b.count(&c.Scene, now-last)
-		b.window.add(now, c.Received)
+		if err == nil {
+			b.count(&c.Scene, now)
+			b.window.add(now, c.Received)
+		}
 		if camera.Pan(now - last) {
 			_ = c.Look(camera.View()) // If the server has gone, the next frame tells why.
 		}
@@ -65,14 +80,17 @@ func (b *bot) watch(ctx context.Context, c *client.Client, camera *Camera, began
 	}
 }
 
-func (b *bot) count(scene *client.Scene, elapsed time.Duration) {
-	b.frames, b.visible = b.frames+1, b.visible+scene.Len()
+func (b *bot) count(scene *client.Scene, now time.Duration) {
+	if b.frames == 0 {
+		b.firstFrame = now
+	}
+	b.frames, b.last = b.frames+1, tally{visible: float64(scene.Len())}
 	if scene.Partial {
-		b.partial++
+		b.last.partial = 1
 	}
 	for e := range scene.All() {
 		if e.Way[0].At != e.Way[len(e.Way)-1].At {
-			b.entitySeconds += elapsed.Seconds()
+			b.last.moving++
 		}
 	}
 }

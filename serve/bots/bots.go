@@ -34,7 +34,7 @@ type Report struct {
 	Problems    []string `json:"problems"`    // What those were, each once.
 	Frames      int      `json:"frames"`
 	VisibleMean float64  `json:"visible_mean"`
-	// PartialShare is the share of frames that did not show everybody in the view.
+	// PartialShare is the share of the time in which a view did not show everybody in it.
 	PartialShare float64 `json:"partial_share"`
 	KBPerSMean   float64 `json:"kb_per_s_mean"`
 	KBPerSMax    float64 `json:"kb_per_s_max"` // The busiest client's mean.
@@ -88,7 +88,8 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 
 func summarise(roomID string, bots []bot) *Report {
 	r := &Report{Room: roomID, Clients: len(bots), Problems: []string{}}
-	var bytes, visible, partial, entitySeconds float64
+	var bytes, watched float64
+	var seconds tally
 	for _, b := range bots {
 		if b.cutOff {
 			r.Disconnects++
@@ -104,10 +105,11 @@ func summarise(roomID string, bots []bot) *Report {
 		r.KBPerSPeak = max(r.KBPerSPeak, float64(b.window.peak)/1000/peakWindow.Seconds())
 		r.FirstFrameMsMax = max(r.FirstFrameMsMax, float64(b.firstFrame.Microseconds())/1000)
 		r.Frames += b.frames
-		bytes, visible, partial, entitySeconds = bytes+float64(b.bytes), visible+float64(b.visible), partial+float64(b.partial), entitySeconds+b.entitySeconds
+		bytes, watched = bytes+float64(b.bytes), watched+b.watched
+		seconds.add(b.seconds, 1)
 	}
-	r.VisibleMean, r.PartialShare = ratio(visible, float64(r.Frames)), ratio(partial, float64(r.Frames))
-	r.BytesPerMovingEntityS = ratio(bytes, entitySeconds)
+	r.VisibleMean, r.PartialShare = ratio(seconds.visible, watched), ratio(seconds.partial, watched)
+	r.BytesPerMovingEntityS = ratio(bytes, seconds.moving)
 	slices.Sort(r.Problems)
 	r.Problems = slices.Compact(r.Problems)
 	return r

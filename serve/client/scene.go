@@ -29,8 +29,9 @@ type Scene struct {
 	Time    simulator.Time
 	Partial bool // Whether some who are in the view are not shown.
 
-	entities []Entity // By id; unused where the Way is empty.
-	count    int
+	entities  []Entity // By id; unused where the Way is empty.
+	count     int
+	lastSpawn geom.Point
 }
 
 // Len returns the number of entities.
@@ -86,16 +87,20 @@ func (s *Scene) despawn(gaps []uint32) error {
 }
 
 func (s *Scene) spawn(rows *wire.Spawns) error {
-	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetX()) != n || len(rows.GetY()) != n || len(rows.GetLevel()) != n {
+	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetLevel()) != len(rows.GetLevelRow()) {
 		return fmt.Errorf("%w: the columns of its spawns differ in length", ErrBadFrame)
 	}
-	id := 0
+	id, levels := 0, 0
 	for i, gap := range rows.GetIdGap() {
 		if id += int(gap); id >= idsMax || id < len(s.entities) && len(s.entities[id].Way) > 0 {
 			return fmt.Errorf("%w: id %d is not free", ErrBadFrame, id)
 		}
 		s.entities = append(s.entities, make([]Entity, max(id+1-len(s.entities), 0))...)
-		place := motion.Corner{Time: s.Time, At: geom.Pt(geom.Cm(rows.OriginX+rows.X[i]), geom.Cm(rows.OriginY+rows.Y[i])), Level: int8(rows.Level[i])}
+		s.lastSpawn = s.lastSpawn.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
+		place := motion.Corner{Time: s.Time, At: s.lastSpawn}
+		if levels < len(rows.LevelRow) && int(rows.LevelRow[levels]) == i {
+			place.Level, levels = int8(rows.Level[levels]), levels+1
+		}
 		s.entities[id], s.count = Entity{simulator.ResidentID(rows.Resident[i]), append(s.entities[id].Way, place)}, s.count+1
 	}
 	return nil

@@ -8,7 +8,9 @@ import (
 
 const (
 	// recheckTicks is how many updates it takes to check the whole backlog against the views.
-	recheckTicks = 8
+	recheckTicks = 6
+	// recheckTicksMax allows for a backlog that changes length meanwhile.
+	recheckTicksMax = 2 * recheckTicks
 	// viewsPerWork is how many views a traveller is checked against for one unit of work.
 	viewsPerWork = 8
 )
@@ -43,7 +45,7 @@ func (x *Index) enqueue() int {
 func (x *Index) sketchVisible(views []geom.Box, newest int, elapsed simulator.Time, limit motion.Work) {
 	check := func(i int) {
 		x.tracer.Spent += 1 + motion.Work(len(views)/viewsPerWork)
-		if u := &x.backlog[i]; u.end.near(x.now) <= x.now || u.maySee(views, x.now, x.now+(recheckTicks+1)*elapsed) {
+		if u := &x.backlog[i]; u.end.near(x.now) <= x.now || u.maySee(views, x.now, x.now+recheckTicksMax*elapsed) {
 			x.sketch(i)
 		}
 	}

@@ -38,6 +38,7 @@ type Index struct {
 	begun   []simulator.ResidentID // Travellers who have set out, or outrun their sketch, since the last Update.
 	backlog []unsketched
 	checked int // Where checking the backlog goes on.
+	kept    int // How many updates in a row had enough for the urgent.
 	fresh   []slot
 }
 
@@ -66,13 +67,22 @@ func (x *Index) Update(views []geom.Box, urgent, spare motion.Work) {
 	elapsed := x.world.Now() - x.now
 	x.now, x.fresh = x.world.Now(), x.fresh[:0]
 	x.refile(elapsed)
-	x.sketchVisible(views, x.enqueue(), elapsed, x.tracer.Spent+urgent)
-	for limit := x.tracer.Spent + spare; len(x.backlog) > 0 && x.tracer.Spent < limit; {
+	limit := x.tracer.Spent + urgent
+	x.sketchVisible(views, x.enqueue(), elapsed, limit)
+	if x.kept++; x.tracer.Spent >= limit {
+		x.kept = 0
+	}
+	for limit = x.tracer.Spent + spare; len(x.backlog) > 0 && x.tracer.Spent < limit; {
 		x.sketch(len(x.backlog) - 1)
 	}
 	if len(x.backlog) == 0 && cap(x.backlog) > pageSlots {
 		x.backlog = nil
 	}
+}
+
+// Knows reports whether everybody has been found in a view that the last so many updates were given.
+func (x *Index) Knows(updates int) bool {
+	return len(x.backlog) == 0 || min(updates, x.kept) > recheckTicksMax
 }
 
 // CatchUp sketches every traveller, however long that takes.

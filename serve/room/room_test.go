@@ -19,7 +19,7 @@ func reasonOf(seat *Seat) wire.ErrorCode {
 
 func TestRoomFromPreparingToClosed(t *testing.T) {
 	c := testcity.Open(t)
-	r := New("town", c, Options{World: simulator.Options{Residents: 2000}, Speed: 5})
+	r := New("town", c, Options{World: simulator.Options{Residents: 20_000}, Speed: 20})
 	refused := func(want wire.ErrorCode) {
 		t.Helper()
 		if _, refusal := r.Join("Ada"); refusal.GetCode() != want {
@@ -59,7 +59,7 @@ func TestRoomFromPreparingToClosed(t *testing.T) {
 	if _, refusal := r.Join("Ada"); refusal != nil {
 		t.Fatalf("their seats are not free: %v", refusal)
 	}
-	if s := r.Status(); s.TimeMs != int64(OpeningTime)+500*int64(s.Tick) || r.Performance(s.Tick-10).Ticks != 10 {
+	if s := r.Status(); s.TimeMs != int64(OpeningTime)+2000*int64(s.Tick) || r.Performance(s.Tick-10).Ticks != 10 {
 		t.Errorf("the room is %+v, with %+v", s, r.Performance(s.Tick-10))
 	}
 

@@ -21,16 +21,19 @@ type allowance struct {
 
 func newAllowance(entitiesMax int) allowance { return allowance{burstBytes, entitiesMax, entitiesMax} }
 
-func (a *allowance) earn() { a.bytes = min(a.bytes+bytesPerTick, burstBytes) }
+// earn starts a tick. A thinned view grows back while it has bytes to spare.
+func (a *allowance) earn() {
+	if a.bytes > burstBytes/2 {
+		a.entities = min(a.entities+a.entities/64+1, a.entitiesMax)
+	}
+	a.bytes = min(a.bytes+bytesPerTick, burstBytes)
+}
 
 func (a *allowance) spawns() int { return (a.bytes - reserveBytes) / spawnBytes }
 
 // spend pays for a frame that showed so many entities.
 func (a *allowance) spend(bytes, shown int) {
-	switch a.bytes -= bytes; {
-	case a.bytes < reserveBytes/2:
+	if a.bytes -= bytes; a.bytes < reserveBytes/2 {
 		a.entities = min(a.entities, max(shown-shown/16, thinnestView))
-	case a.bytes > burstBytes/2:
-		a.entities = min(a.entities+a.entities/64+1, a.entitiesMax)
 	}
 }

@@ -15,23 +15,27 @@ type frame struct {
 	lastDespawn, lastSpawn, lastMove int
 }
 
-func (f *frame) reset(origin geom.Point) {
+func (f *frame) reset() {
 	s, m := &f.spawns, &f.moves
 	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
-	s.OriginX, s.OriginY = int32(origin.X), int32(origin.Y)
-	s.IdGap, s.Resident, s.X, s.Y, s.Level = s.IdGap[:0], s.Resident[:0], s.X[:0], s.Y[:0], s.Level[:0]
+	s.IdGap, s.Resident, s.Dx, s.Dy, s.LevelRow, s.Level = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.LevelRow[:0], s.Level[:0]
 	m.IdGap, m.Dx, m.Dy, m.DtMs, m.LevelRow, m.Level = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.LevelRow[:0], m.Level[:0]
 }
+
+func (f *frame) empty() bool { return len(f.despawned)+len(f.spawns.IdGap)+len(f.moves.IdGap) == 0 }
 
 func (f *frame) despawn(id int) {
 	f.despawned, f.lastDespawn = append(f.despawned, uint32(id-f.lastDespawn)), id
 }
 
-func (f *frame) spawn(id int, who simulator.ResidentID, place motion.Corner) {
+func (f *frame) spawn(id int, who simulator.ResidentID, before geom.Point, place motion.Corner) {
 	s := &f.spawns
+	if place.Level != 0 {
+		s.LevelRow, s.Level = append(s.LevelRow, uint32(len(s.IdGap))), append(s.Level, int32(place.Level))
+	}
 	s.IdGap, f.lastSpawn = append(s.IdGap, uint32(id-f.lastSpawn)), id
-	s.Resident, s.Level = append(s.Resident, uint32(who)), append(s.Level, int32(place.Level))
-	s.X, s.Y = append(s.X, int32(place.At.X)-s.OriginX), append(s.Y, int32(place.At.Y)-s.OriginY)
+	s.Resident = append(s.Resident, uint32(who))
+	s.Dx, s.Dy = append(s.Dx, int32(place.At.X-before.X)), append(s.Dy, int32(place.At.Y-before.Y))
 }
 
 func (f *frame) move(id int, from, to motion.Corner) {

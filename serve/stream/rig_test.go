@@ -121,10 +121,10 @@ func (p *player) Send(_ uint32, frame []byte) {
 	p.bytes += len(frame)
 }
 
-func (p *player) shown() map[simulator.ResidentID]geom.Point {
+func (p *player) shown(now simulator.Time) map[simulator.ResidentID]geom.Point {
 	shown := map[simulator.ResidentID]geom.Point{}
 	for e := range p.scene.All() {
-		shown[e.Resident] = e.Way.At(p.scene.Time).At
+		shown[e.Resident] = e.Way.At(now).At
 	}
 	return shown
 }

@@ -10,7 +10,7 @@ import (
 const (
 	// surveyLife is the game time for which a survey finds everybody who may enter the view.
 	surveyLife = 3 * simulator.Second
-	// crowdSurveyTicks is the least time between the surveys of an overfull view that stays put.
+	// crowdSurveyTicks is the least time between the surveys of an overfull view, unless it jumps.
 	crowdSurveyTicks = 5
 	// panSlack is how far a view moves before it needs another survey.
 	panSlack = 10 * geom.Metre
@@ -27,6 +27,7 @@ type selection struct {
 	surveyTime simulator.Time
 	surveyTick uint32 // 0 while a survey is owed.
 	searched   geom.Box
+	wanting    bool                   // Whether the streamer has set a share of this tick's work aside.
 	waiting    []simulator.ResidentID // To be enrolled, from the end: nearest the centre first.
 
 	// crowdRadius holds as many as the view may show, or is 0 if they all fit. Newcomers must be
@@ -56,39 +57,38 @@ func (c *selection) incomplete() bool {
 	return c.surveyTick == 0 || c.crowdRadius > 0 || len(c.waiting) > 0
 }
 
-// choose brings the members up to date, as far as the tick's work allows.
+// choose brings the members up to date, as far as the viewer's share of the tick's work allows.
 func (v *Viewer) choose() {
 	s := v.streamer
-	if v.surveyIsStale() {
-		v.surveyTick = 0
-	}
-	// Enrolling comes first, or a busy room would spend all it has on surveys.
-	if v.surveyTick == 0 && v.surveyed.Touches(v.view) {
-		v.enrolWaiting()
-	}
 	switch {
-	case v.surveyTick == 0 && s.hasWork():
+	case v.surveyTick == 0 && s.surveyWork > 0:
+		before := s.tracer.Spent
 		v.survey()
-	case v.surveyTick != 0 && v.crowdRadius == 0:
+		s.surveyWork -= s.tracer.Spent - before
+	case v.crowdRadius == 0:
 		s.sightings = s.index.AppendFresh(s.sightings[:0], v.searched)
 		for _, sighting := range s.sightings {
 			v.waiting = append(v.waiting, sighting.Who)
 		}
 	}
-	v.enrolWaiting()
+	for limit := s.share(); v.canEnrol() && s.tracer.Spent < limit; v.waiting = v.waiting[:len(v.waiting)-1] {
+		if who := v.waiting[len(v.waiting)-1]; v.member(who) == nil {
+			v.enrol(who)
+		}
+	}
+	if v.wanting {
+		s.wanting--
+	}
 	v.thin()
 }
 
 func (v *Viewer) surveyIsStale() bool {
 	s := v.streamer
-	if !v.surveyed.Grown(panSlack).Covers(v.view) || !v.view.Grown(panSlack).Covers(v.surveyed) {
-		return true
-	}
-	expired := s.now-v.surveyTime > surveyLife
+	outgrown := s.now-v.surveyTime > surveyLife || !v.surveyed.Grown(panSlack).Covers(v.view) || !v.view.Grown(panSlack).Covers(v.surveyed)
 	if v.crowdRadius > 0 {
-		return expired && s.tick-v.surveyTick >= crowdSurveyTicks
+		return outgrown && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Contains(v.surveyed.Centre()))
 	}
-	return expired || v.sentTick+1 != s.tick // A skipped tick's fresh sightings are lost.
+	return outgrown || v.servedTick+1 != s.tick // A skipped tick's fresh sightings are lost.
 }
 
 // survey asks the index who is about, queues the newcomers and evicts those no longer wanted.
@@ -139,26 +139,20 @@ func (v *Viewer) evictUnwanted() {
 // member returns the member who is a resident on their present trip, if any.
 func (v *Viewer) member(who simulator.ResidentID) *member {
 	if id, ok := v.slots[who]; ok {
-		if m := &v.members[id]; m.to.Time > v.streamer.now || m.track.end > v.streamer.now {
+		if m := &v.members[id]; m.end > v.streamer.now {
 			return m
 		}
 	}
 	return nil
 }
 
-func (v *Viewer) enrolWaiting() {
-	crowdMax := v.entities + v.entities/8 + 1 // An overfull view needs only a few in reserve, to fill vacancies.
-	for len(v.waiting) > 0 && v.streamer.hasWork() {
-		hidden := len(v.members) - len(v.free) - v.shown
-		if v.crowdRadius > 0 && v.shown+hidden >= crowdMax || hidden >= hiddenPerEntity*v.entitiesMax {
-			return
-		}
-		last := len(v.waiting) - 1
-		if who := v.waiting[last]; v.member(who) == nil {
-			v.enrol(who)
-		}
-		v.waiting = v.waiting[:last]
+// canEnrol reports whether somebody is waiting, and there is room for them.
+func (v *Viewer) canEnrol() bool {
+	members := len(v.members) - len(v.free)
+	if v.crowdRadius > 0 { // An overfull view needs only a few in reserve, to fill vacancies.
+		return len(v.waiting) > 0 && members <= v.entities+v.entities/8
 	}
+	return len(v.waiting) > 0 && members-v.shown < hiddenPerEntity*v.entitiesMax
 }
 
 // thin evicts the furthest entities of a view that holds more than its allowance.

@@ -17,8 +17,8 @@ const tolerance geom.Cm = 25
 
 // check compares a player's scene with the truth, now and as far ahead as they have been told.
 func (r *rig) check(p *player, ahead simulator.Time) {
-	now, shown := r.world.Now(), p.shown()
-	if p.scene.Time != now || len(shown) != p.scene.Len() {
+	now, shown := r.world.Now(), p.shown(r.world.Now())
+	if r.tick-p.scene.Tick >= stream.TicksPerSecond || p.scene.Tick == r.tick && p.scene.Time != now || len(shown) != p.scene.Len() {
 		r.t.Fatalf("the scene has %d residents in %d entities at %v, and the time is %v", len(shown), p.scene.Len(), p.scene.Time, now)
 	}
 	for e := range p.scene.All() {
@@ -118,7 +118,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 	left, changes := map[simulator.ResidentID]uint32{}, 0
 	for range 600 {
 		r.step(1)
-		shown := p.shown()
+		shown := p.shown(r.world.Now())
 		if len(shown) > limit || r.tick > 10 && len(shown) < limit*9/10 || !p.scene.Partial {
 			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, len(shown), limit, p.scene.Partial)
 		}

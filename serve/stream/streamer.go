@@ -18,18 +18,23 @@ const (
 
 	// tickWork is what a tick may spend on finding and tracing entities, about 2 ms. What does not
 	// fit waits, so a view fills from its centre over several frames.
-	tickWork motion.Work = 60_000
+	tickWork motion.Work = 80_000
 	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
 	workPerGameSecond motion.Work = 100_000
 	tickWorkMax       motion.Work = 1_000_000
 	// spareWork goes to travellers whom nobody can see yet.
 	spareWork motion.Work = 20_000
 
+	// turnStride is a prime above any number of viewers, so that each comes first in turn, and often early.
+	turnStride = 7919
+
 	// cornerStepMax is the longest tick, in game time, at which every corner is sent ahead of
 	// time. Past it most pieces are shorter than a frame, and a frame is sent as one piece.
 	cornerStepMax = 2 * simulator.Second
 	// leadTicks is how far ahead corners are sent, so that a late frame stops nobody.
 	leadTicks = 2
+	// movePeriod is the game time whose corners go in one frame, which saves the others their columns' headers.
+	movePeriod = simulator.Second
 )
 
 // Streamer serves the viewers of one world, on that world's goroutine.
@@ -40,10 +45,13 @@ type Streamer struct {
 	tracks  map[simulator.ResidentID]*track
 	viewers []*Viewer
 
-	tick         uint32
-	now, horizon simulator.Time // Clients are sent each entity's way as far as the horizon.
-	step         simulator.Time // The game time that the tick covers.
-	workLimit    motion.Work    // The tracer's reading at which optional work stops.
+	tick       uint32
+	now        simulator.Time
+	step       simulator.Time // The game time that the tick covers.
+	workLimit  motion.Work    // The tracer's reading at which optional work stops.
+	surveyWork motion.Work    // What is left of the surveys' part of that.
+	wanting    int            // Viewers who have yet to take their share of the work.
+	joined     int
 
 	views     []geom.Box
 	sightings []interest.Sighting
@@ -62,6 +70,8 @@ func New(world interest.World, drivingSide string) *Streamer {
 // Add returns a new viewer, who is shown at most so many entities and has no view yet.
 func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
 	v := &Viewer{streamer: s, sink: sink, view: geom.NoBox(), allowance: newAllowance(entitiesMax), slots: map[simulator.ResidentID]int32{}}
+	s.joined++
+	v.phase = simulator.Time(s.joined%TicksPerSecond) * movePeriod / TicksPerSecond
 	s.viewers = append(s.viewers, v)
 	return v
 }
@@ -79,22 +89,28 @@ func (s *Streamer) Remove(v *Viewer) {
 // Tick follows the world to its present, and sends a frame to each viewer who is ready for one.
 func (s *Streamer) Tick(tick uint32) {
 	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
-	if s.horizon = s.now; s.step <= cornerStepMax {
-		s.horizon += leadTicks * s.step
-	}
 	budget := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
 	s.workLimit = s.tracer.Spent + budget
 
-	s.views = s.views[:0]
+	s.views, s.wanting = s.views[:0], 0
 	for _, v := range s.viewers {
 		if !v.view.Empty() {
 			s.views = append(s.views, v.view.Grown(panSlack))
 		}
+		if v.prepare() {
+			s.wanting++
+		}
 	}
 	s.index.Update(s.views, budget/2, spareWork)
-	for i := range s.viewers { // The first has first call on the budget, so they take turns.
-		s.viewers[(i+int(tick))%len(s.viewers)].serve()
+	s.surveyWork = budget / 3
+	for i := range s.viewers { // The first are surest of a survey, so they take turns.
+		if v := s.viewers[(i+int(tick)*turnStride)%len(s.viewers)]; v.due {
+			v.serve()
+		}
 	}
 }
 
-func (s *Streamer) hasWork() bool { return s.tracer.Spent < s.workLimit }
+// share returns the tracer's reading at which a viewer has had their part of the work that is left.
+func (s *Streamer) share() motion.Work {
+	return s.tracer.Spent + (s.workLimit-s.tracer.Spent)/motion.Work(max(s.wanting, 1))
+}

@@ -8,7 +8,7 @@ import (
 const (
 	trackCorners = 12
 	// trackSpan is how much of a path is traced at a time: about what trackCorners can hold.
-	trackSpan = 150 * simulator.Second
+	trackSpan = 100 * simulator.Second
 )
 
 // track is the next few corners of a watched traveller's simplified path. Viewers share it.
@@ -43,14 +43,14 @@ func (s *Streamer) release(t *track) {
 	}
 }
 
-// ahead returns a track from the piece that is being walked now to the horizon, if that fits.
+// ahead returns a track from the piece that is being walked now to a horizon, if that fits.
 // Corners still to come are never changed, since a client may hold them. The leg has not ended.
-func (s *Streamer) ahead(t *track) motion.Path {
+func (s *Streamer) ahead(t *track, horizon simulator.Time) motion.Path {
 	path := t.path()
 	for len(path) > 1 && path[1].Time <= s.now {
 		path = path[1:]
 	}
-	if n := len(path); n > 1 && (path[n-1].Time >= min(s.horizon, t.end) || n == trackCorners) {
+	if n := len(path); n > 1 && (path[n-1].Time >= min(horizon, t.end) || n == trackCorners) {
 		return path
 	}
 	start := s.now

@@ -10,6 +10,9 @@ import (
 // walks along the edge does not flicker.
 const EdgeSlack = 1 * geom.Metre
 
+// quietTicksMax is the longest gap between frames when nothing changes.
+const quietTicksMax = TicksPerSecond
+
 // Sink takes a viewer's frames. Neither method may block.
 type Sink interface {
 	// Ready reports whether the client can take another frame.
@@ -20,9 +23,10 @@ type Sink interface {
 
 // Viewer is one client's view, and what that client holds.
 type Viewer struct {
-	streamer *Streamer
-	sink     Sink
-	view     geom.Box
+	streamer  *Streamer
+	sink      Sink
+	view      geom.Box
+	movedTick uint32
 	allowance
 	selection
 
@@ -31,13 +35,21 @@ type Viewer struct {
 	slots   map[simulator.ResidentID]int32
 	shown   int
 
-	sentTick uint32 // 0 before the snapshot.
-	sentTime simulator.Time
+	due        bool           // Whether they get a frame in this tick.
+	horizon    simulator.Time // How far ahead the client is told each entity's way.
+	phase      simulator.Time // Spreads the viewers' moves over the ticks.
+	servedTick uint32
+
+	sentTick    uint32 // 0 before the snapshot.
+	sentTime    simulator.Time
+	sentPartial bool
+	lastSpawn   geom.Point
 }
 
 // member is a traveller who is shown, or who may soon be. Most ticks read nothing but this.
 type member struct {
-	track    *track // Nil for an unused id.
+	track    *track         // Nil for an unused id.
+	end      simulator.Time // Of the track's leg.
 	from, to motion.Corner
 	sent     motion.Corner // The client's last waypoint.
 	shownAt  uint32        // A tick, or 0 while hidden.
@@ -48,24 +60,42 @@ type member struct {
 func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
 
 // Look moves the view.
-func (v *Viewer) Look(view geom.Box) { v.view = view }
+func (v *Viewer) Look(view geom.Box) {
+	if view != v.view {
+		v.view, v.movedTick = view, v.streamer.tick
+	}
+}
 
-// serve sends the viewer a frame, unless they have to wait.
+// prepare settles whether the viewer is due a frame, and reports whether they want work for it.
+func (v *Viewer) prepare() bool {
+	v.earn()
+	if v.due = !v.view.Empty() && v.bytes >= 0 && v.sink.Ready(); v.due && v.surveyIsStale() {
+		v.surveyTick = 0
+	}
+	v.wanting = v.due && (v.surveyTick == 0 || v.canEnrol())
+	return v.wanting
+}
+
+// serve sends the viewer a frame, if there is anything to say.
 func (v *Viewer) serve() {
 	s := v.streamer
-	if v.earn(); v.view.Empty() || v.bytes < 0 || !v.sink.Ready() {
-		return
+	if v.horizon = s.now; s.step <= cornerStepMax {
+		v.horizon = (s.now+leadTicks*s.step+v.phase)/movePeriod*movePeriod + movePeriod - v.phase
 	}
 	v.choose()
-	s.frame.reset(v.view.Centre())
-	partial := v.diff() || v.incomplete()
+	s.frame.reset()
+	partial := v.diff() || v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick))
+	v.servedTick = s.tick
+	if s.frame.empty() && v.sentTick != 0 && partial == v.sentPartial && s.tick-v.sentTick < quietTicksMax {
+		return
+	}
 	var encoded []byte
 	if v.sentTick == 0 {
 		encoded = s.frame.snapshot(s.tick, s.now, partial)
 	} else {
 		encoded = s.frame.delta(s.tick, s.now-v.sentTime, partial)
 	}
-	v.sentTick, v.sentTime = s.tick, s.now
+	v.sentTick, v.sentTime, v.sentPartial = s.tick, s.now, partial
 	v.spend(len(encoded), v.shown)
 	v.sink.Send(s.tick, encoded)
 }
@@ -90,12 +120,13 @@ func (v *Viewer) diff() (withheld bool) {
 			v.hide(id)
 		case m.shownAt != 0 || !v.view.Contains(place.At):
 		case spawns > 0 && v.shown < v.entities && v.admits(place.At.Dist2(centre)):
-			s.frame.spawn(id, m.track.who, place)
+			s.frame.spawn(id, m.track.who, v.lastSpawn, place)
+			v.lastSpawn = place.At
 			m.sent, m.shownAt, v.shown, spawns = place, s.tick, v.shown+1, spawns-1
 		default:
 			withheld = true
 		}
-		if m.shownAt != 0 && m.sent.Time <= s.horizon {
+		if m.shownAt != 0 && m.sent.Time <= v.horizon && m.sent.Time < m.end {
 			v.sendWay(id, place)
 		}
 	}
@@ -108,10 +139,10 @@ func (v *Viewer) follow(m *member) bool {
 	if m.to.Time > s.now {
 		return true
 	}
-	if m.track.end <= s.now {
+	if m.end <= s.now {
 		return false
 	}
-	path := s.ahead(m.track)
+	path := s.ahead(m.track, s.now)
 	m.from, m.to = path[0], path[1]
 	return true
 }
@@ -133,8 +164,8 @@ func (v *Viewer) sendWay(id int, place motion.Corner) {
 		}
 		return
 	}
-	for _, corner := range s.ahead(m.track) {
-		if m.sent.Time <= s.horizon && corner.Time > m.sent.Time {
+	for _, corner := range s.ahead(m.track, v.horizon) {
+		if m.sent.Time <= v.horizon && corner.Time > m.sent.Time {
 			send(corner)
 		}
 	}
@@ -154,6 +185,7 @@ func (v *Viewer) enrol(who simulator.ResidentID) {
 	if m.track == nil {
 		return
 	}
+	m.end = m.track.end
 	v.follow(&m)
 	if last := len(v.free) - 1; last >= 0 {
 		v.members[v.free[last]], v.slots[who], v.free = m, v.free[last], v.free[:last]

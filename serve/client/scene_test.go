@@ -1,0 +1,58 @@
+package client
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"citygen/internal/geom"
+	"citygen/schemas/wire"
+	"citygen/serve/motion"
+)
+
+func delta(d *wire.Delta) *wire.ServerMessage {
+	return &wire.ServerMessage{Body: &wire.ServerMessage_Delta{Delta: d}}
+}
+
+// example is the scene that docs/protocol.md works through.
+func example(t *testing.T) *Scene {
+	t.Helper()
+	scene := new(Scene)
+	err := scene.Apply(&wire.ServerMessage{Body: &wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{
+		Tick: 1, TimeMs: 27_000_100,
+		Entities: &wire.Spawns{IdGap: []uint32{0, 2}, Resident: []uint32{517, 90}, Dx: []int32{1000, -400}, Dy: []int32{2000, 0}},
+		Moves:    &wire.Moves{IdGap: []uint32{2, 0}, Dx: []int32{130, 0}, Dy: []int32{0, 1300}, DtMs: []uint32{1000, 10_000}, LevelRow: []uint32{1}, Level: []int32{1}},
+	}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return scene
+}
+
+func TestDocumentedExample(t *testing.T) {
+	scene := example(t)
+	if err := scene.Apply(delta(&wire.Delta{Tick: 61, ElapsedMs: 6000, Despawned: []uint32{0}})); err != nil {
+		t.Fatal(err)
+	}
+	entities := slices.Collect(scene.All())
+	if want := (motion.Corner{Time: 27_006_100, At: geom.Pt(730, 2650), Level: 1}); len(entities) != 1 || entities[0].Resident != 90 || entities[0].Way.At(scene.Time) != want {
+		t.Errorf("got %+v, want only resident 90 at %v", entities[0], want)
+	}
+}
+
+func TestFramesThatDoNotFitAreRefused(t *testing.T) {
+	one := []int32{0}
+	for name, d := range map[string]*wire.Delta{
+		"an old tick":        {Tick: 1},
+		"an unknown despawn": {Tick: 2, Despawned: []uint32{1}},
+		"an id in use":       {Tick: 2, Spawned: &wire.Spawns{IdGap: []uint32{2}, Resident: []uint32{1}, Dx: one, Dy: one}},
+		"a huge id":          {Tick: 2, Spawned: &wire.Spawns{IdGap: []uint32{1 << 31}, Resident: []uint32{1}, Dx: one, Dy: one}},
+		"ragged spawns":      {Tick: 2, Spawned: &wire.Spawns{IdGap: []uint32{1}}},
+		"ragged moves":       {Tick: 2, Changed: &wire.Moves{IdGap: []uint32{0}}},
+		"an unknown move":    {Tick: 2, Changed: &wire.Moves{IdGap: []uint32{9}, Dx: one, Dy: one, DtMs: []uint32{1}}},
+	} {
+		if err := example(t).Apply(delta(d)); !errors.Is(err, ErrBadFrame) {
+			t.Errorf("%s gave %v", name, err)
+		}
+	}
+}

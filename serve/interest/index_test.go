@@ -1,0 +1,66 @@
+package interest
+
+import (
+	"slices"
+	"testing"
+	"unsafe"
+
+	"citygen/internal/geom"
+	"citygen/internal/testkit/testcity"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
+	c := testcity.Open(t)
+	for name, spare := range map[string]motion.Work{"with time to spare": 1 << 30, "with none": 0} {
+		t.Run(name, func(t *testing.T) {
+			world, err := simulator.New(c, simulator.Options{Residents: 3000, Workers: 1})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer world.Close()
+			world.Advance(7*simulator.Hour + 30*simulator.Minute)
+			x, truth := New(world, motion.NewTracer(world.Walking(), c.DrivingSide)), motion.NewTracer(world.Walking(), c.DrivingSide)
+			var view geom.Box
+			found, waited := 0, 0
+			for update := range 600 {
+				if places := world.Places().Centre; update%50 == 0 {
+					view = geom.Around(places[update*7919%len(places)], 150*geom.Metre)
+				}
+				world.Advance(world.Now() + 6*simulator.Second)
+				x.Update([]geom.Box{view}, 1<<30, spare)
+				if waited += len(x.backlog); !x.Knows(update%50+1) || update%4 != 0 {
+					continue
+				}
+				sightings := x.AppendNear(nil, view, 0, world.Residents())
+				for who := range simulator.ResidentID(world.Residents()) {
+					leg, now := world.Leg(who), world.Now()
+					if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
+						continue
+					}
+					if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == who }) {
+						t.Fatalf("at %v, resident %d is in the view but was not found", now, who)
+					}
+				}
+			}
+			if found < 300 || (waited > 0) != (spare == 0) {
+				t.Errorf("%d were found, and %d left waiting", found, waited)
+			}
+
+			world.Advance(simulator.Day + 3*simulator.Hour)
+			for range 100 {
+				x.Update(nil, 1<<30, spare)
+			}
+			if held := len(x.backlog) + len(x.AppendNear(nil, c.Span(), 0, world.Residents())); held > 5 {
+				t.Errorf("%d travellers are held in the dead of night", held)
+			}
+		})
+	}
+}
+
+func TestSketchIsSmall(t *testing.T) {
+	if size := unsafe.Sizeof(sketch{}); size != 48 {
+		t.Errorf("a sketch takes %d bytes", size)
+	}
+}
