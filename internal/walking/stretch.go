@@ -11,6 +11,19 @@ func (p *Pathfinder) Plan(from, to Node) (cost geom.Cm, ok bool) {
 	return cost, ok
 }
 
+// Widen moves two costs along the walk just planned outwards, to the ends of the edges that hold them.
+func (p *Pathfinder) Widen(low, high geom.Cm) (start, end geom.Cm) {
+	for _, step := range p.steps {
+		if end <= low {
+			start = end
+		} else if end > high {
+			break
+		}
+		end += geom.Cm(p.network.Edges.Cost[step.Edge()])
+	}
+	return start, end
+}
+
 // AppendStretch adds the corners of those edges of the walk just planned that lie between two
 // costs along it, at least in part. It is AppendPath for callers who need little of a long walk.
 func (p *Pathfinder) AppendStretch(dst []Waypoint, low, high geom.Cm) []Waypoint {

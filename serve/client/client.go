@@ -61,7 +61,7 @@ func Dial(server *url.URL) (*Client, error) {
 		address.Scheme = "wss"
 	}
 	c := &Client{inbox: inbox{messages: make(chan *gws.Message)}}
-	socket, _, err := gws.NewClient(&c.inbox, &gws.ClientOption{Addr: address.String()}) //nolint:bodyclose // The body is the socket.
+	socket, _, err := gws.NewClient(&c.inbox, &gws.ClientOption{Addr: address.String()})
 	if err != nil {
 		return nil, fmt.Errorf("connecting to %s: %w", address, err)
 	}

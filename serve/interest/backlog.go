@@ -57,11 +57,12 @@ func (x *Index) sketchVisible(views []geom.Box, newest int, elapsed simulator.Ti
 		if x.checked--; x.checked < 0 || x.checked >= len(x.backlog) {
 			x.checked = len(x.backlog) - 1
 		}
-		if x.tracer.Spent < limit {
+		switch {
+		case x.tracer.Spent < limit:
 			check(x.checked)
-		} else if done >= 4*newest {
-			break
-		} else if x.backlog[x.checked].end.near(x.now) <= x.now {
+		case done >= 4*newest:
+			return
+		case x.backlog[x.checked].end.near(x.now) <= x.now:
 			x.sketch(x.checked)
 		}
 	}

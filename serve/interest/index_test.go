@@ -11,6 +11,22 @@ import (
 	"citygen/simulator"
 )
 
+// checkView fails unless the index finds everybody in a view, and returns how many they are.
+func checkView(t *testing.T, world World, x *Index, truth *motion.Tracer, view geom.Box) (found int) {
+	t.Helper()
+	sightings := x.AppendNear(nil, view, 0, world.Residents())
+	for who := range simulator.ResidentID(world.Residents()) {
+		leg, now := world.Leg(who), world.Now()
+		if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
+			continue
+		}
+		if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == who }) {
+			t.Fatalf("at %v, resident %d is in the view but was not found", now, who)
+		}
+	}
+	return found
+}
+
 func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 	c := testcity.Open(t)
 	for name, spare := range map[string]motion.Work{"with time to spare": 1 << 30, "with none": 0} {
@@ -33,16 +49,7 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 				if waited += len(x.backlog); !x.Knows(update%50+1) || update%4 != 0 {
 					continue
 				}
-				sightings := x.AppendNear(nil, view, 0, world.Residents())
-				for who := range simulator.ResidentID(world.Residents()) {
-					leg, now := world.Leg(who), world.Now()
-					if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
-						continue
-					}
-					if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == who }) {
-						t.Fatalf("at %v, resident %d is in the view but was not found", now, who)
-					}
-				}
+				found += checkView(t, world, x, truth, view)
 			}
 			if found < 300 || (waited > 0) != (spare == 0) {
 				t.Errorf("%d were found, and %d left waiting", found, waited)

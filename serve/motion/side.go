@@ -55,7 +55,8 @@ func (t *Tracer) sample(lane geom.Cm) {
 		return min(max(w.Width/2-bodyRadius, 0), SidestepMax) * lane / laneShares
 	}
 	first := t.stretch[0]
-	steps := append(t.sidesteps[:0], sidestep{first.Cost, room(first), first.At, first.Level})
+	steps := t.sidesteps[:0]
+	steps = append(steps, sidestep{first.Cost, room(first), first.At, first.Level})
 	for i, to := range t.stretch[1:] {
 		from, aside, last := t.stretch[i], room(to), &steps[len(steps)-1]
 		last.aside = min(last.aside, aside)

@@ -70,7 +70,11 @@ func (t *Tracer) unpack(leg simulator.Leg, start, end simulator.Time, margin geo
 	cost, _ := t.finder.Plan(leg.FromNode, leg.ToNode)
 	p := pace{leg.Start, leg.End - leg.Start, cost}
 	if cost > 0 && p.duration > 0 {
-		t.stretch = t.finder.AppendStretch(t.stretch, p.costAt(start)-margin, p.costAt(end)+margin+1)
+		low, high := p.costAt(start), p.costAt(end)+1
+		if margin > 0 { // The corners either side of a time may be a whole edge away.
+			low, high = t.finder.Widen(low, high)
+		}
+		t.stretch = t.finder.AppendStretch(t.stretch, low-margin, high+margin)
 	}
 	t.Spent += planWork + Work(cost/(10*geom.Metre)) + Work(len(t.stretch))
 	return p
