@@ -6,8 +6,8 @@ type degree struct{ count, sum int32 }
 
 // findDeadEnds gives a way out to each cell that no path passes through on its way between
 // other places, so that searches can skip them. It returns its scratch space.
-func (m *Mesh) findDeadEnds(scratch []degree) []degree {
-	degrees := append(scratch[:0], make([]degree, len(m.cells))...)
+func (m *Mesh) findDeadEnds(degrees []degree) []degree {
+	degrees = append(degrees[:0], make([]degree, len(m.cells))...)
 	for i := range uint16(len(m.cells)) {
 		for n := m.cells[i].toEast; n != noCell; n = m.nextEast(i, n) {
 			degrees[i] = degree{degrees[i].count + 1, degrees[i].sum + int32(n)}

@@ -136,7 +136,7 @@ func shortest(free []geom.Polygon, points []geom.Point) []float64 {
 			}
 		}
 		slices.SortFunc(stops, geom.Point.Compare)
-		for _, piece := range geom.Line(slices.Compact(stops)).Segments() {
+		for _, piece := range slices.Compact(stops).Segments() {
 			if !holdsMiddle(edges, piece) {
 				return false
 			}

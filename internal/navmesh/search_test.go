@@ -61,59 +61,89 @@ func networks(tiles town) func(navmesh.Spot) tilePart {
 	return func(s navmesh.Spot) tilePart { return root(tilePart{s.Mesh, s.Part()}) }
 }
 
-// The oracle brackets each length between those for a slightly thinner and a slightly fatter body.
+// bracket holds the shortest walks between two points for a slightly thinner and a slightly fatter body.
+type bracket struct {
+	from, to    geom.Point
+	least, most float64
+}
+
+func (s scene) brackets(random *rand.Rand) (all []bracket) {
+	free := func(radius geom.Cm) []geom.Polygon {
+		return polygon.Difference(polygon.Offset(s.ground, -radius), polygon.Offset(s.allObstacles(), radius))
+	}
+	wide, narrow := free(navmesh.BodyRadius-3), free(navmesh.BodyRadius+3)
+	var points []geom.Point
+	for range 20 {
+		if p := anywhere(random); covers(narrow, p) {
+			points = append(points, p)
+		}
+	}
+	if len(points) == 0 {
+		return nil
+	}
+	least, most := shortest(wide, points), shortest(narrow, points)
+	for i, p := range points {
+		all = append(all, bracket{points[0], p, least[i] - 1, most[i] + 1})
+	}
+	return all
+}
+
 func TestLengthsAgreeWithAVisibilityGraph(t *testing.T) {
 	var searcher navmesh.Searcher
-	walks, long, worst := 0, 0, 1.0
-	var outdoors, ideal float64
+	walks, long := 0, 0
 	eachScene(t, func(s scene, random *rand.Rand) {
 		s.ground = s.ground[:1]
-		free := func(radius geom.Cm) []geom.Polygon {
-			return polygon.Difference(polygon.Offset(s.ground, -radius), polygon.Offset(s.allObstacles(), radius))
-		}
-		wide, narrow := free(navmesh.BodyRadius-3), free(navmesh.BodyRadius+3)
-		mesh, tiles := s.build(t, new(navmesh.Builder), sceneBox), s.tiles(t)
-		var points []geom.Point
+		mesh := s.build(t, new(navmesh.Builder), sceneBox)
 		var spots []navmesh.Spot
-		for range 20 {
-			if spot, ok := mesh.Locate(anywhere(random), 0); ok && covers(narrow, spot.At) {
-				points, spots = append(points, spot.At), append(spots, spot)
+		var wants []bracket
+		for _, want := range s.brackets(random) {
+			if spot, ok := mesh.Locate(want.to, 0); ok {
+				spots, wants = append(spots, spot), append(wants, want)
 			}
 		}
-		if len(points) == 0 {
+		if len(spots) == 0 || spots[0].At != wants[0].from {
 			return
 		}
-		least, most := shortest(wide, points), shortest(narrow, points)
-		from, _ := navmesh.Locate(tiles, points[0], 0)
 		for i, baked := range searcher.Distances(nil, spots[0], spots) {
-			if to, ok := navmesh.Locate(tiles, points[i], 0); ok && from.Mesh != nil && !math.IsInf(most[i], 1) {
-				path, err := searcher.Path(nil, from, to, tiles)
-				if outdoors, ideal = outdoors+length(path), ideal+most[i]; err != nil || length(path) < least[i]-1 || length(path) > 1.3*most[i]+100 {
-					t.Errorf("across tiles: %v, %v; want a length of %.0f to %.0f", path, err, least[i], most[i])
-				}
+			path, err := searcher.Path(nil, spots[0], spots[i], nil)
+			got := [2]float64{float64(baked), length(path)}
+			if err != nil && baked == navmesh.Unreachable {
+				got = [2]float64{math.Inf(1), math.Inf(1)}
 			}
-			got := [2]float64{math.Inf(1), math.Inf(1)}
-			if baked != navmesh.Unreachable {
-				got[0] = float64(baked)
+			if walks++; max(got[0], got[1]) > wants[i].most {
+				long++
 			}
-			if path, err := searcher.Path(nil, spots[0], spots[i], nil); err == nil {
-				got[1] = length(path)
-			}
-			for _, l := range got {
-				if walks++; l > most[i]+1 {
-					long, worst = long+1, max(worst, l/most[i])
-				}
-				if l < least[i]-1 || l > most[i]*1.1+1 {
-					t.Errorf("%v to %v: %.0f, want %.0f to %.0f", points[0], points[i], got, least[i], most[i])
-				}
+			if min(got[0], got[1]) < wants[i].least || max(got[0], got[1]) > 1.1*wants[i].most {
+				t.Errorf("got %.0f, want %+v", got, wants[i])
 			}
 		}
 	})
-	if t.Logf("across tiles, walks were %.4f times the upper bound", outdoors/ideal); outdoors > 1.01*ideal {
-		t.Fail()
+	if long*1000 >= walks {
+		t.Errorf("%d of %d walks were not the shortest", long, walks)
 	}
-	if t.Logf("%d of %d walks were not the shortest, at worst by a factor of %.3f", long, walks, worst); long*100 >= walks {
-		t.Fail()
+}
+
+func TestLengthsAcrossTilesStayCloseToAVisibilityGraph(t *testing.T) {
+	var searcher navmesh.Searcher
+	var walked, bound float64
+	eachScene(t, func(s scene, random *rand.Rand) {
+		s.ground = s.ground[:1]
+		tiles := s.tiles(t)
+		for _, want := range s.brackets(random) {
+			from, ok := navmesh.Locate(tiles, want.from, 0)
+			to, found := navmesh.Locate(tiles, want.to, 0)
+			if !ok || !found || math.IsInf(want.most, 1) {
+				continue
+			}
+			path, err := searcher.Path(nil, from, to, tiles)
+			walked, bound = walked+length(path), bound+want.most
+			if err != nil || length(path) < want.least || length(path) > 1.3*want.most+100 {
+				t.Errorf("got %v, %v; want %+v", path, err, want)
+			}
+		}
+	})
+	if walked >= 1.01*bound {
+		t.Errorf("the walks add up to %.0f, and the shortest to at most %.0f", walked, bound)
 	}
 }
 
