@@ -16,6 +16,7 @@ import (
 	"citygen/formats/report"
 	"citygen/internal/geo"
 	"citygen/pipeline/buildings"
+	"citygen/pipeline/furnish"
 	"citygen/pipeline/overpass"
 	"citygen/pipeline/site"
 	"citygen/pipeline/streets/roads"
@@ -66,6 +67,7 @@ type build struct {
 	blocks     []block
 	capacities []capacity // By building.
 	streets    streetPlan
+	objects    furnish.Furniture
 }
 
 type stage struct {
