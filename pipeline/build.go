@@ -20,6 +20,7 @@ import (
 	"citygen/pipeline/overpass"
 	"citygen/pipeline/site"
 	"citygen/pipeline/streets/roads"
+	"citygen/pipeline/units"
 )
 
 // GeneratorVersion changes with each release that builds different bytes from the same input.
@@ -67,6 +68,7 @@ type build struct {
 	blocks     []block
 	capacities []capacity // By building.
 	streets    streetPlan
+	units      units.Directory
 	objects    furnish.Furniture
 }
 
@@ -80,6 +82,7 @@ var stages = []stage{
 	{"buildings", (*build).surveyBuildings},
 	{"streets", (*build).layStreets},
 	{"interiors", (*build).planInteriors},
+	{"places", (*build).writeUnits},
 	{"tables", (*build).writeTables},
 }
 

@@ -1,0 +1,56 @@
+// Package units gathers the units and slots that the stages make tile by tile, and numbers them
+// for the whole city.
+package units
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/geom"
+)
+
+// Unit is a row of city.UnitRows before it is numbered.
+type Unit struct {
+	Building int64
+	At       geom.Point
+	Floor    int16
+	Kind     city.UnitKind
+	Use      uint16
+	Name     string
+	Hours    string // As in OSM. Without any, it is always open.
+	Node     uint32
+	ToStreet geom.Cm
+}
+
+// Slot is a row of city.SlotRows before it is numbered and its distances are rounded.
+type Slot struct {
+	Kind                   catalog.SlotKind
+	Room                   uint16
+	ToRoomDoor, ToUnitDoor geom.Cm
+	Source                 uint32
+}
+
+// Listing is units of one tile, all indoors or all outdoors. The zero Listing is empty.
+type Listing struct {
+	units  []Unit
+	counts []uint32 // Of slots, by unit.
+	slots  city.SlotRows
+}
+
+// Add lists a unit with its slots, which it reorders and does not keep. A unit with no slots is
+// left out, and one with more than city.UnitSlotsMax gets several rows.
+func (l *Listing) Add(unit Unit, slots []Slot) {
+	for row := range slices.Chunk(slots, city.UnitSlotsMax) {
+		slices.SortStableFunc(row, func(a, b Slot) int { return cmp.Compare(a.Kind, b.Kind) })
+		l.units, l.counts = append(l.units, unit), append(l.counts, uint32(len(row)))
+		for _, s := range row {
+			l.slots.Layout = append(l.slots.Layout, city.SlotLayout{Kind: s.Kind, Room: s.Room, ToRoomDoor: decimetres(s.ToRoomDoor), ToUnitDoor: decimetres(s.ToUnitDoor)})
+			l.slots.Source = append(l.slots.Source, s.Source)
+		}
+	}
+}
+
+func decimetres(length geom.Cm) uint16 { return uint16(min((length+9)/10, math.MaxUint16)) }
