@@ -1,5 +1,7 @@
 package catalog
 
+import "errors"
+
 // StreetRules say what OSM tags mean for roads and ground, and how streets are laid out.
 type StreetRules struct {
 	RoadClasses Registry[RoadClass]  `json:"road_classes" labelled:"true" doc:"The kinds of road, path, railway and waterway."`
@@ -39,7 +41,7 @@ type StreetLayout struct {
 	SidewalkMaxCM      int   `json:"sidewalk_max_cm" min:"100" max:"2000" doc:"A pavement reaches a row of house fronts up to this far from the kerb."`
 	BuiltUpM           int   `json:"built_up_m" min:"5" max:"200" doc:"A street gets untagged pavements only this near to a building."`
 	CrossingWidthCM    int   `json:"crossing_width_cm" min:"100" max:"1000" doc:"The width of a crossing."`
-	CrossingGapM       int   `json:"crossing_gap_m" min:"40" max:"1000" doc:"The distance between generated crossings on a long, busy block; a quiet one has every third."`
+	CrossingGapM       int   `json:"crossing_gap_m" min:"40" max:"1000" doc:"The distance between generated crossings on a long block; a quiet main road has every third."`
 	CrossingCostM      int   `json:"crossing_cost_m" min:"0" max:"200" doc:"Waiting to cross takes as long as walking this far."`
 	StepsCostPercent   int   `json:"steps_cost_percent" min:"100" max:"1000" doc:"The time that steps take, against level ground."`
 	PrivateCostPercent int   `json:"private_cost_percent" min:"100" max:"1000" doc:"How far walkers go round to avoid private ways, generated passages and bare main roads."`
@@ -48,5 +50,13 @@ type StreetLayout struct {
 	PathMaxM           int   `json:"path_max_m" min:"10" max:"2000" doc:"The longest path generated to join a building to the network."`
 	PathWidthsCM       []int `json:"path_widths_cm" min:"60" max:"1000" doc:"The width of a generated path at each level of footfall, from the quietest; the last serves for the rest."`
 	FootfallReachM     int   `json:"footfall_reach_m" min:"100" max:"2000" doc:"The length of the walks from which footfall is estimated."`
-	BusyFootfall       int   `json:"busy_footfall" min:"0" max:"7" doc:"The level of footfall from which a generated crossing is wanted."`
+	BusyFootfall       int   `json:"busy_footfall" min:"0" max:"7" doc:"The level of footfall from which a generated crossing is kept and painted."`
+}
+
+// Validate refuses a layout with no width for generated paths.
+func (l StreetLayout) Validate() error {
+	if len(l.PathWidthsCM) == 0 {
+		return errors.New("path_widths_cm is empty; list at least one width")
+	}
+	return nil
 }

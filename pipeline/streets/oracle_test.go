@@ -129,7 +129,7 @@ func (t *town) checkDoors(tb failer) {
 	}
 }
 
-// checkSurfaces samples each tile for ground with two owners, and compares the two sides of each seam.
+// checkSurfaces looks along every outline for ground with two owners.
 func (t *town) checkSurfaces(tb failer) {
 	all, in := t.allSurfaces(), t.obstacles()
 	for tile, paving := range all {
@@ -151,6 +151,12 @@ func (t *town) checkSurfaces(tb failer) {
 			}
 			others = append(others, obstacle{s.Polygon, s.Polygon.Bounds(), false})
 		}
+	}
+	checkSeams(tb, all)
+}
+
+func checkSeams(tb failer, all map[geom.Tile][]surfaces.Surface) {
+	for tile, paving := range all {
 		corner := tile.Box().Max
 		for next, along := range map[geom.Tile]func(geom.Point) (geom.Cm, bool){
 			{X: tile.X + 1, Y: tile.Y}: func(p geom.Point) (geom.Cm, bool) { return p.Y, p.X == corner.X },

@@ -164,6 +164,23 @@ func TestPathOverACornerGoesRoundIt(t *testing.T) {
 	}
 }
 
+func TestEdgesCarryTheirFreeWidth(t *testing.T) {
+	s := new(sketch)
+	s.way("highway=pedestrian", 0, 0, 40, 0)
+	s.way("highway=pedestrian", 40, 0, 80, 0)
+	s.box("building=shed", 10, 1.2, 4, 4)
+	s.house(100, 0)
+	var widths []geom.Cm
+	for _, e := range s.lay(t).WalkGraph().Edges {
+		if e.Kind == city.WalkPath {
+			widths = append(widths, (e.Width+5)/10*10)
+		}
+	}
+	if !slices.Equal(widths, []geom.Cm{240, 600}) {
+		t.Errorf("a 6 m way that passes 1.2 m from a wall, and then none, has widths %v", widths)
+	}
+}
+
 func TestSquaresAreCrossedAndStepsAvoided(t *testing.T) {
 	s := new(sketch)
 	s.way("highway=pedestrian area=yes", 0, 0, 60, 0, 60, 60, 0, 60, 0, 0)

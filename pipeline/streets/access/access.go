@@ -51,7 +51,7 @@ var (
 	generatedFootbridge = report.Code{Name: "footbridge_generated", Action: report.Repaired,
 		Meaning: "A building was cut off by water, so a footbridge was made to it."}
 	blockedEntrance = report.Code{Name: "entrance_blocked", Action: report.Skipped,
-		Meaning: "No path could reach a mapped entrance."}
+		Meaning: "No path could reach a mapped entrance, or its building has too many."}
 	ownLanes = report.Code{Name: "settlement_without_streets", Action: report.Guessed,
 		Meaning: "No street was in reach of this building, so it and its neighbours were given lanes of their own."}
 	unreachable = report.Code{Name: "building_unreachable", Action: report.Skipped,
@@ -157,43 +157,4 @@ func (t *Town) work(targets *walkways.Index, jobs int, do func(c *crew, job int)
 		t.Net.Add(p.edges...)
 	}
 	t.Net.Cut(cuts)
-}
-
-// Survey records in all what the finished net means for each building, and reports what is cut off.
-func (t *Town) Survey(all []Access) {
-	const neighbours = 2
-	pieces := t.Net.Pieces()
-	served := make([]uint8, len(pieces.Of)) // By piece: its buildings, up to neighbours; a mapped way counts as enough.
-	largest := slices.Index(pieces.Length, slices.Max(append(pieces.Length, 0)))
-	for i := range t.Net.Edges {
-		e := &t.Net.Edges[i]
-		if e.Kind == city.WalkPassage {
-			t.addPassage(all, e)
-		}
-		if piece := pieces.Of[e.From]; e.Road != nil {
-			if served[piece] = neighbours; int(piece) != largest {
-				t.Report.Add(island, e.Road.Ref)
-			}
-		}
-	}
-	for _, a := range all {
-		if len(a.Doors) > 0 {
-			piece := pieces.Of[a.Doors[0].Node]
-			served[piece] = min(served[piece]+1, neighbours)
-		}
-	}
-	for _, i := range t.entered() {
-		if all[i].Reachable = served[pieces.Of[all[i].Doors[0].Node]] == neighbours; !all[i].Reachable {
-			t.Report.Add(unreachable, t.Buildings[i].Ref)
-		}
-	}
-}
-
-func (t *Town) addPassage(all []Access, e *walkways.Edge) {
-	for _, stretch := range t.Field.Split(e.Line) {
-		if stretch.Building != obstacles.Outdoors && stretch.Line.Len() > bodyRoom {
-			a := &all[stretch.Building]
-			a.Passages = append(a.Passages, Passage{stretch.Line, e.Width, e.Road == nil})
-		}
-	}
 }

@@ -1,12 +1,9 @@
 package access
 
 import (
-	"cmp"
 	"slices"
 
-	"citygen/formats/city"
 	"citygen/internal/geom"
-	"citygen/pipeline/streets/walkways"
 )
 
 const (
@@ -53,15 +50,25 @@ func (c *crew) addTenantDoors(group []int, all []Access) {
 	}
 }
 
-// sortByDistance puts the buildings nearest to a target or a new path first.
+// sortByDistance puts the buildings nearest to a target or a new path first. Those with none in
+// reach follow, outwards from the nearest of all, which is the order in which paths will come to them.
 func (c *crew) sortByDistance(group []int) {
-	keys := make([]uint64, len(group))
+	const outOfReach = 1 << 63
+	keys, first := make([]uint64, len(group)), uint64(outOfReach)
 	for k, i := range group {
-		distance := geom.Reach
+		keys[k] = outOfReach
 		if spot, ok := c.nearest(c.Buildings[i].Centre); ok {
-			distance = spot.At.Dist(c.Buildings[i].Centre)
+			keys[k] = uint64(spot.At.Dist(c.Buildings[i].Centre))<<32 | uint64(i)
 		}
-		keys[k] = uint64(distance)<<32 | uint64(i)
+		first = min(first, keys[k])
+	}
+	if first == outOfReach {
+		return
+	}
+	for k, i := range group {
+		if keys[k] == outOfReach {
+			keys[k] |= uint64(c.Buildings[i].Centre.Dist(c.Buildings[uint32(first)].Centre))<<32 | uint64(i)
+		}
 	}
 	slices.Sort(keys)
 	for k, key := range keys {
@@ -71,7 +78,15 @@ func (c *crew) sortByDistance(group []int) {
 
 // reach joins a building by a path round the obstacles, or failing that through them.
 func (c *crew) reach(i int, all []Access) bool {
-	c.wallSites(&c.Buildings[i])
+	const unmapped = 40 * geom.Metre // How much further a path goes to end at a mapped entrance.
+	b := &c.Buildings[i]
+	c.wallSites(b)
+	if len(b.Entrances) > 0 {
+		for k := range c.sites {
+			c.sites[k].cost += unmapped
+		}
+		c.sites = append(c.sites, doorSite{Door: mappedDoor(b, b.Entrances[0])})
+	}
 	door, ok := c.roundabout()
 	if !ok {
 		door, ok = c.breakThrough(i)
@@ -80,109 +95,4 @@ func (c *crew) reach(i int, all []Access) bool {
 		all[i].Doors = []Door{door}
 	}
 	return ok
-}
-
-// settlements groups buildings that stand in neighbouring tiles.
-func (t *Town) settlements(remote []int) [][]int {
-	slices.Sort(remote)
-	const unseen = 0
-	settlement := map[geom.Tile]int{}
-	for _, i := range remote {
-		settlement[geom.TileOf(t.Buildings[i].Centre)] = unseen
-	}
-	for k, i := range remote {
-		for todo := []geom.Tile{geom.TileOf(t.Buildings[i].Centre)}; len(todo) > 0; todo = todo[1:] {
-			if number, ok := settlement[todo[0]]; ok && number == unseen {
-				settlement[todo[0]] = k + 1
-				todo = slices.AppendSeq(todo, geom.Around(todo[0].Box().Centre(), geom.TileSize).Tiles())
-			}
-		}
-	}
-	return groupBy(remote, func(a, b int) int {
-		return cmp.Compare(settlement[geom.TileOf(t.Buildings[a].Centre)], settlement[geom.TileOf(t.Buildings[b].Centre)])
-	})
-}
-
-// spread joins buildings, nearest first, for as long as the new paths bring more within reach. It returns the rest.
-func (c *crew) spread(group []int, all []Access) []int {
-	const roundsMax = 4
-	group = slices.Clone(group)
-	for round, waiting := 0, 0; round < roundsMax && len(group) != waiting; round++ {
-		c.sortByDistance(group)
-		waiting = len(group)
-		group = slices.DeleteFunc(group, func(i int) bool { return c.reach(i, all) })
-	}
-	return group
-}
-
-// settle grows lanes through a settlement that has no streets, out from any scraps of path that
-// are mapped there, or else from its largest building.
-func (c *crew) settle(group []int, all []Access) {
-	for group = c.spread(group, all); len(group) > 0; {
-		first := slices.MaxFunc(group, func(a, b int) int {
-			return cmp.Or(cmp.Compare(c.Buildings[a].Footprint.Area(), c.Buildings[b].Footprint.Area()), cmp.Compare(b, a))
-		})
-		laid := len(c.edges)
-		all[first].Doors = []Door{c.found(first)}
-		group = slices.DeleteFunc(group, func(i int) bool { return i == first })
-		if len(c.edges) > laid {
-			group = c.spread(group, all)
-		}
-	}
-}
-
-// found gives a building a door, and if there is room a short lane from it for others to join.
-func (c *crew) found(i int) Door {
-	const lane = 4 * geom.Metre
-	c.Report.Add(ownLanes, c.Buildings[i].Ref)
-	c.wallSites(&c.Buildings[i])
-	for _, length := range [...]geom.Cm{lane, step} {
-		for _, s := range c.sites {
-			if end := s.At.Add(s.Out.WithLen(length)); c.opensOut(s.Door) && c.open(geom.Segment{A: s.step(), B: end}) {
-				c.add(walkways.Edge{Line: geom.Line{s.At, end}, Kind: city.WalkGeneratedPath})
-				return s.Door
-			}
-		}
-	}
-	return c.sites[0].Door
-}
-
-// joinIslands lays a path from each separate piece of the network to a larger one close by.
-// It returns the edges that doors should join: scraps that stay apart are left out.
-func (t *Town) joinIslands() *walkways.Index {
-	const scrapReach, startsMax = 60 * geom.Metre, 256
-	pieces := t.Net.Pieces()
-	largest := slices.Max(append(pieces.Length, 0))
-	var apart []int
-	for i := range t.Net.Edges {
-		if e := &t.Net.Edges[i]; joinable(e) && pieces.Length[pieces.Of[e.From]] < largest {
-			apart = append(apart, i)
-		}
-	}
-	pieceOf := func(edge int) uint32 { return pieces.Of[t.Net.Edges[edge].From] }
-	islands := groupBy(apart, func(a, b int) int { return cmp.Compare(pieceOf(a), pieceOf(b)) })
-	t.work(t.Net.Index(joinable), len(islands), func(c *crew, job int) {
-		own := pieces.Length[pieceOf(islands[job][0])]
-		if own < townMin {
-			c.search.limit = scrapReach
-		}
-		c.want = func(e *walkways.Edge) bool {
-			return pieces.Length[pieces.Of[e.From]] > max(own, min(townMin, largest-1))
-		}
-		c.search.reset()
-		for k := 0; k < len(islands[job]); k += len(islands[job])/startsMax + 1 {
-			line := t.Net.Edges[islands[job][k]].Line
-			for _, end := range [2]geom.Point{line[0], line[len(line)-1]} {
-				if t.Field.Free(end) {
-					c.search.startAt(end, 0, 0)
-				}
-			}
-		}
-		if line, to, _, ok := c.find(); ok {
-			c.lay(line, to)
-		}
-	})
-	pieces = t.Net.Pieces()
-	least := min(townMin, slices.Max(append(pieces.Length, 0)))
-	return t.Net.Index(func(e *walkways.Edge) bool { return joinable(e) && pieces.Length[pieces.Of[e.From]] >= least })
 }

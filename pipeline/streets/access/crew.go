@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"citygen/formats/city"
@@ -14,6 +15,8 @@ const (
 	bodyRoom = 32 * geom.Cm(1)
 	// step is how far from a wall a path turns.
 	step = 70 * geom.Cm(1)
+	// cellSize is the side of the squares by which new paths are found.
+	cellSize = 64 * geom.Metre
 )
 
 // paths are new edges, and the spots where they join others. A spot on one of the new
@@ -29,7 +32,7 @@ type crew struct {
 	paths
 	targets *walkways.Index
 	want    func(*walkways.Edge) bool // Narrows the targets, unless nil.
-	bounds  []geom.Box                // Of each new edge.
+	cells   map[geom.Point][]int32    // The new edges that others may join, by the cells that their bounds touch.
 
 	search search
 	runs   []nearRun
@@ -44,7 +47,7 @@ type nearRun struct {
 }
 
 func (c *crew) start(t *Town, targets *walkways.Index) {
-	c.Town, c.targets, c.want, c.paths, c.bounds = t, targets, nil, paths{}, c.bounds[:0]
+	c.Town, c.targets, c.want, c.paths, c.cells = t, targets, nil, paths{}, map[geom.Point][]int32{}
 	c.search.forget()
 	c.search.limit = geom.Cm(t.Rules.PathMaxM)*geom.Metre - step
 }
@@ -58,7 +61,24 @@ func (c *crew) lay(line geom.Line, to walkways.Spot) {
 func (c *crew) add(e walkways.Edge) {
 	if e.Line = slices.Compact(e.Line); len(e.Line) > 1 {
 		e.Width = geom.Cm(c.Rules.PathWidthsCM[0])
-		c.edges, c.bounds = append(c.edges, e), append(c.bounds, e.Line.Bounds())
+		for cell := range cellsOf(e.Line.Bounds()) {
+			if joinable(&e) {
+				c.cells[cell] = append(c.cells[cell], int32(len(c.edges)))
+			}
+		}
+		c.edges = append(c.edges, e)
+	}
+}
+
+func cellsOf(box geom.Box) iter.Seq[geom.Point] {
+	return func(yield func(geom.Point) bool) {
+		for y := geom.FloorDiv(box.Min.Y, cellSize); y*cellSize <= box.Max.Y; y++ {
+			for x := geom.FloorDiv(box.Min.X, cellSize); x*cellSize <= box.Max.X; x++ {
+				if !yield(geom.Pt(x, y)) {
+					return
+				}
+			}
+		}
 	}
 }
 
@@ -75,26 +95,34 @@ func (c *crew) gather(box geom.Box) {
 // nearest returns the closest point of the targets and the new paths.
 func (c *crew) nearest(p geom.Point) (best walkways.Spot, found bool) {
 	best, found = c.targets.Nearest(p, c.search.limit, c.want)
-	for i, box := range c.bounds {
-		if found && box.Nearest(p).Dist2(p) >= best.At.Dist2(p) {
-			continue
+	reach := c.search.limit
+	if found {
+		reach = best.At.Dist(p)
+	}
+	for radius := cellSize / 4; len(c.cells) > 0; radius *= 4 {
+		for cell := range cellsOf(geom.Around(p, min(radius, reach))) {
+			for _, i := range c.cells[cell] {
+				if spot := c.onNewPath(i, p); spot.At.Dist2(p) < int64(reach)*int64(reach) {
+					best, found, reach = spot, true, spot.At.Dist(p)
+				}
+			}
 		}
-		if spot, ok := c.onNewPath(i, p); ok && (!found || spot.At.Dist2(p) < best.At.Dist2(p)) {
-			best, found = spot, true
+		if radius >= reach {
+			break
 		}
 	}
 	return best, found
 }
 
 // onNewPath returns the closest point of a new edge, keeping off the doorstep that it starts from.
-func (c *crew) onNewPath(i int, p geom.Point) (walkways.Spot, bool) {
+func (c *crew) onNewPath(i int32, p geom.Point) walkways.Spot {
 	e := &c.edges[i]
-	spot := walkways.Run{Edge: ^int32(i)}.Nearest(e.Line, p)
+	spot := walkways.Run{Edge: ^i}.Nearest(e.Line, p)
 	if spot.At.Dist(e.Line[0]) < step {
 		at, segment := e.Line.At(step)
 		spot.At, spot.Segment = at, int32(segment)
 	}
-	return spot, joinable(e)
+	return spot
 }
 
 // within returns the closest point of each target and new path within reach of p, nearest first.
@@ -106,11 +134,9 @@ func (c *crew) within(p geom.Point, reach geom.Cm) []walkways.Spot {
 	for _, run := range c.runs {
 		c.spots = append(c.spots, run.Nearest(run.line, p))
 	}
-	for i := range c.bounds {
-		if c.bounds[i].Touches(box) {
-			if spot, ok := c.onNewPath(i, p); ok {
-				c.spots = append(c.spots, spot)
-			}
+	for cell := range cellsOf(box) {
+		for _, i := range c.cells[cell] {
+			c.spots = append(c.spots, c.onNewPath(i, p))
 		}
 	}
 	slices.SortFunc(c.spots, func(a, b walkways.Spot) int {

@@ -152,8 +152,6 @@ func (c *crew) mappedDoors(b *buildings.Building) (doors []Door) {
 		}
 		if ok {
 			doors = append(doors, door)
-		} else {
-			c.Report.Add(blockedEntrance, entrance.Ref)
 		}
 	}
 	return doors

@@ -49,6 +49,17 @@ func (l *Link) Beside(along geom.Cm, side int, out geom.Cm) geom.Point {
 	return at.Add(l.Line[i+1].Sub(l.Line[i]).Left().WithLen(leftward(side, out)))
 }
 
+// Paves reports whether p is on the link's paving, beside a segment and at least margin from its ends.
+func (l *Link) Paves(p geom.Point, margin geom.Cm) bool {
+	for _, s := range l.Line.Segments() {
+		at := frame{origin: s.A, heading: s.B.Sub(s.A).WithLen(unit)}.place(p)
+		if at.X >= margin && at.X <= s.Len()-margin && at.Y <= l.Outer[roads.Left] && -at.Y <= l.Outer[roads.Right] {
+			return true
+		}
+	}
+	return false
+}
+
 func leftward(side int, out geom.Cm) geom.Cm {
 	if side == roads.Right {
 		return -out

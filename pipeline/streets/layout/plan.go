@@ -65,7 +65,8 @@ type Junction struct {
 
 // Fit lays out the network's built roads.
 func Fit(network *roads.Network, field *obstacles.Field, rules *catalog.StreetRules, workers int) *Plan {
-	p := &Plan{}
+	const linksEach = 5 // Per two roads, in most towns.
+	p := &Plan{make([]Link, 0, len(network.Roads)*linksEach/2), make([]Junction, 0, len(network.Roads)*2)}
 	p.cut(network, geom.Cm(rules.Streets.CrossingGapM)*geom.Metre)
 	p.gatherArms()
 	p.fitSections(field, rules, workers)

@@ -11,6 +11,7 @@ import (
 type verge struct {
 	room     geom.Cm // To the walls or the water.
 	footway  geom.Cm // To a mapped pavement, or 0.
+	urban    bool    // House fronts stand close behind that.
 	taken    bool    // By a mapped pavement or another carriageway.
 	generate bool
 }
@@ -29,7 +30,7 @@ func (f *fitter) verge(s *survey, link *Link, side int, builtUp bool) verge {
 	tagged := link.Road.Sidewalks[side]
 	switch {
 	case (footway <= link.Half+geom.Cm(f.rules.Streets.SidewalkMaxCM) || footway <= reach && wall < far) && footway < min(wall, carriageway):
-		v.footway, v.taken = footway, true
+		v.footway, v.taken, v.urban = footway, true, wall < footway+geom.Cm(f.rules.Streets.SidewalkMaxCM)
 	case carriageway <= median && carriageway < wall || tagged == roads.Separate:
 		v.taken = true
 	default:
@@ -52,8 +53,8 @@ func (f *fitter) fitSidewalks(s *survey, link *Link, builtUp bool) {
 	usual := max(link.sidewalk, least*3/2)
 	narrowest := min(link.Half, geom.Cm(f.rules.Streets.CarriagewayMinCM*link.Road.Lanes()/2))
 	verges := [2]verge{f.verge(s, link, roads.Left, builtUp), f.verge(s, link, roads.Right, builtUp)}
-	if verges[0].footway > 0 && verges[1].footway > 0 && min(verges[0].footway, verges[1].footway)-link.Half > parkingLane+2*mappedHalf {
-		link.Half += parkingLane
+	if spare := min(verges[0].footway, verges[1].footway) - link.Half - grassVerge; spare > 0 {
+		link.Half += min(spare, parkingLane) / widthStep * widthStep
 	}
 	for _, v := range verges {
 		fits := v.room
@@ -72,7 +73,7 @@ func (f *fitter) fitSidewalks(s *survey, link *Link, builtUp bool) {
 		case v.generate && v.room-link.Half >= least:
 			link.Outer[side] = link.Half + usual
 			link.Walk[side] = link.Half + min(usual, v.room-link.Half)/2
-		case v.footway > 0 && v.footway-mappedHalf-link.Half < grassVerge:
+		case v.footway > 0 && (v.urban || v.footway-mappedHalf-link.Half < grassVerge):
 			link.Outer[side] = max(v.footway, link.Half+least)
 		}
 		link.Kerbed = link.Kerbed || link.Walk[side] > 0 || v.footway > 0 || link.Road.Sidewalks[side] == roads.Separate

@@ -86,13 +86,14 @@ func (f *Field) Skirt(through Stretch) (geom.Line, bool) {
 
 // beside moves all of a line but its ends to the left, if that is free.
 func (f *Field) beside(hug geom.Line, by geom.Cm) (geom.Line, bool) {
-	moved := hug.Shifted(by)
-	for _, s := range moved.Segments() {
+	const offWall = 3
+	round := slices.Concat(hug[:1], hug.Shifted(by), hug[len(hug)-1:])
+	for _, s := range round.Between(offWall, round.Len()-offWall).Segments() {
 		if !f.Clear(s) {
 			return nil, false
 		}
 	}
-	return slices.Concat(hug[:1], moved, hug[len(hug)-1:]), f.Free(moved[0])
+	return round, f.Free(round[1])
 }
 
 func edgeAt(ring geom.Ring, p geom.Point) int {

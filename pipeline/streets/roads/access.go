@@ -22,7 +22,7 @@ var permissions = map[string]permission{
 	"yes": open, "designated": open, "permissive": open, "official": open, "public": open,
 }
 
-// permits reads the keys that govern a mode, from the most particular. The general key "access"
+// permits reads the keys that govern a mode, from the most particular. The general keys
 // can only narrow what the class allows: access=yes does not open a footway to cars.
 func (w way) permits(mode string, keys ...string) permission {
 	usual := closed
@@ -82,7 +82,7 @@ func (w way) setAccess(r *Road, flow Direction) {
 	if car := w.permits("car", "motorcar", "motor_vehicle", "vehicle", "access"); car != closed {
 		r.Car, r.NoThroughCars = flow, car == private
 	}
-	if w.permits("bus", "bus", "psv", "motor_vehicle", "vehicle", "access") != closed && r.Class != "platform" {
+	if w.permits("bus", "bus", "psv", "motor_vehicle", "vehicle", "access") != closed {
 		r.Bus = w.direction("oneway:bus", w.direction("oneway:psv", flow))
 	}
 	if w.permits("bike", "bicycle", "vehicle", "access") != closed {

@@ -1,6 +1,7 @@
 package roads
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -76,7 +77,9 @@ func (w way) road(class string, line site.Line, namedSpeeds catalog.Registry[int
 	r.Width = geom.Cm(w.class.WidthCM)
 	if r.Kind == Street {
 		w.setLanes(&r, flow)
-		r.Width = max(r.Width*geom.Cm(r.Lanes()), r.Width*4/3*geom.Cm(min(w.class.Lanes, 1)))
+		if r.Width *= geom.Cm(r.Lanes()); r.Lanes() == 1 && w.class.Lanes > 0 {
+			r.Width += r.Width / 3 // A lone lane has room to pass a bicycle.
+		}
 		r.Sidewalks = w.sidewalks()
 	} else {
 		r.Role = w.role()
@@ -167,7 +170,7 @@ func (w way) setLanes(r *Road, flow Direction) {
 		total = max(forward, w.class.Lanes) + max(backward, w.class.Lanes)
 	}
 	if forward == 0 {
-		forward = total - max(backward, total/2*(1-min(backward, 1)))
+		forward = total - cmp.Or(backward, total/2)
 	}
 	if backward == 0 {
 		backward = total - forward

@@ -61,17 +61,31 @@ type Paver struct {
 func NewPaver(plan *layout.Plan, net *walkways.Net, cover *ground.Index, field *obstacles.Field, rules *catalog.StreetLayout) *Paver {
 	const junctionReach, edgeReach = 60 * geom.Metre, 6 * geom.Metre
 	p := &Paver{plan: plan, net: net, field: field, rules: rules, cover: cover}
-	for i := range net.Edges {
-		if e := &net.Edges[i]; e.Marked || e.Kind == city.WalkGeneratedPath {
-			p.laid = append(p.laid, int32(i))
-		}
-	}
 	p.linkIndex = geom.NewIndex(len(plan.Links), func(i int) geom.Box {
 		return plan.Links[i].Line.Bounds().Grown(2 * max(slices.Max(plan.Links[i].Outer[:]), plan.Links[i].Half+geom.Cm(rules.SidewalkMaxCM)+geom.Metre))
 	})
 	p.junctionIndex = geom.NewIndex(len(plan.Junctions), func(i int) geom.Box { return geom.Around(plan.Junctions[i].At, junctionReach) })
+	for i := range net.Edges {
+		if e := &net.Edges[i]; e.Marked || e.Kind == city.WalkGeneratedPath && !p.alreadyPaved(e) {
+			p.laid = append(p.laid, int32(i))
+		}
+	}
 	p.laidIndex = geom.NewIndex(len(p.laid), func(i int) geom.Box { return net.Edges[p.laid[i]].Line.Bounds().Grown(edgeReach) })
 	return p
+}
+
+// alreadyPaved reports whether a path runs straight across a street's own paving, as most from a door do.
+func (p *Paver) alreadyPaved(e *walkways.Edge) bool {
+	if len(e.Line) > 2 || e.Level != 0 || e.Line.Len() > geom.Cm(p.rules.SidewalkMaxCM) {
+		return false
+	}
+	half := walkways.PathWidth(e, p.rules) / 2
+	for i := range p.linkIndex.Touching(geom.Around(e.Line[0], 0)) {
+		if link := &p.plan.Links[i]; link.Road.Level == 0 && link.Paves(e.Line[0], half) && link.Paves(e.Line[1], half) {
+			return true
+		}
+	}
+	return false
 }
 
 // sketch is the overlapping shapes of each kind on each level, before they share out the ground.

@@ -42,7 +42,7 @@ func (n *Net) Finish(field *obstacles.Field, rules *catalog.StreetLayout, worker
 			renumbered[v], nodes = uint32(len(nodes)), append(nodes, node)
 		}
 	}
-	n.Nodes = nodes
+	n.Nodes, n.Edges = slices.Clone(nodes), slices.Clone(n.Edges) // Without their spare capacity.
 	walls := make([][]geom.Segment, parallel.Workers(workers))
 	parallel.For(workers, len(n.Edges), func(worker, i int) {
 		e := &n.Edges[i]

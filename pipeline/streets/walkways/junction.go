@@ -9,7 +9,7 @@ import (
 	"citygen/pipeline/streets/roads"
 )
 
-// quietCrossings is how many joints of a long block go by between crossings that are kept however quiet.
+// quietCrossings is how many joints of a main road go by between crossings that are kept however quiet.
 const quietCrossings = 3
 
 func kerbed(link *layout.Link) bool { return link.Kerbed }
@@ -39,7 +39,7 @@ func (w *weaver) appendJunction(out []Edge, j *layout.Junction) []Edge {
 			out = w.appendArmCrossing(out, j, c.A)
 		} else if need, marked := midBlockCrossing(j, c); !c.Encloses && need != IfNeeded {
 			half := w.crossing(j, c.A, need, j.At, middle)
-			half.Marked, half.Level = marked, j.Level
+			half.Marked, half.markIfBusy, half.Level = marked, j.Joint > 0, j.Level
 			out = w.appendGenerated(out, half)
 		}
 	}
@@ -89,6 +89,8 @@ func midBlockCrossing(j *layout.Junction, c layout.Corner) (need Need, marked bo
 	switch {
 	case j.Crossing:
 		return IfUsed, true
+	case j.Joint > 0 && c.A.Road.SpeedKMH < mainRoadKMH:
+		return IfUsed, false
 	case j.Joint > 0 && j.Joint%quietCrossings == quietCrossings-1:
 		return IfUsed, true
 	case j.Joint > 0:

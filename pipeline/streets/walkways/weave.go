@@ -7,6 +7,7 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/parallel"
+	"citygen/pipeline/navigate"
 	"citygen/pipeline/streets/ground"
 	"citygen/pipeline/streets/layout"
 	"citygen/pipeline/streets/obstacles"
@@ -38,7 +39,7 @@ func Weave(plan *layout.Plan, areas []ground.Area, field *obstacles.Field, rules
 	for _, batch := range batches {
 		count += len(batch)
 	}
-	n.Edges = make([]Edge, 0, count*3/2)
+	n.Nodes, n.Edges = make([]navigate.WalkNode, 0, count*3/2), make([]Edge, 0, count*2)
 	for _, batch := range batches {
 		n.Add(batch...)
 	}

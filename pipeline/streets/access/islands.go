@@ -1,0 +1,49 @@
+package access
+
+import (
+	"cmp"
+	"slices"
+
+	"citygen/internal/geom"
+	"citygen/pipeline/streets/walkways"
+)
+
+// joinIslands lays a path from each separate piece of the network to a larger one close by.
+// It returns the edges that doors should join: scraps that stay apart are left out.
+func (t *Town) joinIslands() *walkways.Index {
+	const scrapReach, startsMax = 60 * geom.Metre, 256
+	pieces := t.Net.Pieces()
+	largest := slices.Max(append(pieces.Length, 0))
+	var apart []int
+	for i := range t.Net.Edges {
+		if e := &t.Net.Edges[i]; joinable(e) && pieces.Length[pieces.Of[e.From]] < largest {
+			apart = append(apart, i)
+		}
+	}
+	pieceOf := func(edge int) uint32 { return pieces.Of[t.Net.Edges[edge].From] }
+	islands := groupBy(apart, func(a, b int) int { return cmp.Compare(pieceOf(a), pieceOf(b)) })
+	t.work(t.Net.Index(joinable), len(islands), func(c *crew, job int) {
+		own := pieces.Length[pieceOf(islands[job][0])]
+		if own < townMin {
+			c.search.limit = scrapReach
+		}
+		c.want = func(e *walkways.Edge) bool {
+			return pieces.Length[pieces.Of[e.From]] > max(own, min(townMin, largest-1))
+		}
+		c.search.reset()
+		for k := 0; k < len(islands[job]); k += len(islands[job])/startsMax + 1 {
+			line := t.Net.Edges[islands[job][k]].Line
+			for _, end := range [2]geom.Point{line[0], line[len(line)-1]} {
+				if t.Field.Free(end) {
+					c.search.startAt(end, 0, 0)
+				}
+			}
+		}
+		if line, to, _, ok := c.find(); ok {
+			c.lay(line, to)
+		}
+	})
+	pieces = t.Net.Pieces()
+	least := min(townMin, slices.Max(append(pieces.Length, 0)))
+	return t.Net.Index(func(e *walkways.Edge) bool { return joinable(e) && pieces.Length[pieces.Of[e.From]] >= least })
+}
