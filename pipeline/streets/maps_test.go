@@ -21,7 +21,7 @@ import (
 	"citygen/pipeline/streets/walkways"
 )
 
-// sketch is a made-up map in metres, by the equator, with its origin off the edges of tiles. Ways share a node wherever they share a point.
+// sketch is a made-up map in metres, by the equator. Ways share a node wherever they share a point.
 type sketch struct {
 	nodes map[[2]float64]int
 	xml   strings.Builder

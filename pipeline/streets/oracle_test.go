@@ -152,56 +152,58 @@ func (t *town) checkSurfaces(tb failer) {
 			others = append(others, obstacle{s.Polygon, s.Polygon.Bounds(), false})
 		}
 	}
-	checkSeams(tb, all)
+	t.checkSeams(tb, all)
 }
 
-func checkSeams(tb failer, all map[geom.Tile][]surfaces.Surface) {
+// checkSeams requires paving that reaches a seam to carry on beyond it, unless its outline runs
+// along the seam even when a box that spans both tiles is paved.
+func (t *town) checkSeams(tb failer, all map[geom.Tile][]surfaces.Surface) {
 	for tile, paving := range all {
-		corner := tile.Box().Max
-		for next, along := range map[geom.Tile]func(geom.Point) (geom.Cm, bool){
-			{X: tile.X + 1, Y: tile.Y}: func(p geom.Point) (geom.Cm, bool) { return p.Y, p.X == corner.X },
-			{X: tile.X, Y: tile.Y + 1}: func(p geom.Point) (geom.Cm, bool) { return p.X, p.Y == corner.Y },
-		} {
-			if beyond, ok := all[next]; ok {
-				checkSeam(tb, tile, seam(paving, along), seam(beyond, along))
+		for _, next := range []geom.Tile{{X: tile.X + 1, Y: tile.Y}, {X: tile.X, Y: tile.Y + 1}} {
+			beyond, settled := all[next]
+			if !settled {
+				continue
 			}
-		}
-	}
-}
-
-// checkSeam requires the same paving on both sides. An outline that crosses at a slant may run along the seam for a moment.
-func checkSeam(tb failer, tile geom.Tile, here, there []seamSpan) {
-	const slant = 50
-	for _, sides := range [2][2][]seamSpan{{here, there}, {there, here}} {
-		for _, a := range sides[0] {
-			unmatched := a.to - a.from
-			for _, b := range sides[1] {
-				if a.level == b.level && a.kind == b.kind {
-					unmatched -= max(min(a.to, b.to)-max(a.from, b.from), 0)
+			line := tile.Box().Intersection(next.Box())
+			here, there := onSeam(paving, line), onSeam(beyond, line)
+			for _, p := range slices.Concat(unmatched(here, there), unmatched(there, here)) {
+				outlined := func(s surfaces.Surface) bool { return math.Abs(depth(s.Polygon, vecOf(p))) <= rounding }
+				if !slices.ContainsFunc(t.SurfacesIn(geom.Around(p, geom.TileSize/4)), outlined) {
+					tb.Errorf("paving stops at the seam of tiles %v and %v, at %v", tile, next, p)
+					break
 				}
-			}
-			if unmatched > slant {
-				tb.Errorf("%d cm of %+v stops at a seam of tile %v", unmatched, a, tile)
 			}
 		}
 	}
 }
 
 type seamSpan struct {
-	level    int8
-	kind     surfaces.Kind
-	from, to geom.Cm
+	level int8
+	kind  surfaces.Kind
+	geom.Box
 }
 
-// seam lists the stretches of one side of a tile that are paved.
-func seam(paving []surfaces.Surface, along func(geom.Point) (geom.Cm, bool)) (spans []seamSpan) {
+func onSeam(paving []surfaces.Surface, line geom.Box) (spans []seamSpan) {
 	for _, s := range paving {
 		for edge := range s.Polygon.Edges() {
-			a, onA := along(edge.A)
-			if b, onB := along(edge.B); onA && onB {
-				spans = append(spans, seamSpan{s.Level, s.Kind, min(a, b), max(a, b)})
+			if line.Covers(edge.Bounds()) {
+				spans = append(spans, seamSpan{s.Level, s.Kind, edge.Bounds()})
 			}
 		}
 	}
 	return spans
+}
+
+// unmatched returns points of the spans here that have no like span there, to the centimetre.
+func unmatched(here, there []seamSpan) (points []geom.Point) {
+	const samples = 8
+	for _, a := range here {
+		for i := int64(0); i <= samples && a.Min.Dist(a.Max) > rounding; i++ {
+			p := geom.Lerp(a.Min, a.Max, i, samples)
+			if !slices.ContainsFunc(there, func(b seamSpan) bool { return a.level == b.level && a.kind == b.kind && b.Grown(1).Contains(p) }) {
+				points = append(points, p)
+			}
+		}
+	}
+	return points
 }

@@ -96,9 +96,10 @@ func cornerPaving(own, other geom.Cm) geom.Cm { return min(max(own, geom.Metre),
 
 // wedge returns the ground between a junction's centre and the curve round one of its corners.
 func wedge(j *layout.Junction, c layout.Corner, outA, outB geom.Cm) []geom.Polygon {
-	curve := append(make(geom.Line, 0, kerbSteps+3), c.A.Beside(c.A.Along(c.FromA), 0, 0))
+	const lap = 40 // Reaches into each arm, so that rounding leaves no crack along its end.
+	curve := append(make(geom.Line, 0, kerbSteps+3), c.A.Beside(c.A.Along(c.FromA+lap), 0, 0))
 	curve = c.AppendCurve(curve, outA, outB, kerbSteps)
-	curve = slices.Compact(append(curve, c.B.Beside(c.B.Along(c.FromB), 0, 0)))
+	curve = slices.Compact(append(curve, c.B.Beside(c.B.Along(c.FromB+lap), 0, 0)))
 	// Only what turns anticlockwise about the centre counts: a ring that crossed itself would cut holes in others.
 	var fans []geom.Polygon
 	var fan geom.Ring

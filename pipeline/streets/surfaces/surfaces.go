@@ -103,8 +103,11 @@ func (s sketch) add(level int8, kind Kind, shapes ...geom.Polygon) {
 
 // Surfaces returns the paving within a tile, by level and then by kind. On one level no two
 // surfaces overlap, and on the ground none overlaps a building or water. Tunnels have none.
-func (p *Paver) Surfaces(tile geom.Tile) (all []Surface) {
-	box, s := tile.Box(), sketch{}
+func (p *Paver) Surfaces(tile geom.Tile) []Surface { return p.SurfacesIn(tile.Box()) }
+
+// SurfacesIn is Surfaces for any box, such as a tile with a margin.
+func (p *Paver) SurfacesIn(box geom.Box) (all []Surface) {
+	s := sketch{}
 	for i := range p.linkIndex.Touching(box) {
 		s.addLink(&p.plan.Links[i])
 	}
@@ -132,7 +135,7 @@ func (p *Paver) Surfaces(tile geom.Tile) (all []Surface) {
 			}
 		}
 	}
-	return all
+	return fillCracks(all)
 }
 
 // owner gives ground to the earliest kind that covers it. A crossing is only painted on a carriageway.
