@@ -118,6 +118,8 @@ func (r *Room) Prepare(ctx context.Context, progress func(done, total int64)) (e
 		})
 	}
 	r.streamer = stream.New(r.world, r.city.DrivingSide)
+	opened := time.Now()
+	r.streamer.Stopwatch = func() time.Duration { return time.Since(opened) }
 	r.publish(func(s *Status) { s.State = Open })
 	return nil
 }

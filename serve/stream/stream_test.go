@@ -3,6 +3,7 @@ package stream_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -199,5 +200,26 @@ func TestWatchingChangesNothing(t *testing.T) {
 	}
 	if r.world.Hash() != alone.Hash() {
 		t.Errorf("the hash is %s with a viewer and two workers, and %s alone with one", r.world.Hash(), alone.Hash())
+	}
+}
+
+func TestOverdueTickPutsWorkOffAndStarvesNobody(t *testing.T) {
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 5000, Workers: 1})
+	var reading time.Duration
+	r.streamer.Stopwatch = func() time.Duration { reading += time.Second; return reading }
+	view := geom.Around(r.busiest(), 150*geom.Metre)
+	players := []*player{r.join(1000, view), r.join(1000, view), r.join(1000, view)}
+	filled := func() (count int) {
+		for _, p := range players {
+			if r.check(p, 0); !p.scene.Partial && p.scene.Len() > 0 {
+				count++
+			}
+		}
+		return count
+	}
+	for want := 1; want <= len(players); want++ {
+		if r.step(1); filled() != want {
+			t.Fatalf("%d views are filled after %d overdue ticks", filled(), want)
+		}
 	}
 }

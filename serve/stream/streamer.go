@@ -1,10 +1,11 @@
 // Package stream decides what each viewer sees, and encodes it as the difference from what that
-// viewer was last sent. It knows nothing of sockets or the wall clock: a viewer who is not ready
+// viewer was last sent. It knows nothing of sockets: a viewer who is not ready
 // skips ticks, and their next frame covers them all.
 package stream
 
 import (
 	"slices"
+	"time"
 
 	"citygen/internal/geom"
 	"citygen/serve/interest"
@@ -22,6 +23,8 @@ const (
 	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
 	workPerGameSecond motion.Work = 100_000
 	tickWorkMax       motion.Work = 1_000_000
+	// workTimeMax is how long a unit of work may take by the Stopwatch.
+	workTimeMax = 35 * time.Nanosecond
 	// spareWork goes to travellers whom nobody can see yet.
 	spareWork motion.Work = 20_000
 
@@ -39,6 +42,10 @@ const (
 
 // Streamer serves the viewers of one world, on that world's goroutine.
 type Streamer struct {
+	// Stopwatch stands still unless replaced. It ends a tick's optional work when it has taken too long,
+	// which holds the tick on a slow or busy machine, and on a city too large for the caches.
+	Stopwatch func() time.Duration
+
 	world   interest.World
 	tracer  *motion.Tracer
 	index   *interest.Index
@@ -63,6 +70,7 @@ type Streamer struct {
 func New(world interest.World, drivingSide string) *Streamer {
 	tracer := motion.NewTracer(world.Walking(), drivingSide)
 	s := &Streamer{world: world, tracer: tracer, index: interest.New(world, tracer), tracks: map[simulator.ResidentID]*track{}, now: world.Now()}
+	s.Stopwatch = func() time.Duration { return 0 }
 	s.index.CatchUp()
 	return s
 }
@@ -91,6 +99,7 @@ func (s *Streamer) Tick(tick uint32) {
 	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
 	budget := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
 	s.workLimit = s.tracer.Spent + budget
+	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
 
 	s.views, s.wanting = s.views[:0], 0
 	for _, v := range s.viewers {
@@ -103,7 +112,10 @@ func (s *Streamer) Tick(tick uint32) {
 	}
 	s.index.Update(s.views, budget/2, spareWork)
 	s.surveyWork = budget / 3
-	for i := range s.viewers { // The first are surest of a survey, so they take turns.
+	for i := range s.viewers { // The first are surest of their work, so they take turns.
+		if i > 0 && s.Stopwatch() > deadline {
+			s.workLimit, s.surveyWork = 0, 0
+		}
 		if v := s.viewers[(i+int(tick)*turnStride)%len(s.viewers)]; v.due {
 			v.serve()
 		}
