@@ -93,6 +93,17 @@ func TestJunctionHasRoundKerbsAndCrossings(t *testing.T) {
 	}
 }
 
+func TestRoundaboutIsWalkedOnTheOutside(t *testing.T) {
+	s := new(sketch)
+	s.way("highway=tertiary junction=roundabout", 20, 0, 14, 14, 0, 20, -14, 14, -20, 0, -14, -14, 0, -20, 14, -14, 20, 0)
+	s.way("highway=service", 20, 0, 60, 0)
+	s.house(30, 20)
+	town := s.lay(t)
+	if inside, outside := town.cutBy(0, 0, -17, 7), town.cutBy(-17, 7, -34, 14); len(inside) > 0 || !maps.Equal(outside, kinds{city.WalkPavement: 1}) {
+		t.Errorf("it has walks %v inside and %v outside", inside, outside)
+	}
+}
+
 func TestFootfallAddsCrossingsToALongBlock(t *testing.T) {
 	crossings := func(tags string) (count int) {
 		s := new(sketch)

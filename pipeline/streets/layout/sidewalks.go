@@ -31,12 +31,18 @@ func (f *fitter) verge(s *survey, link *Link, side int, builtUp bool) verge {
 	switch {
 	case (footway <= link.Half+geom.Cm(f.rules.Streets.SidewalkMaxCM) || footway <= reach && wall < far) && footway < min(wall, carriageway):
 		v.footway, v.taken, v.urban = footway, true, wall < footway+geom.Cm(f.rules.Streets.SidewalkMaxCM)
-	case carriageway <= median && carriageway < wall || tagged == roads.Separate:
+	case carriageway <= median && carriageway < wall || tagged == roads.Separate || islandSide(link.Road, side):
 		v.taken = true
 	default:
 		v.generate = tagged == roads.HasSidewalk || tagged == roads.Untagged && builtUp && link.sidewalk > 0 && link.Road.Foot != 0
 	}
 	return v
+}
+
+// islandSide reports whether a side of a road faces the middle of a roundabout.
+func islandSide(r *roads.Road, side int) bool {
+	turn := geom.Ring(r.Line).DoubleArea()
+	return r.Roundabout && turn != 0 && (turn > 0) == (side == roads.Left)
 }
 
 func (f *fitter) builtUp(link *Link) bool {

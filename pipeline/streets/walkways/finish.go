@@ -31,6 +31,7 @@ func (n *Net) pinned() []bool {
 func (n *Net) Finish(field *obstacles.Field, rules *catalog.StreetLayout, workers int) (renumbered []uint32) {
 	n.numbers = nil
 	kept := n.pinned()
+	n.dropUnvisited()
 	n.mergeChains(kept)
 	for i := range n.Edges {
 		kept[n.Edges[i].From], kept[n.Edges[i].To] = true, true
@@ -55,6 +56,24 @@ func (n *Net) Finish(field *obstacles.Field, rules *catalog.StreetLayout, worker
 		}
 	})
 	return renumbered
+}
+
+// dropUnvisited removes the pieces with no door and no mapped way, such as the walk round a closed court.
+func (n *Net) dropUnvisited() {
+	pieces := n.Pieces()
+	visited, gone := make([]bool, len(n.Nodes)), make([]bool, len(n.Edges))
+	for _, node := range n.pins {
+		visited[pieces.Of[node]] = true
+	}
+	for i := range n.Edges {
+		if e := &n.Edges[i]; e.Road != nil {
+			visited[pieces.Of[e.From]] = true
+		}
+	}
+	for i := range n.Edges {
+		gone[i] = !visited[pieces.Of[n.Edges[i].From]]
+	}
+	n.remove(gone)
 }
 
 // PathWidth returns how wide a generated path is paved.
