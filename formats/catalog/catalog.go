@@ -13,6 +13,7 @@ type Catalog struct {
 	ObjectRules   `scope:"build"`
 	InteriorRules `scope:"build"`
 	FurnishRules  `scope:"build"`
+	ClimbingRules `scope:"build"`
 	LifeRules     `scope:"run"`
 	VehicleRules  `scope:"run"`
 

@@ -1,0 +1,41 @@
+package navmesh
+
+import (
+	"fmt"
+
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+)
+
+// RoomBuilder meshes rooms one after another, in memory that it reuses. The zero value is ready.
+type RoomBuilder struct {
+	sweep   sweep
+	outline geom.Ring
+	degrees []degree
+	mesh    Mesh
+}
+
+// Build returns the mesh of a room whose walls reach so far in from its outline, around upright
+// obstacles. Its box is the outline's. It lasts until the next call.
+func (b *RoomBuilder) Build(outline geom.Ring, wall geom.Cm, obstacles []geom.Box) (*Mesh, error) {
+	box := outline.Bounds()
+	if !fits(box) {
+		return nil, fmt.Errorf("room %v, limit %d cm a side: %w", box, SideMax, ErrTooLarge)
+	}
+	b.sweep.reset(box)
+	b.outline = polygon.AppendOutline(b.outline[:0], geom.Polygon{outline}, 0, -BodyRadius-wall)
+	for i := range b.outline {
+		e := b.outline.Edge(i)
+		b.sweep.addEdge(e.A, e.B, 1)
+	}
+	for _, obstacle := range obstacles {
+		b.sweep.addBox(obstacle.Grown(BodyRadius), -1)
+	}
+	if !b.sweep.run() {
+		return nil, fmt.Errorf("room %v needs over %d cells: %w", box, CellsMax, ErrTooLarge)
+	}
+	b.mesh = Mesh{box: box, cells: b.sweep.cells}
+	b.mesh.finish()
+	b.degrees = b.mesh.findDeadEnds(b.degrees)
+	return &b.mesh, nil
+}
