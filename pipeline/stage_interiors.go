@@ -3,17 +3,83 @@ package pipeline
 import (
 	"context"
 
+	"citygen/formats/city"
+	"citygen/formats/interior"
+	"citygen/formats/table"
+	"citygen/internal/geom"
+	"citygen/internal/parallel"
 	"citygen/pipeline/buildings"
+	"citygen/pipeline/interiors"
 )
 
 // capacity is how many a building houses and employs.
 type capacity struct{ homes, beds, jobs int }
 
-func (b *build) planInteriors(context.Context) error {
+// planner is one worker's means of making interiors.
+type planner struct {
+	*build
+	generator  *interiors.Generator
+	census     interior.Census
+	footprints *geom.Index
+	input      interiors.Building
+	rows       city.InteriorRows
+}
+
+// planInteriors makes and stores the interiors a tile at a time, and keeps only their capacities.
+func (b *build) planInteriors(ctx context.Context) error {
 	b.capacities = make([]capacity, len(b.buildings))
-	for i := range b.buildings {
-		c := &b.capacities[i]
-		c.homes, c.beds, c.jobs = buildings.Capacity(&b.buildings[i], &b.Catalog.BuildingRules)
+	rules, census := interiors.NewRules(b.Catalog), interior.NewCensus(b.Catalog.Objects)
+	footprints := geom.NewIndex(len(b.buildings), func(i int) geom.Box { return b.buildings[i].Footprint.Bounds() })
+	planners := make([]planner, parallel.Workers(b.Workers))
+	for i := range planners {
+		planners[i] = planner{build: b, generator: interiors.NewGenerator(rules, b.Seed), census: census, footprints: footprints}
 	}
-	return nil
+	return b.each(ctx, len(b.blocks), func(worker, i int) error { return planners[worker].planBlock(b.blocks[i]) })
+}
+
+func (p *planner) planBlock(owned block) error {
+	p.rows = city.InteriorRows{Encoded: table.List[uint8]{Values: p.rows.Encoded.Values[:0]}}
+	for _, i := range owned.members {
+		if len(p.streets.Access[i].Doors) == 0 {
+			continue
+		}
+		building := &p.buildings[i]
+		in, findings := p.generator.Generate(p.describe(i))
+		for _, code := range findings {
+			p.report.Add(code, building.Ref)
+		}
+		if len(in.Plans) > 0 {
+			holds := p.census.Count(in)
+			p.capacities[i] = capacity{holds.Homes, holds.Beds, holds.Jobs}
+			p.rows.Append(in, building.Footprint.Bounds())
+		}
+	}
+	return city.Interiors.Write(p.writer, owned.tile, &p.rows)
+}
+
+// describe gathers what earlier stages know of building i. The result lasts until the next call.
+func (p *planner) describe(i int) *interiors.Building {
+	from, to := &p.buildings[i], &p.input
+	*to = interiors.Building{
+		ID: from.ID, Use: from.Use, Footprint: from.Footprint, Levels: from.Levels,
+		Doors: to.Doors[:0], Tenants: to.Tenants[:0], Neighbours: to.Neighbours[:0],
+	}
+	for _, door := range p.streets.Access[i].Doors {
+		to.Doors = append(to.Doors, interiors.StreetDoor{At: door.At, Tenant: door.Tenant})
+	}
+	for _, passage := range p.streets.Access[i].Passages {
+		to.Passages = append(to.Passages, interiors.Passage{Line: passage.Line, Width: passage.Width})
+	}
+	for _, tenant := range from.Tenants {
+		to.Tenants = append(to.Tenants, interiors.Tenant{Use: tenant.Use, Name: tenant.Name, Hours: tenant.Hours, Floor: tenant.Floor})
+	}
+	for _, room := range from.Rooms {
+		to.Rooms = append(to.Rooms, interiors.MappedRoom{Tag: room.Kind, Floor: room.Floor, Outline: room.Outline})
+	}
+	for j := range p.footprints.Touching(from.Footprint.Bounds().Grown(geom.Metre / 2)) {
+		if j != i && p.buildings[j].Form == buildings.Solid {
+			to.Neighbours = append(to.Neighbours, p.buildings[j].Footprint)
+		}
+	}
+	return to
 }

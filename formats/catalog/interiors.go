@@ -1,4 +1,98 @@
 package catalog
 
+import "errors"
+
 // InteriorRules say how buildings are laid out and furnished.
-type InteriorRules struct{}
+type InteriorRules struct {
+	RoomKinds  Registry[RoomKind]  `json:"room_kinds" labelled:"true" doc:"The kinds of room, each with its furniture."`
+	Programmes Registry[Programme] `json:"programmes" doc:"The rooms that each use of a building needs."`
+	Interiors  InteriorLayout      `json:"interiors" doc:"The numbers that apply to every programme."`
+}
+
+// RoomKind is a name for a room, with what stands in it.
+type RoomKind struct {
+	Colour    Colour       `json:"colour" scope:"run" doc:"The colour of its floor."`
+	Through   bool         `json:"through,omitempty" doc:"Whether people may cross it to reach other rooms."`
+	OSMRooms  []string     `json:"osm_rooms,omitempty" doc:"The values of a mapped room's room tag that mean this kind."`
+	Furniture []Furnishing `json:"furniture,omitempty" doc:"What is placed, in order. What does not fit is left out."`
+}
+
+// Furnishing is one line of a room's furniture.
+type Furnishing struct {
+	Types    []string `json:"types" ref:"objects" doc:"Alternatives: each piece is of the first type that fits."`
+	Count    int      `json:"count,omitempty" min:"0" max:"500" doc:"The most pieces; by default one, or as many as every_m2 gives."`
+	EveryM2  int      `json:"every_m2,omitempty" min:"0" max:"10000" doc:"One piece for each such area of floor, and at least one."`
+	RoomM2   int      `json:"room_m2,omitempty" min:"0" max:"10000" doc:"Only in rooms at least this large."`
+	Percent  int      `json:"percent,omitempty" min:"0" max:"100" doc:"Only in this share of rooms; by default in all."`
+	Supplies string   `json:"supplies,omitempty" enum:"sleep,eat,cook,wash" doc:"Only while the home is short of such slots: it needs a bed and a seat for each person, and somewhere to cook and wash."`
+}
+
+// Programme says how the floor of one occupier is divided.
+type Programme struct {
+	Uses       []string   `json:"uses,omitempty" ref:"uses" doc:"The uses that it serves. Of several programmes for a use, the highest priority wins."`
+	Priority   int        `json:"priority,omitempty" doc:"Its rank among the programmes for a use."`
+	Layout     string     `json:"layout" enum:"rooms,open,units" doc:"Rooms off corridors; one open room with small ones at its edge; or units, such as flats, off common corridors."`
+	CellM2     int        `json:"cell_m2,omitempty" min:"0" max:"2000" doc:"The usual size of a room, or of a unit; at least 8 unless the layout is open."`
+	CorridorCM int        `json:"corridor_cm" min:"100" max:"500" doc:"The width of its corridors."`
+	Unit       string     `json:"unit,omitempty" ref:"programmes" doc:"In a layout of units, the programme of each."`
+	Ground     string     `json:"ground,omitempty" ref:"programmes" doc:"The programme of the ground floor, where there are floors above it."`
+	Upper      string     `json:"upper,omitempty" ref:"programmes" doc:"The programme of the upper floors."`
+	Small      string     `json:"small,omitempty" ref:"programmes" doc:"The programme of a building whose footprint is under small_m2."`
+	SmallM2    int        `json:"small_m2,omitempty" min:"0" max:"10000" doc:"The least footprint that it suits."`
+	Home       bool       `json:"home,omitempty" doc:"Whether one household lives in it."`
+	EnSuite    bool       `json:"en_suite,omitempty" doc:"In an open layout, whether the small rooms are by the entry and not at the back."`
+	Rooms      []RoomWish `json:"rooms,omitempty" doc:"Its rooms, the most needed first. Bedrooms beyond a household's need are passed over."`
+}
+
+// The values of Programme.Layout.
+const (
+	LayoutRooms = "rooms"
+	LayoutOpen  = "open"
+	LayoutUnits = "units"
+)
+
+// RoomWish is one room of a programme.
+type RoomWish struct {
+	Kind   string `json:"kind" ref:"room_kinds" doc:"Its kind."`
+	M2     int    `json:"m2" min:"2" max:"10000" doc:"Its usual size. Larger wishes get the larger rooms."`
+	Repeat bool   `json:"repeat,omitempty" doc:"Whether it comes round again when the list runs out."`
+}
+
+// Validate refuses a programme that lacks what its layout needs.
+func (p Programme) Validate() error {
+	switch {
+	case p.Layout != LayoutOpen && p.CellM2 < 8:
+		return errors.New(`this layout needs "cell_m2" of 8 or more`)
+	case p.Layout == LayoutUnits && p.Unit == "":
+		return errors.New(`a layout of units needs "unit", the programme of each`)
+	case len(p.Rooms) == 0:
+		return errors.New(`"rooms" is empty; list at least one (in a layout of units, for the space left over)`)
+	}
+	return nil
+}
+
+// InteriorLayout holds the numbers that are common to all programmes.
+type InteriorLayout struct {
+	Fallback       string `json:"fallback_programme" ref:"programmes" doc:"The programme of a use that has none."`
+	HomeHall       string `json:"home_hall" ref:"room_kinds" doc:"The kind of halls and landings in a home."`
+	Corridor       string `json:"corridor" ref:"room_kinds" doc:"The kind of other corridors."`
+	Stairwell      string `json:"stairwell" ref:"room_kinds" doc:"The kind of the room that holds shared stairs."`
+	Lobby          string `json:"lobby" ref:"room_kinds" doc:"The kind of a shared hall behind the main door."`
+	Closet         string `json:"closet" ref:"room_kinds" doc:"The kind of a room too small for anything else."`
+	Households     []int  `json:"household_weights" min:"0" max:"1000" doc:"How common households of one, two, three and more people are."`
+	FlatMinM2      int    `json:"flat_min_m2" min:"10" max:"200" doc:"The smallest flat."`
+	LiftFromLevels int    `json:"lift_from_levels" min:"2" max:"200" doc:"A building with this many floors has a lift."`
+	LevelsPerLift  int    `json:"levels_per_lift" min:"5" max:"200" doc:"Each such number of floors adds a lift, up to three."`
+	WindowCM       int    `json:"window_cm" min:"40" max:"400" doc:"The width of a window."`
+	WindowPitchCM  int    `json:"window_pitch_cm" min:"100" max:"2000" doc:"The length of wall for each window."`
+}
+
+// Validate refuses weights from which no household can be drawn.
+func (l InteriorLayout) Validate() error {
+	for _, weight := range l.Households {
+		if weight > 0 {
+			return nil
+		}
+	}
+	return errors.New("household_weights has no weight above 0; list some, as in [37, 32, 13, 12, 5]")
+}

@@ -1,0 +1,75 @@
+package city
+
+import (
+	"fmt"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/interior"
+	"citygen/formats/table"
+	"citygen/internal/geom"
+)
+
+// Interiors holds the inside of each building that has one, in the building's tile, in order of id.
+var Interiors = newLayer[InteriorRows]("interiors")
+
+// InteriorRows are interiors in their stored form.
+type InteriorRows struct {
+	Building []int64           `arrow:"building_id"`
+	Bounds   []geom.Box        `arrow:"bounds_cm"` // Of the footprint.
+	Encoded  table.List[uint8] `arrow:"interior"`
+}
+
+// Append adds one building.
+func (r *InteriorRows) Append(in *interior.Interior, bounds geom.Box) {
+	r.Building, r.Bounds = append(r.Building, in.Building), append(r.Bounds, bounds)
+	r.Encoded.Values = in.AppendEncoded(r.Encoded.Values)
+	r.Encoded.EndRow()
+}
+
+// Read decodes row i into in, whose memory it reuses. The result outlives the tile's mapping.
+func (r *InteriorRows) Read(i int, cat *catalog.Catalog, in *interior.Interior) error {
+	in.Building = r.Building[i]
+	counts := interior.Counts{Uses: len(cat.Uses), RoomKinds: len(cat.RoomKinds), Objects: len(cat.Objects)}
+	if err := in.Decode(r.Encoded.At(i), counts); err != nil {
+		return fmt.Errorf("building %d: %w", in.Building, err)
+	}
+	return nil
+}
+
+// ReadInterior decodes one building, given the tile of its centre, into in. One that has no interior gets no plans.
+func ReadInterior(c *City, cat *catalog.Catalog, tile geom.Tile, building int64, in *interior.Interior) error {
+	rows, release, err := Interiors.Open(c, tile)
+	if err != nil {
+		return err
+	}
+	defer release()
+	i, found := slices.BinarySearch(rows.Building, building)
+	if !found {
+		*in = interior.Interior{Building: building}
+		return nil
+	}
+	return rows.Read(i, cat, in)
+}
+
+// EachInterior visits the interior of every building whose bounds touch box. Each lasts until visit returns.
+func EachInterior(c *City, cat *catalog.Catalog, box geom.Box, visit func(*interior.Interior) error) error {
+	var in interior.Interior
+	for _, tile := range Buildings.Tiles(c, box) { // That layer knows how far its tiles overhang.
+		rows, release, err := Interiors.Open(c, tile)
+		if err != nil {
+			return err
+		}
+		for i := 0; i < len(rows.Building) && err == nil; i++ {
+			if rows.Bounds[i].Touches(box) {
+				if err = rows.Read(i, cat, &in); err == nil {
+					err = visit(&in)
+				}
+			}
+		}
+		if release(); err != nil {
+			return fmt.Errorf("%s: %w", Interiors.Path(tile), err)
+		}
+	}
+	return nil
+}

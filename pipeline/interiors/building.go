@@ -1,0 +1,61 @@
+// Package interiors lays out and furnishes the floors of a building.
+//
+// It works in the building's own frame. It fixes the stairs, then cuts each floor by upright
+// chords so that every part keeps a frontage on a hall: a part is sliced along its frontage if
+// it is shallow, and gets a corridor if it is deep. The same rule divides a floor into flats and
+// a flat into rooms. Doors then join the parts into a tree, and only then are rooms named and furnished.
+package interiors
+
+import (
+	"citygen/formats/report"
+	"citygen/internal/geom"
+)
+
+// Building is what an interior is made from, in the city's coordinates.
+type Building struct {
+	ID         int64
+	Use        string
+	Footprint  geom.Polygon
+	Levels     int
+	Doors      []StreetDoor // The main one first; there is at least that.
+	Tenants    []Tenant
+	Passages   []Passage
+	Rooms      []MappedRoom
+	Neighbours []geom.Polygon // Footprints near enough to block a window.
+}
+
+// StreetDoor is a way in, on the footprint's edge or in a passage.
+type StreetDoor struct {
+	At     geom.Point
+	Tenant int // Into Tenants, or negative if it serves the whole building.
+}
+
+// Tenant is a business that takes part of one floor.
+type Tenant struct {
+	Use, Name, Hours string
+	Floor            int
+}
+
+// Passage is a way that must stay open through the ground floor.
+type Passage struct {
+	Line  geom.Line
+	Width geom.Cm
+}
+
+// MappedRoom is a room whose outline is known.
+type MappedRoom struct {
+	Tag     string // The value of its room tag, if any.
+	Floor   int
+	Outline geom.Polygon
+}
+
+var (
+	noInterior = report.Code{Name: "interior_impossible", Action: report.Skipped,
+		Meaning: "A building is too thin, or too much of it is passage, to hold a room with a door."}
+	noStairs = report.Code{Name: "interior_without_stairs", Action: report.Skipped,
+		Meaning: "No stairs fit in a building, so only its ground floor has rooms."}
+	noHome = report.Code{Name: "home_too_cramped", Action: report.Skipped,
+		Meaning: "A house or flat had no room for a bed, a kitchen and a bathroom, so nobody lives in it."}
+	noTenant = report.Code{Name: "tenant_without_room", Action: report.Skipped,
+		Meaning: "A building had no space left for one of its businesses."}
+)

@@ -1,0 +1,146 @@
+package interiors
+
+import (
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+const (
+	// doorRoom is the frontage that a part needs for its door.
+	doorRoom = 95
+	// A strip thinner than this beside a hall stays part of the hall.
+	thinnest = 125
+	// piecesMax bounds what isolate cuts off: three from each side.
+	piecesMax = 12
+)
+
+// frontage is where a part meets its hall, in the view in which the part lies above it.
+type frontage struct {
+	view        interior.Turn
+	from, to, y geom.Cm
+	bounds      geom.Box // Of the part.
+}
+
+func (f *frontage) point(x, above geom.Cm) geom.Point { return f.view.Apply(geom.Pt(x, f.y+above)) }
+
+// frontOf returns the longest stretch of wall on which a part could have its door.
+func (g *Generator) frontOf(p part) (frontage, bool) {
+	wall := p.door
+	if p.parent != none {
+		wall, _ = zone.Contact(p.ring, g.cells[p.parent].ring)
+	}
+	view := interior.TurnOf(wall.B.Sub(wall.A))
+	a, b := view.Undo(wall.A), view.Undo(wall.B)
+	f := frontage{view: view, from: a.X, to: b.X, y: max(a.Y, b.Y), bounds: view.UndoBox(p.ring.Bounds())}
+	if p.parent != none && p.parent == g.landing {
+		for i := len(g.out.Shafts) - 1; i >= 0; i-- {
+			box := view.UndoBox(g.out.Shafts[i].Box)
+			if box.Max.Y <= f.y-interior.ClearWay-interior.HalfWall || box.Max.X <= f.from || box.Min.X >= f.to {
+				continue
+			}
+			if after := f.to - box.Max.X; after >= doorRoom && 2*after >= box.Min.X-f.from {
+				f.from = box.Max.X
+			} else {
+				f.to = box.Min.X
+			}
+		}
+	}
+	return f, f.to-f.from >= doorMin || p.parent == none && f.to > f.from
+}
+
+// division is one way of dividing: a floor into units, or a unit into rooms.
+type division struct {
+	grain
+	occupant int  // Whose the corridors are.
+	units    bool // Whether the parts are let, and not made rooms.
+}
+
+// divide cuts p into parts of about the division's size, each with a frontage.
+func (g *Generator) divide(p part, d *division) {
+	area := zone.Area(p.ring)
+	if n := d.parts(area); n >= 2 {
+		front, ok := g.frontOf(p)
+		switch {
+		case ok && g.slice(p, &front, d, n):
+			return
+		case ok && (n > 2 || d.units && area > d.area*18/10) && g.carve(p, &front, d):
+			return
+		case !d.units && area > d.area*17/10 && g.enfilade(p, &front, d):
+			return
+		}
+	}
+	if d.units {
+		g.letUnit(p)
+	} else {
+		g.addRoom(p, d.occupant)
+	}
+}
+
+// slice cuts p in two, square to its frontage, if both halves can still be divided well.
+func (g *Generator) slice(p part, f *frontage, d *division, n int) bool {
+	const inset = 45
+	narrowest, width := d.narrowest(), f.bounds.Size().X
+	low, high := max(f.from+doorRoom, f.bounds.Min.X+narrowest), min(f.to-doorRoom, f.bounds.Max.X-narrowest)
+	if low > high || p.parent == none || n >= 4 && (f.to-f.from)*10 < width*3 {
+		return false
+	}
+	share := geom.Cm(n/2 + n%2*g.draws.Below(2))
+	ideal := f.bounds.Min.X + geom.Cm(int64(width)*int64(share)/int64(n)) + geom.Cm(g.draws.Between(-1, 1))*d.side/10
+	for _, x := range [...]geom.Cm{ideal, f.bounds.Min.X + d.side, f.bounds.Max.X - d.side} {
+		x = snap(p.ring, f.view, min(max(x/10*10, low), high), low, high, narrowest/2)
+		at := f.point(x, inset)
+		depth, thinner := zone.Reach(p.ring, at, f.view)+inset, min(x-f.bounds.Min.X, f.bounds.Max.X-x)
+		// Deep halves must be broad enough for a corridor with rooms on both sides, or for one long room.
+		if depth > d.deepest() && thinner < d.side*17/10+d.corridor && (n > 2 || depth*10 > thinner*28) {
+			continue
+		}
+		left, right, ok := g.cutter.Cut(p.ring, at, f.view)
+		if ok && min(zone.Area(left), zone.Area(right)) >= d.area*45/100 {
+			g.divide(part{ring: left, parent: p.parent}, d)
+			g.divide(part{ring: right, parent: p.parent}, d)
+			return true
+		}
+	}
+	return false
+}
+
+// snap moves x to the nearest inside corner of ring that is within reach, and from low to high.
+func snap(ring geom.Ring, view interior.Turn, x, low, high, reach geom.Cm) geom.Cm {
+	best := x
+	for i := range ring {
+		corner := ring.Edge(i).B
+		at := view.Undo(corner).X
+		if geom.Abs(at-x) < reach && low <= at && at <= high && geom.Orient(ring[i], corner, ring[(i+2)%len(ring)]) < 0 {
+			best, reach = at, geom.Abs(at-x)
+		}
+	}
+	return best
+}
+
+// enfilade cuts p across its length into a room, and floor that is reached through that room.
+func (g *Generator) enfilade(p part, f *frontage, d *division) bool {
+	size, door := f.bounds.Size(), geom.Pt((f.from+f.to)/2, f.y)
+	at, view := f.bounds.Centre(), f.view
+	switch depth := min(max(size.X, size.Y)*6/10, d.side*3/2); {
+	case size.Y > size.X:
+		at.Y, view = f.bounds.Min.Y+depth, view+1
+	case door.X < at.X:
+		at.X = max(f.bounds.Min.X+depth, min(f.to, f.from+doorRoom))
+	default:
+		at.X, view = min(f.bounds.Max.X-depth, max(f.from, f.to-doorRoom)), view+2
+	}
+	near, far, ok := g.cutter.Cut(p.ring, f.view.Apply(at), view)
+	if !ok || !roomy(near, d.narrowest()*3/4) || !roomy(far, d.narrowest()*3/4) {
+		return false
+	}
+	p.ring = near
+	g.divide(part{ring: far, parent: g.addCell(p, d.occupant, nil, false)}, d)
+	return true
+}
+
+// roomy reports whether ring is on average at least so thick.
+func roomy(ring geom.Ring, thickness geom.Cm) bool {
+	size := ring.Bounds().Size()
+	return min(size.X, size.Y) >= thickness && zone.Area(ring)*5 >= 3*geom.Area(thickness)*geom.Area(max(size.X, size.Y, 2*geom.Metre))
+}

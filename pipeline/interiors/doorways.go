@@ -1,0 +1,111 @@
+package interiors
+
+import (
+	"slices"
+
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+const (
+	streetDoorWidth = 100
+	doorWidth       = 80
+	// jamb is the wall left between a door and a corner.
+	jamb = interior.HalfWall
+	// doorMin is the shortest wall that takes a door.
+	doorMin = interior.ClearWay + 10 + 2*jamb
+)
+
+// gapIn returns a doorway in a wall of the given length, as near as it can be to being centred so far along.
+func gapIn(wall geom.Segment, length, centre, width geom.Cm) geom.Segment {
+	width = min(width, length-2*jamb)
+	from := min(max(centre-width/2, jamb), length-jamb-width)
+	along := wall.B.Sub(wall.A)
+	if along.X == 0 || along.Y == 0 {
+		turn := interior.TurnOf(along)
+		return geom.Segment{A: wall.A.Add(turn.Apply(geom.Pt(from, 0))), B: wall.A.Add(turn.Apply(geom.Pt(from+width, 0)))}
+	}
+	return geom.Segment{A: wall.A.Add(along.WithLen(from)), B: wall.A.Add(along.WithLen(from + width))}
+}
+
+// standable reports whether there is free floor in ring just to the left of a doorway.
+func (g *Generator) standable(ring geom.Ring, gap geom.Segment) bool {
+	step := geom.Around(zone.Step(gap), interior.ClearWay/2)
+	return zone.Fits(ring, step.Grown(interior.HalfWall)) && !g.blocked(step)
+}
+
+// outerDoorway returns the doorway in an outer wall of ring that is nearest to at, and the
+// squared distance, if that is less than within.
+func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (best geom.Segment, distance int64, ok bool) {
+	for i := range ring {
+		wall := ring.Edge(i)
+		on := wall.Nearest(at)
+		length := wall.Len()
+		if length < doorMin || on.Dist2(at) >= within {
+			continue
+		}
+		for _, shift := range [...]geom.Cm{0, 30, -30, 70, -70, 150, -150} {
+			gap := gapIn(wall, length, wall.A.Dist(on)+shift, streetDoorWidth)
+			if d := gap.Bounds().Centre().Dist2(at); d < within && g.standable(ring, gap) && !g.indoors(zone.Step(zone.Reversed(gap))) {
+				best, within, ok = gap, d, true
+				break
+			}
+		}
+	}
+	return best, within, ok
+}
+
+// indoors reports whether p is on the ground floor.
+func (g *Generator) indoors(p geom.Point) bool {
+	return slices.ContainsFunc(g.ground, func(ring geom.Ring) bool { return ring.Contains(p) })
+}
+
+// doorToParent finds a doorway in the wall between a cell and its parent. It keeps to a corner, which leaves walls for furniture.
+func (g *Generator) doorToParent(c *cell) (geom.Segment, bool) {
+	f, ok := g.frontOf(part{ring: c.ring, parent: c.parent})
+	if !ok {
+		return geom.Segment{}, false
+	}
+	parent, wall, length := &g.cells[c.parent], geom.Segment{A: f.point(f.from, 0), B: f.point(f.to, 0)}, f.to-f.from
+	width, first := geom.Cm(doorWidth), geom.Cm(0)
+	if c.opensInto(parent) {
+		width = length
+	}
+	if f.from-f.bounds.Min.X > f.bounds.Max.X-f.to {
+		first = length
+	}
+	for _, centre := range [...]geom.Cm{first, length - first, length / 2} {
+		if gap := gapIn(wall, length, centre, width); g.standable(c.ring, gap) && g.standable(parent.ring, zone.Reversed(gap)) {
+			return gap, true
+		}
+	}
+	return geom.Segment{}, false
+}
+
+// opensInto reports whether two cells meet with no wall between them.
+func (c *cell) opensInto(other *cell) bool {
+	return c.hall && other.hall && c.occupant == other.occupant
+}
+
+// doorBetween finds a doorway in any wall of c that has other behind it.
+func (g *Generator) doorBetween(c, other *cell) (geom.Segment, bool) {
+	const stride = 40
+	near := other.bounds.Grown(2 * interior.HalfWall)
+	for i := range c.ring {
+		wall := c.ring.Edge(i)
+		length := wall.Len()
+		if length < doorMin || !near.Touches(wall.Bounds()) {
+			continue
+		}
+		for centre := geom.Cm(0); centre < length; centre += stride {
+			gap := gapIn(wall, length, centre, doorWidth)
+			behind := gap.A.Sub(gap.B).Left().WithLen(2 * interior.HalfWall)
+			if near.Contains(gap.A) && zone.Inside(other.ring, gap.A.Add(behind)) && zone.Inside(other.ring, gap.B.Add(behind)) &&
+				g.standable(c.ring, gap) && g.standable(other.ring, zone.Reversed(gap)) {
+				return gap, true
+			}
+		}
+	}
+	return geom.Segment{}, false
+}

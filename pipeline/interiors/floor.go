@@ -1,0 +1,179 @@
+package interiors
+
+import (
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/furniture"
+	"citygen/pipeline/interiors/zone"
+)
+
+// floor is the plan in hand.
+type floor struct {
+	plan    *interior.Plan
+	index   int
+	current *programme // The building's, for this floor.
+	cells   []cell
+	landing int       // The cell with the stairs, or none.
+	waiting []*Tenant // Those that have no unit yet, and no door of their own.
+	order   []int     // The cells that have a door, by room.
+	naming
+	furnishing
+}
+
+// none stands for no cell and no occupant.
+const none = -1
+
+// cell is a room that may still lack a name and a door.
+type cell struct {
+	ring     geom.Ring
+	bounds   geom.Box
+	area     geom.Area
+	parent   int             // The cell that its door should lead to.
+	occupant int             // Or none, if it is common.
+	kind     *furniture.Kind // Nil until it is named.
+	hall     bool            // Halls meet without doors, and so do the bays of a large room.
+	crossed  bool            // Whether it is the way to another room.
+	windows  []interior.Window
+	room     int32 // Or none, until it has a door.
+}
+
+// part is floor that is still to be divided.
+type part struct {
+	ring   geom.Ring
+	parent int          // The cell on which it fronts, or none if it has a street door.
+	door   geom.Segment // That street door.
+}
+
+func (g *Generator) addCell(p part, occupant int, kind *furniture.Kind, hall bool) int {
+	g.cells = append(g.cells, cell{ring: p.ring, bounds: p.ring.Bounds(), area: zone.Area(p.ring), parent: p.parent, occupant: occupant, kind: kind, hall: hall, room: none})
+	return len(g.cells) - 1
+}
+
+// addHall adds a corridor, named for whoever it belongs to.
+func (g *Generator) addHall(p part, occupant int) int {
+	if occupant != none && g.occupants[occupant].people > 0 {
+		return g.addCell(p, occupant, g.rules.homeHall, true)
+	}
+	return g.addCell(p, occupant, g.rules.corridor, true)
+}
+
+// layOut makes one plan. Where a home turns out unfit to live in, it is laid out again with other draws.
+func (g *Generator) layOut(index int) {
+	g.plan, g.index = &g.out.Plans[index], index
+	g.current, g.cells, g.landing, g.waiting = g.programmeOf(g.plan.FloorFrom), g.cells[:0], none, g.waiting[:0]
+	g.occupants[own].programme, g.occupants[own].entered = g.current, false
+	for i := range g.building.Tenants {
+		t := &g.building.Tenants[i]
+		if g.floorOf(t) == g.plan.FloorFrom && !slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.tenant == t }) {
+			g.waiting = append(g.waiting, t)
+		}
+	}
+	rings := g.outline
+	if index == 0 {
+		rings = g.ground
+	}
+	for _, ring := range g.withoutMappedRooms(rings) {
+		g.divideFloor(ring)
+	}
+	g.link()
+	g.glaze()
+	g.name()
+	g.furnish()
+}
+
+// shared reports whether the building has more than one occupier.
+func (g *Generator) shared() bool {
+	return g.programme.Layout == catalog.LayoutUnits || len(g.building.Tenants) > 0
+}
+
+// divideFloor divides one connected piece of a floor.
+func (g *Generator) divideFloor(ring geom.Ring) {
+	whole := part{ring: ring, parent: none}
+	door := g.doorInto(ring, nil)
+	if door != nil {
+		whole.door = door.Segment
+	}
+	switch hasCore := g.core.found && zone.Inside(ring, g.core.hall.Centre()); {
+	case hasCore && (g.current.Layout != catalog.LayoutOpen || g.hasTenant(g.plan.FloorFrom)):
+		g.divideRoundCore(whole)
+	case hasCore:
+		g.layOpen(whole, own)
+	case door != nil:
+		g.let(whole)
+	default:
+		g.layOpen(whole, g.caretaker())
+	}
+}
+
+// caretaker returns the occupant of space that is left over.
+func (g *Generator) caretaker() int {
+	if g.current.Layout == catalog.LayoutUnits {
+		return none
+	}
+	return own
+}
+
+// doorInto returns the first street door of ring after a given one, or nil. Only the ground floor has any.
+func (g *Generator) doorInto(ring geom.Ring, after *streetDoor) *streetDoor {
+	for i := range g.doors {
+		if d := &g.doors[i]; after == nil && g.index == 0 && zone.Inside(ring, zone.Step(d.Segment)) {
+			return d
+		} else if d == after {
+			after = nil
+		}
+	}
+	return nil
+}
+
+// divideRoundCore walls in the stairs, and lets out what lies around them.
+func (g *Generator) divideRoundCore(whole part) {
+	view := g.core.view
+	size, order := view.UndoBox(whole.ring.Bounds()).Size(), endsFirst
+	if size.X*100 > size.Y*115 || g.current.Layout == catalog.LayoutUnits && size.X*3 > size.Y*2 {
+		order = sidesFirst
+	}
+	var room [piecesMax]geom.Ring
+	hall, pieces := g.isolate(whole.ring, view.UndoBox(g.core.hall), view, order, room[:0])
+	whole.ring = hall
+	if g.programme.Home && !g.shared() {
+		g.landing = g.addHall(whole, own)
+	} else if g.landing = g.addCell(whole, own, g.rules.stairwell, true); g.shared() {
+		g.cells[g.landing].occupant = none
+	}
+	if g.current.Layout == catalog.LayoutUnits || g.hasTenant(g.plan.FloorFrom) {
+		pieces = g.gather(pieces)
+	}
+	for _, ring := range pieces {
+		g.let(part{ring: ring, parent: g.landing})
+	}
+}
+
+// gather joins to its smallest neighbour each piece that is too small to let, and so, among shops, each that has no door.
+func (g *Generator) gather(pieces []geom.Ring) []geom.Ring {
+	least := max(squareMetres(g.rules.FlatMinM2), g.current.area*45/100)
+	if g.current.Layout == catalog.LayoutUnits {
+		least = min(least, g.current.area*7/10)
+	}
+	shops := g.index == 0 && len(g.building.Tenants) > 0 && len(g.waiting) == 0
+	slices.SortStableFunc(pieces, func(a, b geom.Ring) int { return int(min(max(zone.Area(a)-zone.Area(b), -1), 1)) })
+	for i := 0; i < len(pieces); i++ {
+		area := zone.Area(pieces[i])
+		if area >= least && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
+			continue
+		}
+		for j := range pieces {
+			if j == i {
+				continue
+			}
+			if joined, ok := g.cutter.Join(pieces[i], pieces[j]); ok {
+				pieces[j] = joined
+				pieces, i = slices.Delete(pieces, i, i+1), -1
+				break
+			}
+		}
+	}
+	return pieces
+}

@@ -1,0 +1,201 @@
+package furniture
+
+import (
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+	"citygen/pipeline/interiors/zone"
+)
+
+// Room is what a Furnisher is told of a room.
+type Room struct {
+	Index   int32
+	Kind    *Kind
+	Outline geom.Ring
+	Doors   []Door // The way in first.
+	Windows []interior.Window
+	Shafts  []interior.Shaft // Those that stand in it.
+}
+
+// Door is a doorway with the room on its left.
+type Door struct {
+	geom.Segment
+	Swings bool // Whether its leaf opens into the room.
+}
+
+// Furnisher is scratch space for one goroutine. The zero value is ready to use.
+type Furnisher struct {
+	room   Room
+	needs  *Needs
+	pieces []interior.Piece
+
+	floor  geom.Box       // The room's bounds, inside its walls.
+	jutted []geom.Segment // The edges that are not sides of those bounds.
+	walls  []wall         // The farthest from the entry first.
+	entry  geom.Point
+
+	solid []geom.Box // What blocks the way.
+	flat  []geom.Box // Pieces that are walked over.
+	clear []geom.Box // Floor on which nothing may block the way.
+	panes []geom.Box // Floor on which nothing tall may stand.
+	lanes []geom.Box // The centre lines of the clear ways, all connected.
+
+	anchor    placed // The last piece that stands by itself.
+	firstTurn interior.Turn
+	first     int // Where the room's pieces start.
+}
+
+// placed is a piece with its type, which is nil if there is no such piece.
+type placed struct {
+	*objectType
+	at   geom.Point
+	turn interior.Turn
+}
+
+// Furnish appends a room's furniture to pieces, and takes what it supplies off needs.
+// A room whose doors cannot be joined by lanes stays empty.
+func (f *Furnisher) Furnish(pieces []interior.Piece, room Room, needs *Needs, draws *seeded.Stream) []interior.Piece {
+	if len(room.Kind.lines) == 0 {
+		return pieces
+	}
+	f.room, f.needs, f.pieces, f.first, f.anchor = room, needs, pieces, len(pieces), placed{}
+	f.survey()
+	if !f.joinDoors() {
+		return pieces
+	}
+	f.listWalls()
+	m2 := int(zone.Area(room.Outline) / geom.SquareMetre)
+	for i := range room.Kind.lines {
+		if l := &room.Kind.lines[i]; m2 >= l.RoomM2 && (l.Percent == 0 || draws.Chance(l.Percent, 100)) {
+			f.fill(l, l.count(m2))
+		}
+	}
+	return f.pieces
+}
+
+// fill places up to count pieces of a line. A type that fails once is not tried again.
+func (f *Furnisher) fill(l *line, count int) {
+	before := len(f.pieces)
+	for _, t := range l.types {
+		if t.place == nil {
+			if len(f.pieces) == before && l.suits(t, f.needs) {
+				f.inRows(t, count)
+			}
+			continue
+		}
+		for len(f.pieces)-before < count && l.suits(t, f.needs) && t.place(f, t) {
+			f.needs[l.supply] -= t.supplies[l.supply]
+		}
+	}
+}
+
+// survey notes the room's shape, and what stands in it already.
+func (f *Furnisher) survey() {
+	f.jutted, f.solid, f.flat, f.clear, f.panes, f.lanes = f.jutted[:0], f.solid[:0], f.flat[:0], f.clear[:0], f.panes[:0], f.lanes[:0]
+	bounds := f.room.Outline.Bounds()
+	f.floor = bounds.Grown(-interior.HalfWall)
+	for i := range f.room.Outline {
+		if e := f.room.Outline.Edge(i); zone.Enters(e.A, e.B, bounds) {
+			f.jutted = append(f.jutted, e)
+		}
+	}
+	for _, window := range f.room.Windows {
+		f.panes = append(f.panes, window.Bounds().With(zone.Step(window.Segment)))
+	}
+	for _, shaft := range f.room.Shafts {
+		f.solid = append(f.solid, shaft.Box)
+	}
+	for _, door := range f.room.Doors {
+		reach := interior.ClearWay
+		if door.Swings {
+			reach = min(door.Len(), geom.Metre)
+		}
+		along := door.B.Sub(door.A)
+		in := along.Left().WithLen(reach)
+		f.clear = append(f.clear, door.Bounds().With(door.A.Add(in)).With(door.B.Add(in)))
+	}
+}
+
+// onFloor reports whether box is in the room, and clear of its walls.
+func (f *Furnisher) onFloor(box geom.Box) bool {
+	if box.Min.X < f.floor.Min.X || box.Min.Y < f.floor.Min.Y || box.Max.X > f.floor.Max.X || box.Max.Y > f.floor.Max.Y {
+		return false
+	}
+	if len(f.jutted) == 0 {
+		return true
+	}
+	box = box.Grown(interior.HalfWall)
+	for _, e := range f.jutted {
+		if zone.Enters(e.A, e.B, box) {
+			return false
+		}
+	}
+	return zone.Inside(f.room.Outline, box.Centre())
+}
+
+// hit returns the last of boxes that overlaps box, or nil.
+func hit(boxes []geom.Box, box geom.Box) *geom.Box {
+	for i := len(boxes) - 1; i >= 0; i-- {
+		if b := &boxes[i]; (b.Min.X-box.Max.X)&(box.Min.X-b.Max.X)&(b.Min.Y-box.Max.Y)&(box.Min.Y-b.Max.Y) < 0 {
+			return b
+		}
+	}
+	return nil
+}
+
+// obstacle returns something that keeps a piece of type t off box, or nil.
+func (f *Furnisher) obstacle(t *objectType, box geom.Box) *geom.Box {
+	found := hit(f.solid, box)
+	if found == nil && !t.walkable {
+		found = hit(f.clear, box)
+	}
+	if found == nil && t.tall {
+		found = hit(f.panes, box)
+	}
+	if found == nil {
+		found = hit(f.flat, box)
+	}
+	return found
+}
+
+func (p placed) box() geom.Box {
+	half := p.half
+	if p.turn&1 == 1 {
+		half.X, half.Y = half.Y, half.X
+	}
+	return geom.Box{Min: p.at.Sub(half), Max: p.at.Add(half)}
+}
+
+// put places a piece if it fits and can be reached. If something is in its way, it returns that.
+func (f *Furnisher) put(p placed) (ok bool, obstacle *geom.Box) {
+	box := p.box()
+	if obstacle = f.obstacle(p.objectType, box); obstacle != nil || !f.onFloor(box) {
+		return false, obstacle
+	}
+	solid, clear, lanes := len(f.solid), len(f.clear), len(f.lanes)
+	if p.clearance > 0 && p.place != nil {
+		front := p.turn.ApplyBox(geom.Box{Min: geom.Pt(-p.half.X, -p.half.Y-p.clearance), Max: geom.Pt(p.half.X, -p.half.Y)})
+		front = geom.Box{Min: front.Min.Add(p.at), Max: front.Max.Add(p.at)}
+		if obstacle = hit(f.solid, front); obstacle != nil || !f.onFloor(front) {
+			return false, obstacle
+		}
+		f.clear = append(f.clear, front)
+	}
+	if !p.walkable {
+		f.solid = append(f.solid, box)
+	}
+	for _, approach := range p.approaches {
+		if !f.joinRound(p.at.Add(p.turn.Apply(approach)), box) {
+			f.solid, f.clear, f.lanes = f.solid[:solid], f.clear[:clear], f.lanes[:lanes]
+			return false, nil
+		}
+	}
+	if p.walkable {
+		f.flat = append(f.flat, box)
+	}
+	if len(f.pieces) == f.first {
+		f.firstTurn = p.turn
+	}
+	f.pieces = append(f.pieces, interior.Piece{At: p.at, Room: f.room.Index, Type: p.code, Turn: p.turn & 3})
+	return true, nil
+}

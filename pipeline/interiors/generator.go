@@ -1,0 +1,180 @@
+package interiors
+
+import (
+	"cmp"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/interior"
+	"citygen/formats/report"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+	"citygen/pipeline/interiors/furniture"
+	"citygen/pipeline/interiors/zone"
+)
+
+var forInterior = seeded.For("interior")
+
+// Generator makes interiors, one at a time, in memory that it reuses.
+type Generator struct {
+	rules     *Rules
+	seed      uint64
+	cutter    zone.Cutter
+	furnisher furniture.Furnisher
+
+	// The building in hand.
+	building  *Building
+	use       *use
+	programme *programme
+	draws     seeded.Stream
+	footprint geom.Polygon // In the frame, as is all that follows.
+	outline   []geom.Ring  // Of the upper floors.
+	ground    []geom.Ring  // The outline, less passages.
+	doors     []streetDoor
+	core      core
+	occupants []occupant // The first is the building's own.
+	out       interior.Interior
+	findings  []report.Code
+
+	floor
+}
+
+// NewGenerator returns a generator for one goroutine.
+func NewGenerator(rules *Rules, seed uint64) *Generator { return &Generator{rules: rules, seed: seed} }
+
+// Generate returns the interior of b, which has no plans if no room fits, and what is to be
+// reported of it. Both depend only on b, the rules and the seed, and last until the next call.
+func (g *Generator) Generate(b *Building) (*interior.Interior, []report.Code) {
+	g.cutter.Reset()
+	g.building, g.use, g.draws, g.findings = b, g.rules.uses[b.Use], seeded.New(g.seed, uint64(b.ID), forInterior), g.findings[:0]
+	g.out = interior.Interior{Building: b.ID, Plans: g.out.Plans[:0], Units: g.out.Units[:0], Shafts: g.out.Shafts[:0]}
+	area := b.Footprint.Area()
+	if g.programme = g.use.programme; g.programme.small != nil && area < squareMetres(g.programme.SmallM2) {
+		g.programme = g.programme.small
+	}
+	g.survey()
+	if len(g.doors) > 0 {
+		levels := b.Levels
+		if g.core = (core{}); levels > 1 && !g.placeCore() {
+			levels, g.findings = 1, append(g.findings, noStairs)
+		}
+		g.listPlans(levels)
+		g.occupants = g.occupants[:0]
+		g.occupy(g.use, g.programme, area*geom.Area(levels), nil)
+		// The ground floor comes last, so that a house's living room can take any bed that did not fit upstairs.
+		for i := range g.out.Plans {
+			g.layOut((i + 1) % len(g.out.Plans))
+		}
+		g.settle()
+	}
+	if len(g.out.Plans) == 0 || len(g.out.Plans[0].Rooms) == 0 {
+		g.out.Plans, g.out.Units, g.out.Shafts, g.findings = g.out.Plans[:0], g.out.Units[:0], g.out.Shafts[:0], append(g.findings[:0], noInterior)
+	}
+	return &g.out, g.findings
+}
+
+// listPlans gives a plan of its own to each floor that is unlike the one below.
+func (g *Generator) listPlans(levels int) {
+	for floor := range levels {
+		n := len(g.out.Plans)
+		if floor > 0 && !g.special(floor) && !g.special(floor-1) {
+			g.out.Plans[n-1].FloorTo = floor
+			continue
+		}
+		g.out.Plans = slices.Grow(g.out.Plans, 1)[:n+1]
+		p := &g.out.Plans[n]
+		*p = interior.Plan{FloorFrom: floor, FloorTo: floor, Rooms: p.Rooms[:0], Doors: p.Doors[:0], Windows: p.Windows[:0], Furniture: p.Furniture[:0]}
+	}
+}
+
+func (g *Generator) special(floor int) bool {
+	return floor == 0 || floor == 1 && g.programme.Home || g.hasTenant(floor) ||
+		slices.ContainsFunc(g.building.Rooms, func(r MappedRoom) bool { return r.Floor == floor })
+}
+
+// floorOf returns the floor that a tenant gets: its own if there is one, or else the ground floor.
+func (g *Generator) floorOf(t *Tenant) int {
+	if t.Floor < 0 || t.Floor >= g.building.Levels || !g.core.found || g.programme.Home {
+		return 0
+	}
+	return t.Floor
+}
+
+func (g *Generator) hasTenant(floor int) bool {
+	return slices.ContainsFunc(g.building.Tenants, func(t Tenant) bool { return g.floorOf(&t) == floor })
+}
+
+// programmeOf returns the building's programme for one floor.
+func (g *Generator) programmeOf(floor int) *programme {
+	p := g.programme
+	switch {
+	case !g.core.found, floor == 1 && p.Home && len(g.building.Tenants) > 0:
+		return p
+	case floor == 0:
+		return cmp.Or(p.ground, p)
+	}
+	return cmp.Or(p.upper, p)
+}
+
+// occupant is whoever a unit is for. It has a unit once one of its rooms has a door.
+type occupant struct {
+	use       *use
+	programme *programme // That of the floor in hand.
+	tenant    *Tenant
+	unit      int32
+	entered   bool // On the floor in hand.
+	people    int  // Of a household.
+	needs     furniture.Needs
+}
+
+// own is the occupant that has all that tenants and units do not, on every floor.
+const own = 0
+
+// occupy adds an occupant with the given area of floor.
+func (g *Generator) occupy(u *use, p *programme, area geom.Area, tenant *Tenant) int {
+	o := occupant{use: u, programme: p, tenant: tenant, unit: interior.Common}
+	if p.Home && p.Layout != catalog.LayoutUnits {
+		o.people = g.household(area, len(g.occupants) == own)
+		o.needs = furniture.NeedsOf(o.people)
+	}
+	g.occupants = append(g.occupants, o)
+	return len(g.occupants) - 1
+}
+
+// household draws how many live in a home. A flat holds from 0.6 to 1.4 times the people that
+// its area suggests; a house may have any room to spare, and be twice as crowded.
+func (g *Generator) household(area geom.Area, house bool) int {
+	hundredths := int(area * 100 / squareMetres(g.rules.personM2))
+	least, most := (hundredths*6+500)/1000, (hundredths*14+700)/1000
+	if house {
+		least, most = 1, 2*most
+	}
+	return max(min(max(1+g.draws.Weighted(g.rules.Households), least), most, len(g.rules.Households)), 1)
+}
+
+// settle marks the units that are fit to live in.
+func (g *Generator) settle() {
+	housed := 0
+	for i := range g.occupants {
+		o := &g.occupants[i]
+		if o.unit == interior.Common {
+			continue
+		}
+		if o.tenant != nil {
+			housed++
+		}
+		if o.people > 0 {
+			g.out.Units[o.unit].Home = o.habitable()
+			if !o.habitable() {
+				g.findings = append(g.findings, noHome)
+			}
+		}
+	}
+	if housed < len(g.building.Tenants) {
+		g.findings = append(g.findings, noTenant)
+	}
+}
+
+func (o *occupant) habitable() bool {
+	return o.needs[furniture.Sleep] < o.people && o.needs[furniture.Cook] <= 0 && o.needs[furniture.Wash] <= 0
+}

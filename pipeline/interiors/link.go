@@ -1,0 +1,146 @@
+package interiors
+
+import (
+	"math"
+	"slices"
+
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+// link makes rooms of the cells, joining them by doors into trees that grow from the street doors
+// or the landing. A cell that can have no door is left as solid wall.
+func (g *Generator) link() {
+	g.order = g.order[:0]
+	if g.index > 0 && g.landing != none {
+		g.addToPlan(g.landing, none)
+	}
+	for i := 0; i < len(g.doors) && g.index == 0; i++ {
+		g.linkStreetDoor(&g.doors[i])
+	}
+	for rank := 0; len(g.order) < len(g.cells) && rank <= anyNeighbour; {
+		linked := len(g.order)
+		for i := range g.cells {
+			if g.cells[i].room == none {
+				g.linkCell(i, rank)
+			}
+		}
+		if rank++; len(g.order) > linked && rank > 1 {
+			rank = 0
+		}
+	}
+}
+
+// The neighbours that a cell will take a door to, from the best.
+const (
+	intendedParent = iota
+	ownHall
+	commonHall
+	ownRoom
+	anyNeighbour
+)
+
+func (g *Generator) rank(c, other *cell) int {
+	switch {
+	case c.occupant == other.occupant && other.hall:
+		return ownHall
+	case other.occupant == none && other.hall && g.mayEnter(c):
+		return commonHall
+	case c.occupant == other.occupant:
+		return ownRoom
+	}
+	return anyNeighbour
+}
+
+// mayEnter reports whether c may have a door from outside its unit. Only the building's own has more than one.
+func (g *Generator) mayEnter(c *cell) bool {
+	return c.occupant == none || c.occupant == own || !g.occupants[c.occupant].entered
+}
+
+// linkCell gives a cell a door to a neighbour of the given rank, if it can.
+func (g *Generator) linkCell(index, rank int) {
+	c := &g.cells[index]
+	if rank == intendedParent {
+		if c.parent != none && g.cells[c.parent].room != none && (c.occupant == g.cells[c.parent].occupant || g.mayEnter(c)) {
+			if gap, ok := g.doorToParent(c); ok {
+				g.addDoor(index, c.parent, gap)
+			}
+		}
+		return
+	}
+	near := c.bounds.Grown(2 * interior.HalfWall)
+	for _, i := range g.order {
+		other := &g.cells[i]
+		if !near.Touches(other.bounds) || g.rank(c, other) != rank {
+			continue
+		}
+		c.parent = i
+		gap, ok := g.doorToParent(c)
+		if !ok {
+			gap, ok = g.doorBetween(c, other)
+		}
+		if ok {
+			// It becomes part of the unit through which it is reached, unless it is the way upstairs or a whole unit.
+			if rank == anyNeighbour && index != g.landing && !c.hall && (other.occupant != none || !g.mayEnter(c)) {
+				c.occupant, c.kind = other.occupant, nil
+			}
+			g.addDoor(index, i, gap)
+			return
+		}
+	}
+}
+
+// linkStreetDoor opens a street door into the nearest cell that can take it.
+func (g *Generator) linkStreetDoor(door *streetDoor) {
+	const shiftMax = 2 * geom.Metre // Only the main door moves any further to find a room.
+	at, best, least := door.Bounds().Centre(), none, int64(shiftMax*shiftMax)
+	if len(g.order) == 0 {
+		least = math.MaxInt64
+	}
+	var gap geom.Segment
+	for i := range g.cells {
+		if c := &g.cells[i]; c.bounds.Nearest(at).Dist2(at) < least {
+			if found, distance, ok := g.outerDoorway(c.ring, at, least); ok {
+				best, gap, least = i, found, distance
+			}
+		}
+	}
+	if best == none || slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return zone.Step(d.Segment).Dist(zone.Step(gap)) < streetDoorWidth }) {
+		return
+	}
+	c := &g.cells[best]
+	if c.crossed = true; c.room == none {
+		g.addToPlan(best, int32(len(g.plan.Doors)))
+	}
+	g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: interior.Outside})
+}
+
+func (g *Generator) addDoor(index, parent int, gap geom.Segment) {
+	c, other := &g.cells[index], &g.cells[parent]
+	other.crossed = true
+	g.addToPlan(index, int32(len(g.plan.Doors)))
+	g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: other.room, Open: c.opensInto(other)})
+}
+
+// addToPlan makes a room of a cell, and a unit of its occupant if this is their first room.
+func (g *Generator) addToPlan(index int, door int32) {
+	c := &g.cells[index]
+	c.room, g.order = int32(len(g.order)), append(g.order, index)
+	room := interior.Room{Outline: c.ring, Unit: interior.Common, Door: door}
+	if c.occupant != none {
+		o := &g.occupants[c.occupant]
+		if o.unit == interior.Common {
+			o.unit = int32(len(g.out.Units))
+			unit := interior.Unit{Use: o.use.code, Whole: c.occupant == own}
+			if o.tenant != nil {
+				unit.Name, unit.Hours = o.tenant.Name, o.tenant.Hours
+			}
+			g.out.Units = append(g.out.Units, unit)
+		}
+		if room.Unit = o.unit; !o.entered {
+			o.entered, g.out.Units[o.unit].Plan, g.out.Units[o.unit].Door = true, int32(g.index), door
+		}
+	}
+	g.plan.Rooms = append(g.plan.Rooms, room)
+}

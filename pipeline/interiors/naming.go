@@ -1,0 +1,139 @@
+package interiors
+
+import (
+	"cmp"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/furniture"
+)
+
+// naming is scratch space.
+type naming struct {
+	ranked []int // The rooms' cells, by occupant and then from the best to the worst.
+	wishes []wish
+}
+
+// worth is a cell's area, which counts for less without daylight.
+func (c *cell) worth() geom.Area {
+	if len(c.windows) == 0 {
+		return c.area * 6 / 10
+	}
+	return c.area
+}
+
+// name gives a kind to each room that has none.
+func (g *Generator) name() {
+	const closetMax, closetWidth = 2.6 * float64(geom.SquareMetre), 135
+	g.ranked = append(g.ranked[:0], g.order...)
+	slices.SortFunc(g.ranked, func(i, j int) int {
+		a, b := &g.cells[i], &g.cells[j]
+		if a.occupant != b.occupant {
+			return a.occupant - b.occupant
+		}
+		return cmp.Or(cmp.Compare(b.worth(), a.worth()), i-j)
+	})
+	for _, i := range g.ranked {
+		c := &g.cells[i]
+		if size := c.bounds.Size(); c.kind == nil && (c.occupant == none || c.area < geom.Area(closetMax) || min(size.X, size.Y) < closetWidth) {
+			if c.kind = g.rules.closet; c.crossed {
+				c.kind = g.rules.corridor
+			}
+		}
+	}
+	for suite := range g.suites {
+		if occupant := g.cells[suite[0]].occupant; occupant != none {
+			g.nameSuite(suite, &g.occupants[occupant])
+		}
+	}
+	for room, i := range g.order {
+		g.plan.Rooms[room].Kind = g.cells[i].kind.Code
+	}
+}
+
+// suites yields the cells of each occupant in turn, from the best to the worst.
+func (g *Generator) suites(yield func([]int) bool) {
+	for rest := g.ranked; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && g.cells[rest[n]].occupant == g.cells[rest[0]].occupant {
+			n++
+		}
+		if !yield(rest[:n]) {
+			return
+		}
+		rest = rest[n:]
+	}
+}
+
+// nameSuite matches the best rooms with the largest wishes, but first gives rooms that people cross a kind that bears it.
+func (g *Generator) nameSuite(suite []int, o *occupant) {
+	unnamed := 0
+	for _, i := range suite {
+		if g.cells[i].kind == nil {
+			unnamed++
+		}
+	}
+	if unnamed == 0 {
+		return
+	}
+	g.listWishes(o, unnamed)
+	for _, crossed := range [...]bool{true, false} {
+		for _, i := range suite {
+			c := &g.cells[i]
+			if c.kind != nil || crossed && !c.crossed {
+				continue
+			}
+			best := 0
+			if crossed {
+				if best = nearestThrough(g.wishes, c.area); best == none {
+					continue
+				}
+			}
+			if c.kind = g.wishes[best].kind; best == 0 {
+				g.wishes = g.wishes[1:]
+			} else {
+				g.wishes = slices.Delete(g.wishes, best, best+1)
+			}
+		}
+	}
+}
+
+// nearestThrough returns the wish nearest in area of those that people may cross, or none.
+func nearestThrough(wishes []wish, area geom.Area) int {
+	best := none
+	for i, w := range wishes {
+		if w.kind.Through && (best == none || geom.Abs(w.area-area) < geom.Abs(wishes[best].area-area)) {
+			best = i
+		}
+	}
+	return best
+}
+
+// listWishes takes count wishes from an occupant's programme, and sorts them from the largest.
+func (g *Generator) listWishes(o *occupant, count int) {
+	programme := o.programme
+	if programme.Layout == catalog.LayoutUnits {
+		programme = programme.unit
+	}
+	bedrooms := max(o.needs[furniture.Sleep]-1, min(o.needs[furniture.Sleep], 1)) // Two share the first.
+	if g.plan.Floors() > 1 && o == &g.occupants[own] {
+		bedrooms = 0
+	}
+	g.wishes = make([]wish, 0, count)
+	for round := 0; len(g.wishes) < count; round++ {
+		before := len(g.wishes)
+		for _, w := range programme.wishes {
+			if len(g.wishes) == count || round > 0 && !w.repeat || w.kind.Bedroom && bedrooms == 0 {
+				continue
+			}
+			if g.wishes = append(g.wishes, w); w.kind.Bedroom {
+				bedrooms--
+			}
+		}
+		if len(g.wishes) == before {
+			g.wishes = append(g.wishes, programme.wishes[0])
+		}
+	}
+	slices.SortStableFunc(g.wishes, func(a, b wish) int { return cmp.Compare(b.area, a.area) })
+}

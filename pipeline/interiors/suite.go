@@ -1,0 +1,124 @@
+package interiors
+
+import (
+	"citygen/formats/catalog"
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+const (
+	// A room up to this size is small, as a bathroom is.
+	smallRoom = 8 * geom.SquareMetre
+	// smallWidth is the width of a strip that is cut off for one.
+	smallWidth = 180
+	// A larger open room is made of bays, which keeps furnishing and navigation quick.
+	bayMax = 700 * geom.SquareMetre
+)
+
+// laySuite divides p into the rooms of one occupant.
+func (g *Generator) laySuite(p part, occupant int) {
+	programme, area := g.occupants[occupant].programme, zone.Area(p.ring)
+	d := division{grain: programme.grain, occupant: occupant}
+	if programme.Home { // Rooms grow with the home, up to half as much again, and shrink to two thirds.
+		total := area
+		if occupant == own {
+			total = g.footprint.Area()
+		}
+		d.grain = newGrain(min(max(total/7, programme.area*2/3), programme.area*3/2), programme.corridor)
+	}
+	if programme.Layout != catalog.LayoutOpen && occupant == own && p.parent != none {
+		g.divide(p, &d) // Its rooms open off the halls that are there.
+		return
+	}
+	if programme.Layout == catalog.LayoutRooms && area > d.area*33/10 {
+		if f, ok := g.frontOf(p); ok && g.carve(p, &f, &d) {
+			return
+		}
+	}
+	g.layOpen(p, occupant)
+}
+
+// addRoom makes p a room. If its occupant has no small room yet, a strip is cut off for one where that can have a door.
+func (g *Generator) addRoom(p part, occupant int) {
+	if area := zone.Area(p.ring); area > 13*geom.SquareMetre && g.lacksSmallRoom(occupant) {
+		if f, ok := g.frontOf(p); ok && f.bounds.Size().X > smallWidth+240 && f.bounds.Size().Y < 550 {
+			for _, x := range [...]geom.Cm{f.bounds.Min.X + smallWidth, f.bounds.Max.X - smallWidth} {
+				if x < f.from+doorRoom || x > f.to-doorRoom {
+					continue
+				}
+				if left, right, ok := g.cutter.Cut(p.ring, f.point(x, doorRoom/2), f.view); ok && roomy(left, 160) && roomy(right, 160) {
+					g.addCell(part{ring: left, parent: p.parent}, occupant, nil, false)
+					p.ring = right
+					break
+				}
+			}
+		}
+	}
+	g.addCell(p, occupant, nil, false)
+}
+
+func (g *Generator) lacksSmallRoom(occupant int) bool {
+	for i := len(g.cells) - 1; i >= 0 && g.cells[i].occupant == occupant; i-- {
+		if c := &g.cells[i]; c.kind == nil && c.area <= smallRoom+geom.SquareMetre {
+			return false
+		}
+	}
+	return g.occupants[occupant].people > 0
+}
+
+// layOpen makes p the first room of its occupant's programme, less a strip for as many of the others as it can spare.
+func (g *Generator) layOpen(p part, occupant int) {
+	programme := g.current
+	if occupant != none {
+		programme = g.occupants[occupant].programme
+	}
+	var room [annexesMax]annex
+	var annexes []annex
+	if occupant != none {
+		p.ring, annexes = g.cutAnnexes(p, programme, room[:0])
+	}
+	first := len(g.cells)
+	g.addBays(p, occupant, programme)
+	for _, a := range annexes {
+		g.addCell(part{ring: a.ring, parent: first}, occupant, a.kind, false)
+	}
+}
+
+// addBays halves p until each bay is small enough. No cut comes near the stairs or a door.
+func (g *Generator) addBays(p part, occupant int, programme *programme) {
+	if bounds := p.ring.Bounds(); zone.Area(p.ring) > bayMax {
+		view := interior.Turn(0)
+		if size := bounds.Size(); size.Y > size.X {
+			view = 1
+		}
+		bounds = view.UndoBox(bounds)
+		for _, tenths := range [...]geom.Point{{X: 5, Y: 5}, {X: 4, Y: 2}, {X: 6, Y: 8}, {X: 5, Y: 1}, {X: 5, Y: 9}, {X: 3, Y: 5}, {X: 7, Y: 5}} {
+			at := bounds.Min.Add(geom.Pt(bounds.Size().X/10*tenths.X, bounds.Size().Y/10*tenths.Y))
+			left, right, ok := g.cutter.Cut(p.ring, view.Apply(at), view)
+			if ok && min(zone.Area(left), zone.Area(right)) > bayMax/8 && g.spares(left, right) {
+				g.addBays(part{ring: left, parent: p.parent}, occupant, programme)
+				g.addBays(part{ring: right, parent: p.parent}, occupant, programme)
+				return
+			}
+		}
+	}
+	bay := g.addCell(p, occupant, programme.wishes[0].kind, programme.Layout == catalog.LayoutOpen)
+	if g.core.found && g.landing == none && zone.Inside(p.ring, g.core.hall.Centre()) {
+		g.landing = bay
+	}
+}
+
+// spares reports whether the wall between two rings is clear of the stairs and of street doors.
+func (g *Generator) spares(a, b geom.Ring) bool {
+	wall, _ := zone.Contact(a, b)
+	if g.core.found && zone.Enters(wall.A, wall.B, g.core.hall) {
+		return false
+	}
+	for i := 0; i < len(g.doors) && g.index == 0; i++ {
+		if zone.Enters(wall.A, wall.B, geom.Around(zone.Step(g.doors[i].Segment), streetDoorWidth/2+jamb)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,160 @@
+package interiors
+
+import (
+	"math"
+	"slices"
+
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/internal/polygon"
+	"citygen/pipeline/interiors/zone"
+)
+
+// streetDoor is a way in from outside, with the ground floor on its left.
+type streetDoor struct {
+	geom.Segment
+	ring   int // Into Generator.ground.
+	tenant *Tenant
+}
+
+// survey brings the building into its frame, and finds its outlines and street doors.
+func (g *Generator) survey() {
+	b := g.building
+	g.out.Frame = frameOf(b.Footprint, b.Doors[0].At)
+	g.footprint = g.toFrame(b.Footprint)
+	g.outline = zone.Rings([]geom.Polygon{g.footprint})
+	slack := min(geom.Cm(math.Sqrt(float64(b.Footprint.Area())))/45, 25)
+	for i, ring := range g.outline {
+		g.outline[i] = g.cutter.Straighten(ring, slack)
+	}
+	g.ground = g.outline
+	if len(b.Passages) > 0 {
+		g.openPassages()
+	}
+	g.doors = g.doors[:0]
+	for _, door := range b.Doors {
+		g.addStreetDoor(door)
+	}
+	for i, ring := range g.ground {
+		if len(b.Passages) > 0 && g.firstDoor(i) == nil {
+			g.addPassageDoor(i, ring)
+		}
+	}
+}
+
+// frameOf aligns a frame with most of a footprint's walls, with the main door towards -y.
+func frameOf(footprint geom.Polygon, door geom.Point) interior.Frame {
+	const wallsTried, squareness = 24, 25 // Walls within 1 in 25 of square count as square.
+	ring, longest := footprint[0], int64(0)
+	for i := range ring {
+		longest = max(longest, ring.Edge(i).A.Dist2(ring.Edge(i).B))
+	}
+	var axis, front geom.Point
+	best, nearest, tried := geom.Cm(-1), int64(math.MaxInt64), 0
+	for i := range ring {
+		e := ring.Edge(i)
+		along := e.B.Sub(e.A)
+		if d := e.Nearest(door).Dist2(door); d < nearest {
+			front, nearest = along, d
+		}
+		if along.Dot(along)*9 < longest || tried == wallsTried {
+			continue
+		}
+		tried++
+		aligned := along.Len() / 8 // Of equals, the longest wins.
+		for j := range ring {
+			other := ring.Edge(j).B.Sub(ring[j])
+			if dot, cross := geom.Abs(along.Dot(other)), geom.Abs(along.Cross(other)); min(dot, cross)*squareness < max(dot, cross) {
+				aligned += other.Len()
+			}
+		}
+		if aligned > best {
+			axis, best = along, aligned
+		}
+	}
+	frame := interior.Frame{Axis: axis.WithLen(interior.AxisLen)}
+	return interior.Frame{Origin: door, Axis: interior.TurnOf(frame.FromCity(front)).Apply(frame.Axis)}
+}
+
+func (g *Generator) toFrame(p geom.Polygon) geom.Polygon {
+	converted := make(geom.Polygon, len(p))
+	for i, ring := range p {
+		converted[i] = g.pointsToFrame(ring)
+	}
+	return converted
+}
+
+func (g *Generator) pointsToFrame(points []geom.Point) []geom.Point {
+	converted := make([]geom.Point, len(points))
+	for i, p := range points {
+		converted[i] = g.out.Frame.FromCity(p)
+	}
+	return converted
+}
+
+func polygonsOf(rings ...geom.Ring) []geom.Polygon {
+	polygons := make([]geom.Polygon, len(rings))
+	for i := range rings {
+		polygons[i] = rings[i : i+1]
+	}
+	return polygons
+}
+
+// openPassages takes the passages out of the ground floor.
+func (g *Generator) openPassages() {
+	var ways []geom.Polygon
+	for _, passage := range g.building.Passages {
+		// Carried on at both ends, it leaves no sliver where it meets a wall aslant.
+		line, n := g.pointsToFrame(passage.Line), len(passage.Line)
+		line[0] = line[0].Add(line[0].Sub(line[1]).WithLen(passage.Width / 2))
+		line[n-1] = line[n-1].Add(line[n-1].Sub(line[n-2]).WithLen(passage.Width / 2))
+		ways = append(ways, polygon.Stroke(line, passage.Width, polygon.Flat)...)
+	}
+	whole := polygonsOf(g.outline...)
+	g.ground = zone.Rings(polygon.Difference(whole, ways))
+	g.out.Passages = zone.Rings(polygon.Intersection(whole, ways))
+}
+
+// addStreetDoor puts a door on the nearest wall that takes one, unless another door is there already.
+func (g *Generator) addStreetDoor(door StreetDoor) {
+	at := g.out.Frame.FromCity(door.At)
+	best, least := streetDoor{ring: -1}, int64(math.MaxInt64)
+	for i, ring := range g.ground {
+		if gap, distance, ok := g.outerDoorway(ring, at, least); ok {
+			best, least = streetDoor{Segment: gap, ring: i}, distance
+		}
+	}
+	if best.ring < 0 || slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.A.Dist(best.A) < streetDoorWidth+2*jamb }) {
+		return
+	}
+	if door.Tenant >= 0 && !slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.tenant == &g.building.Tenants[door.Tenant] }) {
+		if t := &g.building.Tenants[door.Tenant]; t.Floor <= 0 {
+			best.tenant = t
+		}
+	}
+	g.doors = append(g.doors, best)
+}
+
+// addPassageDoor gives a door to a part of the ground floor that a passage has cut off.
+func (g *Generator) addPassageDoor(index int, ring geom.Ring) {
+	centre := ring.Bounds().Centre()
+	at, least := centre, int64(math.MaxInt64)
+	for i := range g.out.Passages {
+		if on := geom.Polygon(g.out.Passages[i : i+1]).Nearest(centre); on.Dist2(centre) < least {
+			at, least = on, on.Dist2(centre)
+		}
+	}
+	if gap, _, ok := g.outerDoorway(ring, at, math.MaxInt64); ok {
+		g.doors = append(g.doors, streetDoor{Segment: gap, ring: index})
+	}
+}
+
+// firstDoor returns the first street door of one part of the ground floor, or nil.
+func (g *Generator) firstDoor(ring int) *streetDoor {
+	for i := range g.doors {
+		if g.doors[i].ring == ring {
+			return &g.doors[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,165 @@
+package interiors
+
+import (
+	"cmp"
+
+	"citygen/formats/catalog"
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+// let gives p to the tenants whose doors it has, then to those that wait, and what is left to the building's own use.
+func (g *Generator) let(p part) {
+	if g.letShops(p) {
+		return
+	}
+	d := division{grain: g.current.grain, occupant: none, units: true}
+	area := zone.Area(p.ring)
+	switch {
+	case len(g.waiting) > 0:
+		wanted := g.rules.uses[g.waiting[0].Use].tenantArea
+		sharers := geom.Area(len(g.waiting))
+		if p.parent == none && g.use.dwelling && !g.core.found {
+			sharers++
+		}
+		d.grain = newGrain(max(min(wanted*3/2, area/sharers), squareMetres(g.rules.FlatMinM2)), g.current.corridor)
+		g.divide(p, &d)
+	case g.current.Layout == catalog.LayoutUnits:
+		g.divide(p, &d)
+	default:
+		g.laySuite(p, own)
+	}
+}
+
+// letShops divides p between the tenants whose street doors it has, if any.
+func (g *Generator) letShops(p part) bool {
+	var shop *streetDoor
+	for shop = g.doorInto(p.ring, nil); shop != nil && shop.tenant == nil; {
+		shop = g.doorInto(p.ring, shop)
+	}
+	if shop == nil {
+		return false
+	}
+	trade, area := g.rules.uses[shop.tenant.Use], zone.Area(p.ring)
+	for other := g.doorInto(p.ring, nil); other != nil; other = g.doorInto(p.ring, other) {
+		rival := other.tenant != nil || other == &g.doors[0] && (g.shared() && g.core.found || g.use.dwelling || len(g.waiting) > 0 || area > 2*trade.tenantArea)
+		if other != shop && rival && g.partition(p, shop, other) {
+			return true
+		}
+	}
+	if area > 2*trade.tenantArea || len(g.waiting) > 0 && area > 2*squareMetres(g.rules.FlatMinM2) {
+		p.ring = g.trim(p, shop, min(trade.tenantArea, area/geom.Area(1+len(g.waiting))))
+	}
+	g.letTo(part{ring: p.ring, parent: none, door: shop.Segment}, shop.tenant)
+	return true
+}
+
+// partition cuts p between two of its street doors, and lets both halves.
+func (g *Generator) partition(p part, shop, other *streetDoor) bool {
+	const lobbyHalf = 85
+	a, b := zone.Step(shop.Segment), zone.Step(other.Segment)
+	facing := interior.TurnOf(shop.B.Sub(shop.A))
+	for _, view := range [...]interior.Turn{facing, facing + 1} {
+		from, to := view.Undo(a), view.Undo(b)
+		x := (from.X + to.X) / 2
+		if geom.Abs(from.X-to.X) < streetDoorWidth {
+			continue
+		}
+		if other.tenant == nil && p.parent != none { // The way to the stairs takes no more than it must.
+			x = to.X + min(max(x-to.X, -lobbyHalf), lobbyHalf)
+		}
+		for _, y := range [...]geom.Cm{from.Y + doorRoom, to.Y, from.Y} {
+			left, right, ok := g.cutter.Cut(p.ring, view.Apply(geom.Pt(x, y)), view)
+			if ok && zone.Inside(left, a) != zone.Inside(left, b) && roomy(left, doorRoom) && roomy(right, doorRoom) {
+				g.let(g.refront(left, p.parent))
+				g.let(g.refront(right, p.parent))
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// refront makes a part of ring that fronts on parent if it still can, or else on its own street door.
+func (g *Generator) refront(ring geom.Ring, parent int) part {
+	p := part{ring: ring, parent: parent}
+	if _, ok := g.frontOf(p); !ok {
+		if door := g.doorInto(ring, nil); door != nil {
+			return part{ring: ring, parent: none, door: door.Segment}
+		}
+	}
+	return p
+}
+
+// trim returns about the wanted area of p around a shop's door, having let whatever else can be reached from the hall.
+func (g *Generator) trim(p part, shop *streetDoor, wanted geom.Area) geom.Ring {
+	view, side := interior.TurnOf(shop.B.Sub(shop.A)), newGrain(wanted, 0).side
+	step := zone.Step(shop.Segment)
+	for _, cut := range [...]struct {
+		turn  interior.Turn
+		reach geom.Cm
+	}{{0, side / 2}, {2, side / 2}, {1, side * 12 / 10}} {
+		turned := view + cut.turn
+		kept, rest, ok := g.cutter.Cut(p.ring, step.Add(turned.Apply(geom.Pt(cut.reach, 0))), turned)
+		if !ok || !zone.Inside(kept, step) || zone.Area(rest) < squareMetres(g.rules.FlatMinM2) || !roomy(rest, 3*geom.Metre) {
+			continue
+		}
+		spare := g.refront(rest, p.parent)
+		if _, ok := g.frontOf(spare); ok {
+			p.ring = kept
+			g.let(spare)
+		}
+	}
+	return p.ring
+}
+
+// letUnit finds an occupant for a part that needs no more dividing.
+func (g *Generator) letUnit(p part) {
+	area := zone.Area(p.ring)
+	least := min(squareMetres(g.rules.FlatMinM2), g.current.area*45/100)
+	switch door := &g.doors[0]; {
+	case g.index == 0 && g.core.found && zone.Inside(p.ring, zone.Step(door.Segment)) && p.parent != none:
+		g.layLobby(p, door)
+	case len(g.waiting) > 0 && area >= squareMetres(g.rules.FlatMinM2)/2:
+		tenant := g.waiting[0]
+		g.waiting = g.waiting[1:]
+		g.letTo(p, tenant)
+	case g.current.Layout != catalog.LayoutUnits:
+		g.laySuite(p, own)
+	case area < least || !roomy(p.ring, 2*geom.Metre):
+		g.addCell(p, none, g.current.wishes[g.draws.Below(len(g.current.wishes))].kind, false)
+	default:
+		g.laySuite(p, g.occupy(g.use, g.current.unit, area, nil))
+	}
+}
+
+// letTo lays out p for a tenant. One whose programme is of units, such as a hotel, has that of its ground floor.
+func (g *Generator) letTo(p part, tenant *Tenant) {
+	trade := g.rules.uses[tenant.Use]
+	programme := trade.programme
+	if programme.Layout == catalog.LayoutUnits {
+		programme = cmp.Or(programme.ground, programme.unit)
+	}
+	g.laySuite(p, g.occupy(trade, programme, zone.Area(p.ring), tenant))
+}
+
+// layLobby makes a common way through p from the main door to its hall, and lets what is to spare.
+func (g *Generator) layLobby(p part, door *streetDoor) {
+	const half = 80
+	var room [piecesMax]geom.Ring
+	pieces := room[:0]
+	if f, ok := g.frontOf(p); ok {
+		step := zone.Step(door.Segment)
+		x := min(max(f.view.Undo(step).X, f.from+doorRoom/2), f.to-doorRoom/2)
+		way := f.view.UndoBox(geom.Around(step, half)).Union(geom.Around(geom.Pt(x, f.y), half))
+		hall, rest := g.isolate(p.ring, way, f.view, sidesFirst, pieces)
+		if _, ok := g.frontOf(part{ring: hall, parent: p.parent}); ok && zone.Inside(hall, step) {
+			p.ring, pieces = hall, rest
+		}
+	}
+	lobby := g.addCell(p, none, g.rules.lobby, true)
+	for _, ring := range pieces {
+		g.letUnit(part{ring: ring, parent: lobby})
+	}
+}

@@ -1,0 +1,57 @@
+package interiors
+
+import (
+	"slices"
+
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+// glaze spaces windows evenly along every wall that has open air behind it.
+func (g *Generator) glaze() {
+	for _, i := range g.order {
+		c, first := &g.cells[i], len(g.plan.Windows)
+		for j := range c.ring {
+			g.glazeWall(c, c.ring.Edge(j))
+		}
+		c.windows = g.plan.Windows[first:]
+	}
+}
+
+func (g *Generator) glazeWall(c *cell, wall geom.Segment) {
+	const pier = 25 // The least wall on each side of a window.
+	width, length := geom.Cm(g.rules.WindowCM), wall.Len()
+	if c.area <= smallRoom {
+		width = width * 6 / 10
+	}
+	if length < width+2*pier || g.footprint.Contains(zone.Step(zone.Reversed(wall))) {
+		return
+	}
+	pitch := geom.Cm(g.rules.WindowPitchCM)
+	count := max((length+pitch/4)/max(pitch, width+2*pier), 1)
+	for i := range count {
+		pane := gapIn(wall, length, length/count*i+length/count/2, width)
+		if air := zone.Step(zone.Reversed(pane)); !g.footprint.Contains(air) && !g.overlooked(air) && !g.takenByDoor(pane) {
+			g.plan.Windows = append(g.plan.Windows, interior.Window{Segment: pane})
+		}
+	}
+}
+
+// overlooked reports whether a neighbour stands at p.
+func (g *Generator) overlooked(p geom.Point) bool {
+	p = g.out.Frame.ToCity(p)
+	return slices.ContainsFunc(g.building.Neighbours, func(n geom.Polygon) bool { return n.Contains(p) })
+}
+
+func (g *Generator) takenByDoor(pane geom.Segment) bool {
+	for _, door := range g.plan.Doors {
+		if door.Outer != interior.Outside {
+			break // Street doors come first.
+		}
+		if door.Bounds().Grown(2 * jamb).Touches(pane.Bounds()) {
+			return true
+		}
+	}
+	return false
+}
