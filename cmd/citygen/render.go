@@ -21,6 +21,7 @@ type renderFlags struct {
 	render.Options
 	extract
 	building string
+	floor    int
 }
 
 func newRenderCommand() *cobra.Command {
@@ -30,12 +31,13 @@ func newRenderCommand() *cobra.Command {
 		Short: "Draw a map of a city, a part of it or one building",
 		Example: "  citygen render town -o town.png\n" +
 			"  citygen render town -o centre.png --bbox 1.519,42.505,1.526,42.510 --show walkways\n" +
-			"  citygen render town -o house.png --building way/123",
+			"  citygen render town -o house.png --building way/123 --floor 1",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
 	flags.declare(cmd, "the PNG file to write")
-	cmd.Flags().StringVar(&flags.building, "building", "", "frame and highlight a building, such as way/123")
+	cmd.Flags().StringVar(&flags.building, "building", "", "draw the floor plan of a building, such as way/123")
+	cmd.Flags().IntVar(&flags.floor, "floor", 0, "lift the roofs and draw this floor; 0 is the ground floor")
 	cmd.Flags().StringSliceVar(&flags.Show, "show", nil, "layers to draw, of "+strings.Join(render.Layers(), ", ")+"; overlays alone are added to the base map")
 	cmd.Flags().Var(boundedInt{&flags.Size, render.SizeMin, render.SizeMax}, "size", "the picture's longer side, in pixels")
 	return cmd
@@ -49,6 +51,9 @@ func (f *renderFlags) run(cmd *cobra.Command, dir string) (err error) {
 		if f.Building, err = osmid.Parse(f.building); err != nil {
 			return usagef("--building: %w", err)
 		}
+	}
+	if cmd.Flags().Changed("floor") || f.building != "" && !cmd.Flags().Changed("bbox") {
+		f.Floor = &f.floor
 	}
 	var result struct {
 		File   string `json:"file"`

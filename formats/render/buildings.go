@@ -38,7 +38,7 @@ func (d *drawing) drawBuilding(_ geom.Tile, rows *city.BuildingRows, i int) erro
 		}
 	}
 	if refOf(rows, i) == d.Building {
-		d.outline(pen{depth: depthOverlays, colour: highlight, width: 3}, footprint)
+		d.outline(pen{depth: depthFloors - 1, colour: highlight, width: 3}, footprint)
 	}
 	return nil
 }

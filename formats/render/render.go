@@ -31,7 +31,8 @@ var ErrOptions = errors.New("cannot draw")
 // Options say what to draw. The zero value draws the base map of the whole city.
 type Options struct {
 	Box      *geom.Box // The view; by default around Building, or else around all buildings.
-	Building osmid.Ref // To highlight.
+	Building osmid.Ref // To highlight. Without a box, only its roof is lifted.
+	Floor    *int      // The floor to draw without a roof; 0 is the ground floor.
 	Show     []string  // Layers. Overlays alone are drawn on the base map.
 	Size     int
 }
@@ -47,6 +48,8 @@ var layers = []layer{
 	{"roads", false, drawRoads},
 	{"buildings", false, drawBuildings},
 	{"names", false, drawStreetNames},
+	{"rooms", true, drawRooms},
+	{"furniture", true, drawFurniture},
 	{"walkways", true, drawWalkways},
 }
 
@@ -78,6 +81,12 @@ func Draw(ctx context.Context, c *city.City, opts Options) (*image.RGBA, error) 
 	}
 	if opts.Size < SizeMin || opts.Size > SizeMax {
 		return nil, fmt.Errorf("%w at size %d: it must be from %d to %d pixels", ErrOptions, opts.Size, SizeMin, SizeMax)
+	}
+	if opts.Floor != nil && *opts.Floor < 0 {
+		return nil, fmt.Errorf("%w floor %d: floors are counted from 0, the ground floor", ErrOptions, *opts.Floor)
+	}
+	if opts.Floor != nil {
+		opts.Show = append(slices.Clone(opts.Show), "rooms", "furniture")
 	}
 	shown, err := chooseLayers(opts.Show)
 	if err != nil {
@@ -139,7 +148,7 @@ func (d *drawing) frame() (geom.Box, error) {
 	case d.Box != nil:
 		return d.Box.Intersection(span), nil
 	case chosen:
-		return built.Grown(max(length/4, 8*geom.Metre)), nil
+		return built.Grown(max(length/12, 3*geom.Metre)), nil
 	case built.Empty():
 		return span, nil
 	}

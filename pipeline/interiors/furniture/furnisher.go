@@ -84,7 +84,9 @@ func (f *Furnisher) fill(l *line, count int) {
 			continue
 		}
 		for len(f.pieces)-before < count && l.suits(t, f.needs) && t.place(f, t) {
-			f.needs[l.supply] -= t.supplies[l.supply]
+			for supply, slots := range t.supplies {
+				f.needs[supply] -= slots
+			}
 		}
 	}
 }
