@@ -81,6 +81,7 @@ var stages = []stage{
 	{"reading", (*build).readSite},
 	{"buildings", (*build).surveyBuildings},
 	{"streets", (*build).layStreets},
+	{"navmesh", (*build).bakeNavmesh},
 	{"interiors", (*build).planInteriors},
 	{"places", (*build).writeUnits},
 	{"tables", (*build).writeTables},

@@ -5,13 +5,19 @@ import (
 	"errors"
 
 	"citygen/formats/city"
+	"citygen/internal/geom"
 	"citygen/pipeline/navigate"
 	"citygen/pipeline/streets"
 	"citygen/pipeline/streets/roads"
+	"citygen/pipeline/streets/surfaces"
 )
 
 // streetPlan is what later stages need of the streets.
-type streetPlan struct{ *streets.Streets }
+type streetPlan struct {
+	*streets.Streets
+	surfaces map[geom.Tile][]surfaces.Surface // Of the settled tiles.
+	walking  *city.WalkTables
+}
 
 func (b *build) layStreets(ctx context.Context) (err error) {
 	b.streets.Streets, err = streets.Lay(ctx, b.site, b.buildings, streets.Options{Catalog: b.Catalog, DrivingSide: b.DrivingSide, Workers: b.Workers, Report: b.report})
@@ -22,10 +28,13 @@ func (b *build) layStreets(ctx context.Context) (err error) {
 	if b.streets.Roads.LeftHand {
 		b.manifest.DrivingSide = roads.KeepLeft.String()
 	}
+	if err := b.pave(ctx); err != nil {
+		return err
+	}
 	if err := b.writeStreetLayers(ctx); err != nil {
 		return err
 	}
-	walking, err := navigate.BakeWalking(ctx, b.streets.WalkGraph(), b.Workers)
+	b.streets.walking, err = navigate.BakeWalking(ctx, b.streets.WalkGraph(), b.Workers)
 	if err != nil {
 		return err
 	}
@@ -33,7 +42,22 @@ func (b *build) layStreets(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return errors.Join(walking.Write(b.writer), vehicles.Write(b.writer))
+	return errors.Join(b.streets.walking.Write(b.writer), vehicles.Write(b.writer))
+}
+
+// pave works out the surfaces once, for all the stages that need them.
+func (b *build) pave(ctx context.Context) error {
+	tiles := b.site.Settled
+	paved := make([][]surfaces.Surface, len(tiles))
+	err := b.each(ctx, len(tiles), func(_, i int) error {
+		paved[i] = b.streets.Surfaces(tiles[i])
+		return nil
+	})
+	b.streets.surfaces = make(map[geom.Tile][]surfaces.Surface, len(tiles))
+	for i, tile := range tiles {
+		b.streets.surfaces[tile] = paved[i]
+	}
+	return err
 }
 
 // entranceNode returns the walking node at a building's main door, or city.NoNode if that reaches no street.

@@ -76,7 +76,7 @@ func (b *build) areaRows(tile geom.Tile) (rows *city.AreaRows, openSea bool) {
 		}
 	}
 	if settled {
-		for _, s := range b.streets.Surfaces(tile) {
+		for _, s := range b.streets.surfaces[tile] {
 			add(osmid.Ref{}, s.Kind.String(), s.Level, s.Polygon)
 		}
 	}

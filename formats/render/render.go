@@ -50,6 +50,7 @@ var layers = []layer{
 	{"names", false, drawStreetNames},
 	{"rooms", true, drawRooms},
 	{"furniture", true, drawFurniture},
+	{"navmesh", true, drawNavmesh},
 	{"walkways", true, drawWalkways},
 }
 

@@ -1,0 +1,70 @@
+package verify
+
+import (
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/navmesh"
+	"citygen/internal/outdoors"
+	"citygen/internal/parallel"
+)
+
+const ruleNavmesh = "navmesh"
+
+// checkNavmesh requires sound meshes whose seams match, and a way to every outdoor slot.
+func checkNavmesh(a *audit) error {
+	shelves := make([]*outdoors.Shelf, parallel.Workers(0))
+	for i := range shelves {
+		shelves[i] = outdoors.NewShelf(a.city)
+		defer shelves[i].Close()
+	}
+	tiles := city.Navmesh.Tiles(a.city, geom.Around(geom.Point{}, 2*geom.Reach))
+	err := parallel.Try(a.ctx, 0, len(tiles), func(worker, i int) error {
+		shelves[worker].Tidy()
+		a.checkSeams(shelves[worker], tiles[i])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.checkSeats()
+}
+
+func (a *audit) checkSeams(shelf *outdoors.Shelf, at geom.Tile) {
+	tile, path := shelf.Tile(at), city.Navmesh.Path(at)
+	if err := shelf.Err(); err != nil {
+		a.fail(ruleNavmesh, path, "%v", err)
+	}
+	for row, level := range tile.Level {
+		for _, next := range [...]geom.Tile{{X: at.X - 1, Y: at.Y}, {X: at.X + 1, Y: at.Y}, {X: at.X, Y: at.Y - 1}, {X: at.X, Y: at.Y + 1}} {
+			if gap, found := navmesh.SeamGap(&tile.Meshes[row], shelf.Mesh(next, level), next); found {
+				a.fail(ruleNavmesh, path, "level %d is open from %v to %v, where tile %v is not", level, gap.Min, gap.Max, next)
+			}
+		}
+	}
+}
+
+// checkSeats walks to each outdoor slot, which must be no further than the city says.
+func (a *audit) checkSeats() error {
+	places, err := outdoors.Open(a.city)
+	if err != nil {
+		a.fail(ruleNavmesh, city.Units.Path(), "%v", err)
+		return nil
+	}
+	finder := places.NewFinder()
+	defer finder.Close()
+	var path geom.Line
+	for unit, layout := range places.Units.Layout {
+		if places.Units.Kind[unit] != city.UnitOutdoors {
+			continue
+		}
+		for slot := layout.FirstSlot; slot < layout.FirstSlot+layout.Slots; slot++ {
+			path, err = finder.AppendFromNode(path[:0], outdoors.End{Unit: uint32(unit), Slot: slot, Held: true})
+			if baked := layout.FromStreet(places.Slots.Layout[slot]); err != nil {
+				a.fail(ruleNavmesh, city.Slots.Path(), "slot %d: %v", slot, err)
+			} else if path.Len() > baked {
+				a.fail(ruleNavmesh, city.Slots.Path(), "slot %d is %d cm from the street, not %d", slot, path.Len(), baked)
+			}
+		}
+	}
+	return a.ctx.Err()
+}

@@ -1,0 +1,106 @@
+package outdoors
+
+import (
+	"citygen/internal/geom"
+	"citygen/internal/navmesh"
+	"citygen/internal/walking"
+)
+
+// skipMax is how many corners one shortcut may leave out. It keeps pulling linear in the length.
+const skipMax = 12
+
+// Pull appends a path along the walking network to dst, without the corners that it can do
+// without. A shortcut stays within the width of the way, so on its pavement or crossing, and is
+// taken only if the navmesh is clear all along it. The waypoints that remain keep their costs.
+func (w *Walker) Pull(dst, path []walking.Waypoint) []walking.Waypoint {
+	path = straighten(path)
+	if len(path) == 0 {
+		return dst
+	}
+	dst = append(dst, path[0])
+	var here navmesh.Spot // That of path[0], if it is known.
+	for len(path) > 1 {
+		next := 1
+		if last := lastWithinWay(path); last > 1 {
+			next, here = w.shortcut(path[:last+1], here)
+		} else {
+			here.Mesh = nil
+		}
+		dst, path = append(dst, path[next]), path[next:]
+		if len(path) > 1 && path[1].Level != path[0].Level {
+			here.Mesh = nil
+		}
+	}
+	return dst
+}
+
+// straighten drops, in place, the waypoints that are no corners, such as those before each door of a street.
+func straighten(path []walking.Waypoint) []walking.Waypoint {
+	if len(path) < 3 {
+		return path
+	}
+	kept := 1
+	for i := 1; i < len(path)-1; i++ {
+		before, here, after := &path[kept-1], &path[i], &path[i+1]
+		in, out := here.At.Sub(before.At), after.At.Sub(here.At)
+		// Only rounding has moved it off the line: the line is at least as long as its longer side.
+		whole := after.At.Sub(before.At)
+		straight := geom.Abs(in.Cross(out)) <= int64(max(geom.Abs(whole.X), geom.Abs(whole.Y))) && in.Dot(out) >= 0
+		if !straight || here.Level != after.Level || here.Width != after.Width {
+			path[kept] = *here
+			kept++
+		}
+	}
+	path[kept] = path[len(path)-1]
+	return path[:kept+1]
+}
+
+// lastWithinWay returns the furthest waypoint that a line from the first reaches without leaving the way or its level.
+func lastWithinWay(path []walking.Waypoint) int {
+	last := 1
+	for ; last+1 < len(path) && last <= skipMax && path[last+1].Level == path[1].Level; last++ {
+		if !withinWay(path[:last+2]) {
+			break
+		}
+	}
+	return last
+}
+
+// withinWay reports whether a body that walks straight from the first waypoint to the last stays on the way at each corner.
+func withinWay(path []walking.Waypoint) bool {
+	start := path[0].At
+	line := path[len(path)-1].At.Sub(start)
+	length2 := float64(line.Dot(line))
+	for i := len(path) - 2; i > 0; i-- {
+		room := float64(max(min(path[i].Width, path[i+1].Width)/2-navmesh.BodyRadius, 1))
+		corner := path[i].At.Sub(start)
+		aside, along := float64(line.Cross(corner)), line.Dot(corner)
+		if aside*aside > room*room*length2 || along < 0 || float64(along) > length2 {
+			return false
+		}
+	}
+	return true
+}
+
+// shortcut returns the last waypoint, or else one half as far and so on, that is in sight of the first.
+func (w *Walker) shortcut(path []walking.Waypoint, here navmesh.Spot) (int, navmesh.Spot) {
+	tiles := w.within(geom.Around(geom.Point{}, geom.Reach), path[1].Level)
+	if here.Mesh == nil {
+		mesh, ok := tiles.Mesh(geom.TileOf(path[0].At)), false
+		if mesh != nil {
+			here, ok = mesh.Locate(path[0].At, 0)
+		}
+		if !ok {
+			return 1, navmesh.Spot{}
+		}
+	}
+	for last := len(path) - 1; last > 1; last = (last + 1) / 2 {
+		if last < len(path)-1 && !withinWay(path[:last+1]) {
+			continue
+		}
+		if there, ok := navmesh.Sight(tiles, here, path[last].At); ok {
+			return last, there
+		}
+	}
+	return 1, navmesh.Spot{}
+}

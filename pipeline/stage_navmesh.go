@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"context"
+
+	"citygen/formats/city"
+	"citygen/internal/outdoors"
+	"citygen/internal/parallel"
+	"citygen/internal/walking"
+	"citygen/pipeline/navigate/terrain"
+	"citygen/pipeline/units"
+)
+
+// bakeNavmesh stores the outdoor navmesh, and lists the outdoor units that can be reached on it.
+func (b *build) bakeNavmesh(ctx context.Context) error {
+	tiles := b.site.Settled
+	meshes, err := terrain.Bake(ctx, &terrain.Town{
+		Tiles: tiles, Streets: b.streets.Streets, Surfaces: b.streets.surfaces, Objects: b.objects, Catalog: b.Catalog, Workers: b.Workers,
+	})
+	if err != nil {
+		return err
+	}
+	network := walking.New(b.streets.walking)
+	b.streets.surfaces, b.streets.walking = nil, nil
+	doors := make([]uint32, len(b.buildings))
+	for i := range doors {
+		doors[i] = b.streets.entranceNode(i)
+	}
+	anchors := outdoors.NewAnchors(network, doors)
+	placers := make([]*terrain.Placer, parallel.Workers(b.Workers))
+	for i := range placers {
+		placers[i] = terrain.NewPlacer(meshes, anchors, &network.Nodes, b.Catalog, b.report)
+	}
+	return b.each(ctx, len(tiles), func(worker, i int) error {
+		var listing units.Listing
+		rows := placers[worker].Place(tiles[i], b.objects[tiles[i]], &listing)
+		b.units.Put(tiles[i], &listing)
+		return city.Navmesh.Write(b.writer, tiles[i], rows)
+	})
+}
