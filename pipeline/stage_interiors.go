@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 
 	"citygen/formats/city"
 	"citygen/formats/interior"
@@ -10,6 +11,7 @@ import (
 	"citygen/internal/parallel"
 	"citygen/pipeline/buildings"
 	"citygen/pipeline/interiors"
+	"citygen/pipeline/navigate/floors"
 )
 
 // capacity is how many a building houses and employs.
@@ -19,6 +21,7 @@ type capacity struct{ homes, beds, jobs int }
 type planner struct {
 	*build
 	generator  *interiors.Generator
+	baker      *floors.Baker
 	census     interior.Census
 	footprints *geom.Index
 	input      interiors.Building
@@ -32,7 +35,7 @@ func (b *build) planInteriors(ctx context.Context) error {
 	footprints := geom.NewIndex(len(b.buildings), func(i int) geom.Box { return b.buildings[i].Footprint.Bounds() })
 	planners := make([]planner, parallel.Workers(b.Workers))
 	for i := range planners {
-		planners[i] = planner{build: b, generator: interiors.NewGenerator(rules, b.Seed), census: census, footprints: footprints}
+		planners[i] = planner{build: b, generator: interiors.NewGenerator(rules, b.Seed), baker: floors.NewBaker(b.Catalog, b.report), census: census, footprints: footprints}
 	}
 	return b.each(ctx, len(b.blocks), func(worker, i int) error { return planners[worker].planBlock(b.blocks[i]) })
 }
@@ -49,12 +52,13 @@ func (p *planner) planBlock(owned block) error {
 			p.report.Add(code, building.Ref)
 		}
 		if len(in.Plans) > 0 {
+			p.baker.Add(building, &p.streets.Access[i], in)
 			holds := p.census.Count(in)
 			p.capacities[i] = capacity{holds.Homes, holds.Beds, holds.Jobs}
 			p.rows.Append(in, building.Footprint.Bounds())
 		}
 	}
-	return city.Interiors.Write(p.writer, owned.tile, &p.rows)
+	return errors.Join(city.Interiors.Write(p.writer, owned.tile, &p.rows), p.baker.Finish(p.writer, owned.tile, &p.units))
 }
 
 // describe gathers what earlier stages know of building i. The result lasts until the next call.

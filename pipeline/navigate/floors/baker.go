@@ -68,12 +68,9 @@ func NewBaker(cat *catalog.Catalog, rep *report.Report) *Baker {
 	return b
 }
 
-// Add bakes the next building of the tile, in order of id. It may remove furniture from the
+// Add bakes the tile's next building with any plans, in order of id. It may remove furniture from the
 // interior, and unmark a home that is then left with no bed.
 func (b *Baker) Add(building *buildings.Building, doors *access.Access, in *interior.Interior) {
-	if len(in.Plans) == 0 {
-		return
-	}
 	b.building, b.access, b.in = building, doors, in
 	b.rooms, b.slots, b.packed = b.rooms[:0], b.slots[:0], len(b.meshes.Rooms.Values)
 	b.stairs.reset(in.Shafts)
