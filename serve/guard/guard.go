@@ -1,0 +1,57 @@
+// Package guard tells who sent a request and from which page, and limits what one address may do.
+package guard
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// networkBitsV6 is the part of an IPv6 address that names a subscriber, who may pick the rest freely.
+const networkBitsV6 = 64
+
+// Trust says whom the server believes. The zero value trusts no proxy and no other site.
+type Trust struct {
+	Proxies []netip.Prefix // Their X-Forwarded-For is believed.
+	Origins []string       // Such as "https://city.example.org", besides the request's own host.
+}
+
+// Address returns the key under which a client is limited: its IPv4 address or its IPv6 network.
+// It follows X-Forwarded-For from the right for as long as the sender is a trusted proxy, since
+// a client can write whatever it likes on the left.
+func (t Trust) Address(r *http.Request) netip.Addr {
+	address := parseAddress(r.RemoteAddr)
+	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
+	for _, hop := range slices.Backward(hops) {
+		sender := parseAddress(strings.TrimSpace(hop))
+		if !sender.IsValid() || !slices.ContainsFunc(t.Proxies, func(p netip.Prefix) bool { return p.Contains(address) }) {
+			break
+		}
+		address = sender
+	}
+	if address.Is6() {
+		return netip.PrefixFrom(address, networkBitsV6).Masked().Addr()
+	}
+	return address
+}
+
+// parseAddress takes an address with or without a port, and returns the zero one for anything else.
+func parseAddress(text string) netip.Addr {
+	address, err := netip.ParseAddr(text)
+	if err != nil {
+		withPort, _ := netip.ParseAddrPort(text)
+		address = withPort.Addr()
+	}
+	return address.Unmap().WithZone("")
+}
+
+// AllowsOrigin accepts this server's own pages, those of the trusted origins, and programs, which
+// send no origin.
+func (t Trust) AllowsOrigin(r *http.Request) bool {
+	header := r.Header.Get("Origin")
+	origin, err := url.Parse(header)
+	return header == "" || err == nil && origin.Host != "" && strings.EqualFold(origin.Host, r.Host) ||
+		slices.ContainsFunc(t.Origins, func(trusted string) bool { return strings.EqualFold(strings.TrimSuffix(trusted, "/"), header) })
+}
