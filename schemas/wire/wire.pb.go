@@ -70,22 +70,89 @@ func (Lod) EnumDescriptor() ([]byte, []int) {
 	return file_wire_proto_rawDescGZIP(), []int{0}
 }
 
-// All but ERROR_CODE_BAD_VIEW are followed by a close with status 4000 plus the code.
+type VoteOutcome int32
+
+const (
+	VoteOutcome_VOTE_OUTCOME_OPEN      VoteOutcome = 0
+	VoteOutcome_VOTE_OUTCOME_PASSED    VoteOutcome = 1
+	VoteOutcome_VOTE_OUTCOME_REJECTED  VoteOutcome = 2 // Half or more were against.
+	VoteOutcome_VOTE_OUTCOME_TIMED_OUT VoteOutcome = 3
+)
+
+// Enum value maps for VoteOutcome.
+var (
+	VoteOutcome_name = map[int32]string{
+		0: "VOTE_OUTCOME_OPEN",
+		1: "VOTE_OUTCOME_PASSED",
+		2: "VOTE_OUTCOME_REJECTED",
+		3: "VOTE_OUTCOME_TIMED_OUT",
+	}
+	VoteOutcome_value = map[string]int32{
+		"VOTE_OUTCOME_OPEN":      0,
+		"VOTE_OUTCOME_PASSED":    1,
+		"VOTE_OUTCOME_REJECTED":  2,
+		"VOTE_OUTCOME_TIMED_OUT": 3,
+	}
+)
+
+func (x VoteOutcome) Enum() *VoteOutcome {
+	p := new(VoteOutcome)
+	*p = x
+	return p
+}
+
+func (x VoteOutcome) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (VoteOutcome) Descriptor() protoreflect.EnumDescriptor {
+	return file_wire_proto_enumTypes[1].Descriptor()
+}
+
+func (VoteOutcome) Type() protoreflect.EnumType {
+	return &file_wire_proto_enumTypes[1]
+}
+
+func (x VoteOutcome) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use VoteOutcome.Descriptor instead.
+func (VoteOutcome) EnumDescriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{1}
+}
+
 type ErrorCode int32
 
 const (
-	ErrorCode_ERROR_CODE_INTERNAL       ErrorCode = 0
-	ErrorCode_ERROR_CODE_VERSION        ErrorCode = 1
-	ErrorCode_ERROR_CODE_BAD_MESSAGE    ErrorCode = 2
-	ErrorCode_ERROR_CODE_BAD_NICKNAME   ErrorCode = 3
-	ErrorCode_ERROR_CODE_NO_SUCH_ROOM   ErrorCode = 4
-	ErrorCode_ERROR_CODE_ROOM_NOT_READY ErrorCode = 5
-	ErrorCode_ERROR_CODE_ROOM_FULL      ErrorCode = 6
-	ErrorCode_ERROR_CODE_ROOM_CLOSED    ErrorCode = 7
-	ErrorCode_ERROR_CODE_BAD_VIEW       ErrorCode = 8
-	ErrorCode_ERROR_CODE_TOO_SLOW       ErrorCode = 9
-	ErrorCode_ERROR_CODE_TOO_FAST       ErrorCode = 10
-	ErrorCode_ERROR_CODE_JOIN_TIMEOUT   ErrorCode = 11
+	ErrorCode_ERROR_CODE_INTERNAL           ErrorCode = 0
+	ErrorCode_ERROR_CODE_VERSION            ErrorCode = 1
+	ErrorCode_ERROR_CODE_BAD_MESSAGE        ErrorCode = 2
+	ErrorCode_ERROR_CODE_BAD_NICKNAME       ErrorCode = 3
+	ErrorCode_ERROR_CODE_NO_SUCH_ROOM       ErrorCode = 4
+	ErrorCode_ERROR_CODE_ROOM_NOT_READY     ErrorCode = 5
+	ErrorCode_ERROR_CODE_ROOM_FULL          ErrorCode = 6
+	ErrorCode_ERROR_CODE_ROOM_CLOSED        ErrorCode = 7
+	ErrorCode_ERROR_CODE_BAD_VIEW           ErrorCode = 8
+	ErrorCode_ERROR_CODE_TOO_SLOW           ErrorCode = 9
+	ErrorCode_ERROR_CODE_TOO_FAST           ErrorCode = 10
+	ErrorCode_ERROR_CODE_JOIN_TIMEOUT       ErrorCode = 11
+	ErrorCode_ERROR_CODE_NICKNAME_TAKEN     ErrorCode = 12
+	ErrorCode_ERROR_CODE_SESSION_REPLACED   ErrorCode = 13
+	ErrorCode_ERROR_CODE_SILENT             ErrorCode = 14
+	ErrorCode_ERROR_CODE_SERVER_STOPPING    ErrorCode = 15
+	ErrorCode_ERROR_CODE_TOO_MANY_ROOMS     ErrorCode = 16
+	ErrorCode_ERROR_CODE_ROOM_UNAVAILABLE   ErrorCode = 17
+	ErrorCode_ERROR_CODE_BAD_PROPOSAL       ErrorCode = 18
+	ErrorCode_ERROR_CODE_VOTE_IN_PROGRESS   ErrorCode = 19
+	ErrorCode_ERROR_CODE_VOTE_COOLDOWN      ErrorCode = 20
+	ErrorCode_ERROR_CODE_BAD_INTERVENTION   ErrorCode = 21
+	ErrorCode_ERROR_CODE_INTERVENTION_LIMIT ErrorCode = 22
+	ErrorCode_ERROR_CODE_INTERVENTIONS_OFF  ErrorCode = 23
+	ErrorCode_ERROR_CODE_NOT_RECORDED       ErrorCode = 24
+	// Only the HTTP API gives these.
+	ErrorCode_ERROR_CODE_BAD_POPULATION ErrorCode = 25
+	ErrorCode_ERROR_CODE_SAVES_FULL     ErrorCode = 26
 )
 
 // Enum value maps for ErrorCode.
@@ -103,20 +170,50 @@ var (
 		9:  "ERROR_CODE_TOO_SLOW",
 		10: "ERROR_CODE_TOO_FAST",
 		11: "ERROR_CODE_JOIN_TIMEOUT",
+		12: "ERROR_CODE_NICKNAME_TAKEN",
+		13: "ERROR_CODE_SESSION_REPLACED",
+		14: "ERROR_CODE_SILENT",
+		15: "ERROR_CODE_SERVER_STOPPING",
+		16: "ERROR_CODE_TOO_MANY_ROOMS",
+		17: "ERROR_CODE_ROOM_UNAVAILABLE",
+		18: "ERROR_CODE_BAD_PROPOSAL",
+		19: "ERROR_CODE_VOTE_IN_PROGRESS",
+		20: "ERROR_CODE_VOTE_COOLDOWN",
+		21: "ERROR_CODE_BAD_INTERVENTION",
+		22: "ERROR_CODE_INTERVENTION_LIMIT",
+		23: "ERROR_CODE_INTERVENTIONS_OFF",
+		24: "ERROR_CODE_NOT_RECORDED",
+		25: "ERROR_CODE_BAD_POPULATION",
+		26: "ERROR_CODE_SAVES_FULL",
 	}
 	ErrorCode_value = map[string]int32{
-		"ERROR_CODE_INTERNAL":       0,
-		"ERROR_CODE_VERSION":        1,
-		"ERROR_CODE_BAD_MESSAGE":    2,
-		"ERROR_CODE_BAD_NICKNAME":   3,
-		"ERROR_CODE_NO_SUCH_ROOM":   4,
-		"ERROR_CODE_ROOM_NOT_READY": 5,
-		"ERROR_CODE_ROOM_FULL":      6,
-		"ERROR_CODE_ROOM_CLOSED":    7,
-		"ERROR_CODE_BAD_VIEW":       8,
-		"ERROR_CODE_TOO_SLOW":       9,
-		"ERROR_CODE_TOO_FAST":       10,
-		"ERROR_CODE_JOIN_TIMEOUT":   11,
+		"ERROR_CODE_INTERNAL":           0,
+		"ERROR_CODE_VERSION":            1,
+		"ERROR_CODE_BAD_MESSAGE":        2,
+		"ERROR_CODE_BAD_NICKNAME":       3,
+		"ERROR_CODE_NO_SUCH_ROOM":       4,
+		"ERROR_CODE_ROOM_NOT_READY":     5,
+		"ERROR_CODE_ROOM_FULL":          6,
+		"ERROR_CODE_ROOM_CLOSED":        7,
+		"ERROR_CODE_BAD_VIEW":           8,
+		"ERROR_CODE_TOO_SLOW":           9,
+		"ERROR_CODE_TOO_FAST":           10,
+		"ERROR_CODE_JOIN_TIMEOUT":       11,
+		"ERROR_CODE_NICKNAME_TAKEN":     12,
+		"ERROR_CODE_SESSION_REPLACED":   13,
+		"ERROR_CODE_SILENT":             14,
+		"ERROR_CODE_SERVER_STOPPING":    15,
+		"ERROR_CODE_TOO_MANY_ROOMS":     16,
+		"ERROR_CODE_ROOM_UNAVAILABLE":   17,
+		"ERROR_CODE_BAD_PROPOSAL":       18,
+		"ERROR_CODE_VOTE_IN_PROGRESS":   19,
+		"ERROR_CODE_VOTE_COOLDOWN":      20,
+		"ERROR_CODE_BAD_INTERVENTION":   21,
+		"ERROR_CODE_INTERVENTION_LIMIT": 22,
+		"ERROR_CODE_INTERVENTIONS_OFF":  23,
+		"ERROR_CODE_NOT_RECORDED":       24,
+		"ERROR_CODE_BAD_POPULATION":     25,
+		"ERROR_CODE_SAVES_FULL":         26,
 	}
 )
 
@@ -131,11 +228,11 @@ func (x ErrorCode) String() string {
 }
 
 func (ErrorCode) Descriptor() protoreflect.EnumDescriptor {
-	return file_wire_proto_enumTypes[1].Descriptor()
+	return file_wire_proto_enumTypes[2].Descriptor()
 }
 
 func (ErrorCode) Type() protoreflect.EnumType {
-	return &file_wire_proto_enumTypes[1]
+	return &file_wire_proto_enumTypes[2]
 }
 
 func (x ErrorCode) Number() protoreflect.EnumNumber {
@@ -144,7 +241,7 @@ func (x ErrorCode) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ErrorCode.Descriptor instead.
 func (ErrorCode) EnumDescriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{1}
+	return file_wire_proto_rawDescGZIP(), []int{2}
 }
 
 // Each binary WebSocket message from a client is one of these.
@@ -156,6 +253,9 @@ type ClientMessage struct {
 	//	*ClientMessage_Subscribe
 	//	*ClientMessage_Ack
 	//	*ClientMessage_Ping
+	//	*ClientMessage_Propose
+	//	*ClientMessage_Vote
+	//	*ClientMessage_Intervene
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -234,6 +334,33 @@ func (x *ClientMessage) GetPing() *Ping {
 	return nil
 }
 
+func (x *ClientMessage) GetPropose() *Propose {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Propose); ok {
+			return x.Propose
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetVote() *Vote {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Vote); ok {
+			return x.Vote
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetIntervene() *Intervene {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Intervene); ok {
+			return x.Intervene
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -254,6 +381,18 @@ type ClientMessage_Ping struct {
 	Ping *Ping `protobuf:"bytes,4,opt,name=ping,proto3,oneof"`
 }
 
+type ClientMessage_Propose struct {
+	Propose *Propose `protobuf:"bytes,10,opt,name=propose,proto3,oneof"`
+}
+
+type ClientMessage_Vote struct {
+	Vote *Vote `protobuf:"bytes,11,opt,name=vote,proto3,oneof"`
+}
+
+type ClientMessage_Intervene struct {
+	Intervene *Intervene `protobuf:"bytes,12,opt,name=intervene,proto3,oneof"`
+}
+
 func (*ClientMessage_Join) isClientMessage_Body() {}
 
 func (*ClientMessage_Subscribe) isClientMessage_Body() {}
@@ -261,6 +400,12 @@ func (*ClientMessage_Subscribe) isClientMessage_Body() {}
 func (*ClientMessage_Ack) isClientMessage_Body() {}
 
 func (*ClientMessage_Ping) isClientMessage_Body() {}
+
+func (*ClientMessage_Propose) isClientMessage_Body() {}
+
+func (*ClientMessage_Vote) isClientMessage_Body() {}
+
+func (*ClientMessage_Intervene) isClientMessage_Body() {}
 
 // Each binary WebSocket message from the server is one of these.
 type ServerMessage struct {
@@ -272,6 +417,11 @@ type ServerMessage struct {
 	//	*ServerMessage_Delta
 	//	*ServerMessage_Pong
 	//	*ServerMessage_Error
+	//	*ServerMessage_Clock
+	//	*ServerMessage_Players
+	//	*ServerMessage_VoteState
+	//	*ServerMessage_Intervened
+	//	*ServerMessage_Event
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -359,6 +509,51 @@ func (x *ServerMessage) GetError() *Error {
 	return nil
 }
 
+func (x *ServerMessage) GetClock() *Clock {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Clock); ok {
+			return x.Clock
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetPlayers() *Players {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Players); ok {
+			return x.Players
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetVoteState() *VoteState {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_VoteState); ok {
+			return x.VoteState
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetIntervened() *Intervened {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Intervened); ok {
+			return x.Intervened
+		}
+	}
+	return nil
+}
+
+func (x *ServerMessage) GetEvent() *Event {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Event); ok {
+			return x.Event
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -383,6 +578,26 @@ type ServerMessage_Error struct {
 	Error *Error `protobuf:"bytes,5,opt,name=error,proto3,oneof"`
 }
 
+type ServerMessage_Clock struct {
+	Clock *Clock `protobuf:"bytes,10,opt,name=clock,proto3,oneof"`
+}
+
+type ServerMessage_Players struct {
+	Players *Players `protobuf:"bytes,11,opt,name=players,proto3,oneof"`
+}
+
+type ServerMessage_VoteState struct {
+	VoteState *VoteState `protobuf:"bytes,12,opt,name=vote_state,json=voteState,proto3,oneof"`
+}
+
+type ServerMessage_Intervened struct {
+	Intervened *Intervened `protobuf:"bytes,13,opt,name=intervened,proto3,oneof"`
+}
+
+type ServerMessage_Event struct {
+	Event *Event `protobuf:"bytes,14,opt,name=event,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_Snapshot) isServerMessage_Body() {}
@@ -393,6 +608,16 @@ func (*ServerMessage_Pong) isServerMessage_Body() {}
 
 func (*ServerMessage_Error) isServerMessage_Body() {}
 
+func (*ServerMessage_Clock) isServerMessage_Body() {}
+
+func (*ServerMessage_Players) isServerMessage_Body() {}
+
+func (*ServerMessage_VoteState) isServerMessage_Body() {}
+
+func (*ServerMessage_Intervened) isServerMessage_Body() {}
+
+func (*ServerMessage_Event) isServerMessage_Body() {}
+
 // Join is a client's first message. Its field numbers, and those of Error, never change, so that
 // any client can be told that it is too old.
 type Join struct {
@@ -400,6 +625,7 @@ type Join struct {
 	Room          string                 `protobuf:"bytes,1,opt,name=room,proto3" json:"room,omitempty"` // An id from /api/rooms, or empty for the first room.
 	Nickname      string                 `protobuf:"bytes,2,opt,name=nickname,proto3" json:"nickname,omitempty"`
 	ClientVersion uint32                 `protobuf:"varint,3,opt,name=client_version,json=clientVersion,proto3" json:"client_version,omitempty"` // The protocol version that the client speaks.
+	Session       string                 `protobuf:"bytes,4,opt,name=session,proto3" json:"session,omitempty"`                                   // From an earlier Welcome, to take that seat again. One that has lapsed is ignored.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -453,6 +679,13 @@ func (x *Join) GetClientVersion() uint32 {
 		return x.ClientVersion
 	}
 	return 0
+}
+
+func (x *Join) GetSession() string {
+	if x != nil {
+		return x.Session
+	}
+	return ""
 }
 
 // Subscribe says what the client is looking at, in place of any earlier one.
@@ -740,9 +973,14 @@ type Welcome struct {
 	RoomInfo        *RoomInfo              `protobuf:"bytes,1,opt,name=room_info,json=roomInfo,proto3" json:"room_info,omitempty"`
 	Tick            uint32                 `protobuf:"varint,2,opt,name=tick,proto3" json:"tick,omitempty"`
 	CityManifestUrl string                 `protobuf:"bytes,3,opt,name=city_manifest_url,json=cityManifestUrl,proto3" json:"city_manifest_url,omitempty"` // A path on this server. The city's files lie beside it.
-	Session         string                 `protobuf:"bytes,4,opt,name=session,proto3" json:"session,omitempty"`
+	Session         string                 `protobuf:"bytes,4,opt,name=session,proto3" json:"session,omitempty"`                                          // A secret. Keep it, and send it in the next Join.
 	TimeMs          int64                  `protobuf:"varint,5,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
 	Limits          *Limits                `protobuf:"bytes,6,opt,name=limits,proto3" json:"limits,omitempty"`
+	Nickname        string                 `protobuf:"bytes,7,opt,name=nickname,proto3" json:"nickname,omitempty"` // As the room spells it.
+	Clock           *Clock                 `protobuf:"bytes,8,opt,name=clock,proto3" json:"clock,omitempty"`
+	Players         *Players               `protobuf:"bytes,9,opt,name=players,proto3" json:"players,omitempty"`
+	VoteState       *VoteState             `protobuf:"bytes,10,opt,name=vote_state,json=voteState,proto3" json:"vote_state,omitempty"` // Set while a vote is open.
+	Events          []*Event               `protobuf:"bytes,11,rep,name=events,proto3" json:"events,omitempty"`                        // The latest, oldest first.
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -819,6 +1057,41 @@ func (x *Welcome) GetLimits() *Limits {
 	return nil
 }
 
+func (x *Welcome) GetNickname() string {
+	if x != nil {
+		return x.Nickname
+	}
+	return ""
+}
+
+func (x *Welcome) GetClock() *Clock {
+	if x != nil {
+		return x.Clock
+	}
+	return nil
+}
+
+func (x *Welcome) GetPlayers() *Players {
+	if x != nil {
+		return x.Players
+	}
+	return nil
+}
+
+func (x *Welcome) GetVoteState() *VoteState {
+	if x != nil {
+		return x.VoteState
+	}
+	return nil
+}
+
+func (x *Welcome) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
 type RoomInfo struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -826,8 +1099,10 @@ type RoomInfo struct {
 	CityDigest    string                 `protobuf:"bytes,3,opt,name=city_digest,json=cityDigest,proto3" json:"city_digest,omitempty"`
 	Seed          uint64                 `protobuf:"varint,4,opt,name=seed,proto3" json:"seed,omitempty"`
 	Residents     uint32                 `protobuf:"varint,5,opt,name=residents,proto3" json:"residents,omitempty"`
-	Speed         uint32                 `protobuf:"varint,6,opt,name=speed,proto3" json:"speed,omitempty"` // Game seconds to a real second.
 	TickMs        uint32                 `protobuf:"varint,7,opt,name=tick_ms,json=tickMs,proto3" json:"tick_ms,omitempty"`
+	Packs         []string               `protobuf:"bytes,8,rep,name=packs,proto3" json:"packs,omitempty"`              // Ids, in load order.
+	Speeds        []uint32               `protobuf:"varint,9,rep,packed,name=speeds,proto3" json:"speeds,omitempty"`    // What may be proposed.
+	Suggestions   []string               `protobuf:"bytes,10,rep,name=suggestions,proto3" json:"suggestions,omitempty"` // The ids of the activities that may be suggested. Empty if interventions are off.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -897,13 +1172,6 @@ func (x *RoomInfo) GetResidents() uint32 {
 	return 0
 }
 
-func (x *RoomInfo) GetSpeed() uint32 {
-	if x != nil {
-		return x.Speed
-	}
-	return 0
-}
-
 func (x *RoomInfo) GetTickMs() uint32 {
 	if x != nil {
 		return x.TickMs
@@ -911,13 +1179,36 @@ func (x *RoomInfo) GetTickMs() uint32 {
 	return 0
 }
 
+func (x *RoomInfo) GetPacks() []string {
+	if x != nil {
+		return x.Packs
+	}
+	return nil
+}
+
+func (x *RoomInfo) GetSpeeds() []uint32 {
+	if x != nil {
+		return x.Speeds
+	}
+	return nil
+}
+
+func (x *RoomInfo) GetSuggestions() []string {
+	if x != nil {
+		return x.Suggestions
+	}
+	return nil
+}
+
 type Limits struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	ViewSideCm    uint32                 `protobuf:"varint,1,opt,name=view_side_cm,json=viewSideCm,proto3" json:"view_side_cm,omitempty"`        // The longest side of a Subscribe's rect.
-	Entities      uint32                 `protobuf:"varint,2,opt,name=entities,proto3" json:"entities,omitempty"`                                // The most that a view holds.
-	UnackedFrames uint32                 `protobuf:"varint,3,opt,name=unacked_frames,json=unackedFrames,proto3" json:"unacked_frames,omitempty"` // With this many unacknowledged, frames are merged.
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state                  protoimpl.MessageState `protogen:"open.v1"`
+	ViewSideCm             uint32                 `protobuf:"varint,1,opt,name=view_side_cm,json=viewSideCm,proto3" json:"view_side_cm,omitempty"`        // The longest side of a Subscribe's rect.
+	Entities               uint32                 `protobuf:"varint,2,opt,name=entities,proto3" json:"entities,omitempty"`                                // The most that a view holds.
+	UnackedFrames          uint32                 `protobuf:"varint,3,opt,name=unacked_frames,json=unackedFrames,proto3" json:"unacked_frames,omitempty"` // With this many unacknowledged, frames are merged.
+	Players                uint32                 `protobuf:"varint,10,opt,name=players,proto3" json:"players,omitempty"`
+	InterventionsPerMinute uint32                 `protobuf:"varint,11,opt,name=interventions_per_minute,json=interventionsPerMinute,proto3" json:"interventions_per_minute,omitempty"` // For each player.
+	unknownFields          protoimpl.UnknownFields
+	sizeCache              protoimpl.SizeCache
 }
 
 func (x *Limits) Reset() {
@@ -967,6 +1258,20 @@ func (x *Limits) GetEntities() uint32 {
 func (x *Limits) GetUnackedFrames() uint32 {
 	if x != nil {
 		return x.UnackedFrames
+	}
+	return 0
+}
+
+func (x *Limits) GetPlayers() uint32 {
+	if x != nil {
+		return x.Players
+	}
+	return 0
+}
+
+func (x *Limits) GetInterventionsPerMinute() uint32 {
+	if x != nil {
+		return x.InterventionsPerMinute
 	}
 	return 0
 }
@@ -1305,17 +1610,738 @@ func (x *Moves) GetLevel() []int32 {
 	return nil
 }
 
+// Clock comes when any of its last three fields changes.
+type Clock struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Tick          uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
+	TimeMs        int64                  `protobuf:"varint,2,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	Speed         uint32                 `protobuf:"varint,3,opt,name=speed,proto3" json:"speed,omitempty"`                                       // Game seconds to a real second, as voted. 0 is a pause.
+	SpeedAchieved float32                `protobuf:"fixed32,4,opt,name=speed_achieved,json=speedAchieved,proto3" json:"speed_achieved,omitempty"` // Less than speed while the room cannot keep up.
+	Held          bool                   `protobuf:"varint,5,opt,name=held,proto3" json:"held,omitempty"`                                         // The clock stands because the server cannot record play.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Clock) Reset() {
+	*x = Clock{}
+	mi := &file_wire_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Clock) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Clock) ProtoMessage() {}
+
+func (x *Clock) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Clock.ProtoReflect.Descriptor instead.
+func (*Clock) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *Clock) GetTick() uint32 {
+	if x != nil {
+		return x.Tick
+	}
+	return 0
+}
+
+func (x *Clock) GetTimeMs() int64 {
+	if x != nil {
+		return x.TimeMs
+	}
+	return 0
+}
+
+func (x *Clock) GetSpeed() uint32 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+func (x *Clock) GetSpeedAchieved() float32 {
+	if x != nil {
+		return x.SpeedAchieved
+	}
+	return 0
+}
+
+func (x *Clock) GetHeld() bool {
+	if x != nil {
+		return x.Held
+	}
+	return false
+}
+
+// Players lists those connected, in the order of joining. It comes when that changes.
+type Players struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Nicknames     []string               `protobuf:"bytes,1,rep,name=nicknames,proto3" json:"nicknames,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Players) Reset() {
+	*x = Players{}
+	mi := &file_wire_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Players) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Players) ProtoMessage() {}
+
+func (x *Players) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Players.ProtoReflect.Descriptor instead.
+func (*Players) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Players) GetNicknames() []string {
+	if x != nil {
+		return x.Nicknames
+	}
+	return nil
+}
+
+// Propose opens a vote, with the proposer in favour.
+type Propose struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Types that are valid to be assigned to Question:
+	//
+	//	*Propose_Speed
+	Question      isPropose_Question `protobuf_oneof:"question"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Propose) Reset() {
+	*x = Propose{}
+	mi := &file_wire_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Propose) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Propose) ProtoMessage() {}
+
+func (x *Propose) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Propose.ProtoReflect.Descriptor instead.
+func (*Propose) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Propose) GetQuestion() isPropose_Question {
+	if x != nil {
+		return x.Question
+	}
+	return nil
+}
+
+func (x *Propose) GetSpeed() uint32 {
+	if x != nil {
+		if x, ok := x.Question.(*Propose_Speed); ok {
+			return x.Speed
+		}
+	}
+	return 0
+}
+
+type isPropose_Question interface {
+	isPropose_Question()
+}
+
+type Propose_Speed struct {
+	Speed uint32 `protobuf:"varint,1,opt,name=speed,proto3,oneof"`
+}
+
+func (*Propose_Speed) isPropose_Question() {}
+
+// Vote casts or changes a ballot.
+type Vote struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            uint32                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"` // That of the VoteState.
+	Yes           bool                   `protobuf:"varint,2,opt,name=yes,proto3" json:"yes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Vote) Reset() {
+	*x = Vote{}
+	mi := &file_wire_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Vote) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Vote) ProtoMessage() {}
+
+func (x *Vote) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Vote.ProtoReflect.Descriptor instead.
+func (*Vote) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Vote) GetId() uint32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *Vote) GetYes() bool {
+	if x != nil {
+		return x.Yes
+	}
+	return false
+}
+
+// VoteState comes when a vote opens, changes or ends.
+type VoteState struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            uint32                 `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
+	Proposal      *Propose               `protobuf:"bytes,2,opt,name=proposal,proto3" json:"proposal,omitempty"`
+	Proposer      string                 `protobuf:"bytes,3,opt,name=proposer,proto3" json:"proposer,omitempty"`
+	Yes           []string               `protobuf:"bytes,4,rep,name=yes,proto3" json:"yes,omitempty"` // Nicknames.
+	No            []string               `protobuf:"bytes,5,rep,name=no,proto3" json:"no,omitempty"`
+	Voters        uint32                 `protobuf:"varint,6,opt,name=voters,proto3" json:"voters,omitempty"` // Those connected.
+	Needed        uint32                 `protobuf:"varint,7,opt,name=needed,proto3" json:"needed,omitempty"` // More than half of them.
+	Outcome       VoteOutcome            `protobuf:"varint,8,opt,name=outcome,proto3,enum=citygen.wire.VoteOutcome" json:"outcome,omitempty"`
+	RemainingMs   uint32                 `protobuf:"varint,9,opt,name=remaining_ms,json=remainingMs,proto3" json:"remaining_ms,omitempty"` // Real time until an open vote lapses or, once it has ended, until the next may open.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *VoteState) Reset() {
+	*x = VoteState{}
+	mi := &file_wire_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *VoteState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*VoteState) ProtoMessage() {}
+
+func (x *VoteState) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use VoteState.ProtoReflect.Descriptor instead.
+func (*VoteState) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *VoteState) GetId() uint32 {
+	if x != nil {
+		return x.Id
+	}
+	return 0
+}
+
+func (x *VoteState) GetProposal() *Propose {
+	if x != nil {
+		return x.Proposal
+	}
+	return nil
+}
+
+func (x *VoteState) GetProposer() string {
+	if x != nil {
+		return x.Proposer
+	}
+	return ""
+}
+
+func (x *VoteState) GetYes() []string {
+	if x != nil {
+		return x.Yes
+	}
+	return nil
+}
+
+func (x *VoteState) GetNo() []string {
+	if x != nil {
+		return x.No
+	}
+	return nil
+}
+
+func (x *VoteState) GetVoters() uint32 {
+	if x != nil {
+		return x.Voters
+	}
+	return 0
+}
+
+func (x *VoteState) GetNeeded() uint32 {
+	if x != nil {
+		return x.Needed
+	}
+	return 0
+}
+
+func (x *VoteState) GetOutcome() VoteOutcome {
+	if x != nil {
+		return x.Outcome
+	}
+	return VoteOutcome_VOTE_OUTCOME_OPEN
+}
+
+func (x *VoteState) GetRemainingMs() uint32 {
+	if x != nil {
+		return x.RemainingMs
+	}
+	return 0
+}
+
+// Intervene asks for a change to the world. Each gets one Intervened, or one Error with its request.
+type Intervene struct {
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Request uint32                 `protobuf:"varint,1,opt,name=request,proto3" json:"request,omitempty"` // The client's own number for it, from 1.
+	// Types that are valid to be assigned to Kind:
+	//
+	//	*Intervene_Suggest
+	Kind          isIntervene_Kind `protobuf_oneof:"kind"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Intervene) Reset() {
+	*x = Intervene{}
+	mi := &file_wire_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Intervene) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Intervene) ProtoMessage() {}
+
+func (x *Intervene) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Intervene.ProtoReflect.Descriptor instead.
+func (*Intervene) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *Intervene) GetRequest() uint32 {
+	if x != nil {
+		return x.Request
+	}
+	return 0
+}
+
+func (x *Intervene) GetKind() isIntervene_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return nil
+}
+
+func (x *Intervene) GetSuggest() *Suggest {
+	if x != nil {
+		if x, ok := x.Kind.(*Intervene_Suggest); ok {
+			return x.Suggest
+		}
+	}
+	return nil
+}
+
+type isIntervene_Kind interface {
+	isIntervene_Kind()
+}
+
+type Intervene_Suggest struct {
+	Suggest *Suggest `protobuf:"bytes,2,opt,name=suggest,proto3,oneof"`
+}
+
+func (*Intervene_Suggest) isIntervene_Kind() {}
+
+// Suggest offers one resident something to do now. They may decline.
+type Suggest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Resident      uint32                 `protobuf:"varint,1,opt,name=resident,proto3" json:"resident,omitempty"`
+	Activity      string                 `protobuf:"bytes,2,opt,name=activity,proto3" json:"activity,omitempty"` // One of RoomInfo.suggestions.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Suggest) Reset() {
+	*x = Suggest{}
+	mi := &file_wire_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Suggest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Suggest) ProtoMessage() {}
+
+func (x *Suggest) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Suggest.ProtoReflect.Descriptor instead.
+func (*Suggest) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *Suggest) GetResident() uint32 {
+	if x != nil {
+		return x.Resident
+	}
+	return 0
+}
+
+func (x *Suggest) GetActivity() string {
+	if x != nil {
+		return x.Activity
+	}
+	return ""
+}
+
+// Intervened says that an intervention is on disk and has been applied.
+type Intervened struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Request       uint32                 `protobuf:"varint,1,opt,name=request,proto3" json:"request,omitempty"`
+	Sequence      uint64                 `protobuf:"varint,2,opt,name=sequence,proto3" json:"sequence,omitempty"` // Its number in the room's journal.
+	TimeMs        int64                  `protobuf:"varint,3,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	Outcome       string                 `protobuf:"bytes,4,opt,name=outcome,proto3" json:"outcome,omitempty"` // Of a suggestion: accepted, on_the_move, on_duty, unwilling or nowhere.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Intervened) Reset() {
+	*x = Intervened{}
+	mi := &file_wire_proto_msgTypes[22]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Intervened) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Intervened) ProtoMessage() {}
+
+func (x *Intervened) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[22]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Intervened.ProtoReflect.Descriptor instead.
+func (*Intervened) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{22}
+}
+
+func (x *Intervened) GetRequest() uint32 {
+	if x != nil {
+		return x.Request
+	}
+	return 0
+}
+
+func (x *Intervened) GetSequence() uint64 {
+	if x != nil {
+		return x.Sequence
+	}
+	return 0
+}
+
+func (x *Intervened) GetTimeMs() int64 {
+	if x != nil {
+		return x.TimeMs
+	}
+	return 0
+}
+
+func (x *Intervened) GetOutcome() string {
+	if x != nil {
+		return x.Outcome
+	}
+	return ""
+}
+
+// Event is a line for the room's feed.
+type Event struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	TimeMs        int64                  `protobuf:"varint,1,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`       // joined, left, speed or suggest. Pass over a kind that you do not know.
+	Player        string                 `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`   // The nickname of whoever caused it, if anybody did.
+	Place         *EventPlace            `protobuf:"bytes,4,opt,name=place,proto3" json:"place,omitempty"`     // Unset if it has none.
+	Subject       string                 `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"` // The activity of a suggestion; the new speed, in digits.
+	Outcome       string                 `protobuf:"bytes,6,opt,name=outcome,proto3" json:"outcome,omitempty"` // As in Intervened.
+	Resident      *uint32                `protobuf:"varint,7,opt,name=resident,proto3,oneof" json:"resident,omitempty"`
+	ResidentName  string                 `protobuf:"bytes,8,opt,name=resident_name,json=residentName,proto3" json:"resident_name,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Event) Reset() {
+	*x = Event{}
+	mi := &file_wire_proto_msgTypes[23]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Event) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Event) ProtoMessage() {}
+
+func (x *Event) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[23]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Event.ProtoReflect.Descriptor instead.
+func (*Event) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{23}
+}
+
+func (x *Event) GetTimeMs() int64 {
+	if x != nil {
+		return x.TimeMs
+	}
+	return 0
+}
+
+func (x *Event) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Event) GetPlayer() string {
+	if x != nil {
+		return x.Player
+	}
+	return ""
+}
+
+func (x *Event) GetPlace() *EventPlace {
+	if x != nil {
+		return x.Place
+	}
+	return nil
+}
+
+func (x *Event) GetSubject() string {
+	if x != nil {
+		return x.Subject
+	}
+	return ""
+}
+
+func (x *Event) GetOutcome() string {
+	if x != nil {
+		return x.Outcome
+	}
+	return ""
+}
+
+func (x *Event) GetResident() uint32 {
+	if x != nil && x.Resident != nil {
+		return *x.Resident
+	}
+	return 0
+}
+
+func (x *Event) GetResidentName() string {
+	if x != nil {
+		return x.ResidentName
+	}
+	return ""
+}
+
+type EventPlace struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	X             int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y             int32                  `protobuf:"zigzag32,2,opt,name=y,proto3" json:"y,omitempty"`
+	BuildingId    int64                  `protobuf:"varint,3,opt,name=building_id,json=buildingId,proto3" json:"building_id,omitempty"` // 0 outdoors.
+	Floor         int32                  `protobuf:"zigzag32,4,opt,name=floor,proto3" json:"floor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EventPlace) Reset() {
+	*x = EventPlace{}
+	mi := &file_wire_proto_msgTypes[24]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EventPlace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EventPlace) ProtoMessage() {}
+
+func (x *EventPlace) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[24]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EventPlace.ProtoReflect.Descriptor instead.
+func (*EventPlace) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{24}
+}
+
+func (x *EventPlace) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *EventPlace) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *EventPlace) GetBuildingId() int64 {
+	if x != nil {
+		return x.BuildingId
+	}
+	return 0
+}
+
+func (x *EventPlace) GetFloor() int32 {
+	if x != nil {
+		return x.Floor
+	}
+	return 0
+}
+
 type Error struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Code          ErrorCode              `protobuf:"varint,1,opt,name=code,proto3,enum=citygen.wire.ErrorCode" json:"code,omitempty"`
-	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"` // An English sentence, with the remedy.
+	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`                                  // An English sentence, with the remedy.
+	Fatal         bool                   `protobuf:"varint,3,opt,name=fatal,proto3" json:"fatal,omitempty"`                                     // A close follows, with status 4000 plus the code.
+	RetryAfterMs  uint32                 `protobuf:"varint,4,opt,name=retry_after_ms,json=retryAfterMs,proto3" json:"retry_after_ms,omitempty"` // Set if waiting so long will help.
+	Request       uint32                 `protobuf:"varint,5,opt,name=request,proto3" json:"request,omitempty"`                                 // That of the Intervene which it refuses.
+	Progress      float32                `protobuf:"fixed32,6,opt,name=progress,proto3" json:"progress,omitempty"`                              // With ERROR_CODE_ROOM_NOT_READY, from 0 to 1.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1327,7 +2353,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1340,7 +2366,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{15}
+	return file_wire_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1357,29 +2383,71 @@ func (x *Error) GetMessage() string {
 	return ""
 }
 
+func (x *Error) GetFatal() bool {
+	if x != nil {
+		return x.Fatal
+	}
+	return false
+}
+
+func (x *Error) GetRetryAfterMs() uint32 {
+	if x != nil {
+		return x.RetryAfterMs
+	}
+	return 0
+}
+
+func (x *Error) GetRequest() uint32 {
+	if x != nil {
+		return x.Request
+	}
+	return 0
+}
+
+func (x *Error) GetProgress() float32 {
+	if x != nil {
+		return x.Progress
+	}
+	return 0
+}
+
 var File_wire_proto protoreflect.FileDescriptor
 
 const file_wire_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"wire.proto\x12\fcitygen.wire\"\xcb\x01\n" +
+	"wire.proto\x12\fcitygen.wire\"\xe1\x02\n" +
 	"\rClientMessage\x12(\n" +
 	"\x04join\x18\x01 \x01(\v2\x12.citygen.wire.JoinH\x00R\x04join\x127\n" +
 	"\tsubscribe\x18\x02 \x01(\v2\x17.citygen.wire.SubscribeH\x00R\tsubscribe\x12%\n" +
 	"\x03ack\x18\x03 \x01(\v2\x11.citygen.wire.AckH\x00R\x03ack\x12(\n" +
-	"\x04ping\x18\x04 \x01(\v2\x12.citygen.wire.PingH\x00R\x04pingB\x06\n" +
-	"\x04body\"\x84\x02\n" +
+	"\x04ping\x18\x04 \x01(\v2\x12.citygen.wire.PingH\x00R\x04ping\x121\n" +
+	"\apropose\x18\n" +
+	" \x01(\v2\x15.citygen.wire.ProposeH\x00R\apropose\x12(\n" +
+	"\x04vote\x18\v \x01(\v2\x12.citygen.wire.VoteH\x00R\x04vote\x127\n" +
+	"\tintervene\x18\f \x01(\v2\x17.citygen.wire.InterveneH\x00R\tinterveneB\x06\n" +
+	"\x04body\"\x87\x04\n" +
 	"\rServerMessage\x121\n" +
 	"\awelcome\x18\x01 \x01(\v2\x15.citygen.wire.WelcomeH\x00R\awelcome\x124\n" +
 	"\bsnapshot\x18\x02 \x01(\v2\x16.citygen.wire.SnapshotH\x00R\bsnapshot\x12+\n" +
 	"\x05delta\x18\x03 \x01(\v2\x13.citygen.wire.DeltaH\x00R\x05delta\x12(\n" +
 	"\x04pong\x18\x04 \x01(\v2\x12.citygen.wire.PongH\x00R\x04pong\x12+\n" +
-	"\x05error\x18\x05 \x01(\v2\x13.citygen.wire.ErrorH\x00R\x05errorB\x06\n" +
-	"\x04body\"]\n" +
+	"\x05error\x18\x05 \x01(\v2\x13.citygen.wire.ErrorH\x00R\x05error\x12+\n" +
+	"\x05clock\x18\n" +
+	" \x01(\v2\x13.citygen.wire.ClockH\x00R\x05clock\x121\n" +
+	"\aplayers\x18\v \x01(\v2\x15.citygen.wire.PlayersH\x00R\aplayers\x128\n" +
+	"\n" +
+	"vote_state\x18\f \x01(\v2\x17.citygen.wire.VoteStateH\x00R\tvoteState\x12:\n" +
+	"\n" +
+	"intervened\x18\r \x01(\v2\x18.citygen.wire.IntervenedH\x00R\n" +
+	"intervened\x12+\n" +
+	"\x05event\x18\x0e \x01(\v2\x13.citygen.wire.EventH\x00R\x05eventB\x06\n" +
+	"\x04body\"w\n" +
 	"\x04Join\x12\x12\n" +
 	"\x04room\x18\x01 \x01(\tR\x04room\x12\x1a\n" +
 	"\bnickname\x18\x02 \x01(\tR\bnickname\x12%\n" +
-	"\x0eclient_version\x18\x03 \x01(\rR\rclientVersion\"n\n" +
+	"\x0eclient_version\x18\x03 \x01(\rR\rclientVersion\x12\x18\n" +
+	"\asession\x18\x04 \x01(\tR\asession\"n\n" +
 	"\tSubscribe\x12&\n" +
 	"\x04rect\x18\x01 \x01(\v2\x12.citygen.wire.RectR\x04rect\x12#\n" +
 	"\x03lod\x18\x02 \x01(\x0e2\x11.citygen.wire.LodR\x03lod\x12\x14\n" +
@@ -1396,28 +2464,41 @@ const file_wire_proto_rawDesc = "" +
 	"\x04Pong\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\x04R\x05token\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\rR\x04tick\x12\x17\n" +
-	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\"\xdf\x01\n" +
+	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\"\xbc\x03\n" +
 	"\aWelcome\x123\n" +
 	"\troom_info\x18\x01 \x01(\v2\x16.citygen.wire.RoomInfoR\broomInfo\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\rR\x04tick\x12*\n" +
 	"\x11city_manifest_url\x18\x03 \x01(\tR\x0fcityManifestUrl\x12\x18\n" +
 	"\asession\x18\x04 \x01(\tR\asession\x12\x17\n" +
 	"\atime_ms\x18\x05 \x01(\x03R\x06timeMs\x12,\n" +
-	"\x06limits\x18\x06 \x01(\v2\x14.citygen.wire.LimitsR\x06limits\"\xb9\x01\n" +
+	"\x06limits\x18\x06 \x01(\v2\x14.citygen.wire.LimitsR\x06limits\x12\x1a\n" +
+	"\bnickname\x18\a \x01(\tR\bnickname\x12)\n" +
+	"\x05clock\x18\b \x01(\v2\x13.citygen.wire.ClockR\x05clock\x12/\n" +
+	"\aplayers\x18\t \x01(\v2\x15.citygen.wire.PlayersR\aplayers\x126\n" +
+	"\n" +
+	"vote_state\x18\n" +
+	" \x01(\v2\x17.citygen.wire.VoteStateR\tvoteState\x12+\n" +
+	"\x06events\x18\v \x03(\v2\x13.citygen.wire.EventR\x06events\"\xf3\x01\n" +
 	"\bRoomInfo\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1b\n" +
 	"\tcity_name\x18\x02 \x01(\tR\bcityName\x12\x1f\n" +
 	"\vcity_digest\x18\x03 \x01(\tR\n" +
 	"cityDigest\x12\x12\n" +
 	"\x04seed\x18\x04 \x01(\x04R\x04seed\x12\x1c\n" +
-	"\tresidents\x18\x05 \x01(\rR\tresidents\x12\x14\n" +
-	"\x05speed\x18\x06 \x01(\rR\x05speed\x12\x17\n" +
-	"\atick_ms\x18\a \x01(\rR\x06tickMs\"m\n" +
+	"\tresidents\x18\x05 \x01(\rR\tresidents\x12\x17\n" +
+	"\atick_ms\x18\a \x01(\rR\x06tickMs\x12\x14\n" +
+	"\x05packs\x18\b \x03(\tR\x05packs\x12\x16\n" +
+	"\x06speeds\x18\t \x03(\rR\x06speeds\x12 \n" +
+	"\vsuggestions\x18\n" +
+	" \x03(\tR\vsuggestions\"\xc1\x01\n" +
 	"\x06Limits\x12 \n" +
 	"\fview_side_cm\x18\x01 \x01(\rR\n" +
 	"viewSideCm\x12\x1a\n" +
 	"\bentities\x18\x02 \x01(\rR\bentities\x12%\n" +
-	"\x0eunacked_frames\x18\x03 \x01(\rR\runackedFrames\"\xae\x01\n" +
+	"\x0eunacked_frames\x18\x03 \x01(\rR\runackedFrames\x12\x18\n" +
+	"\aplayers\x18\n" +
+	" \x01(\rR\aplayers\x128\n" +
+	"\x18interventions_per_minute\x18\v \x01(\rR\x16interventionsPerMinute\"\xae\x01\n" +
 	"\bSnapshot\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x120\n" +
@@ -1445,13 +2526,77 @@ const file_wire_proto_rawDesc = "" +
 	"\x02dy\x18\x03 \x03(\x11R\x02dy\x12\x13\n" +
 	"\x05dt_ms\x18\x04 \x03(\rR\x04dtMs\x12\x1b\n" +
 	"\tlevel_row\x18\x05 \x03(\rR\blevelRow\x12\x14\n" +
-	"\x05level\x18\x06 \x03(\x11R\x05level\"N\n" +
+	"\x05level\x18\x06 \x03(\x11R\x05level\"\x85\x01\n" +
+	"\x05Clock\x12\x12\n" +
+	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
+	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x12\x14\n" +
+	"\x05speed\x18\x03 \x01(\rR\x05speed\x12%\n" +
+	"\x0espeed_achieved\x18\x04 \x01(\x02R\rspeedAchieved\x12\x12\n" +
+	"\x04held\x18\x05 \x01(\bR\x04held\"'\n" +
+	"\aPlayers\x12\x1c\n" +
+	"\tnicknames\x18\x01 \x03(\tR\tnicknames\"-\n" +
+	"\aPropose\x12\x16\n" +
+	"\x05speed\x18\x01 \x01(\rH\x00R\x05speedB\n" +
+	"\n" +
+	"\bquestion\"(\n" +
+	"\x04Vote\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\x12\x10\n" +
+	"\x03yes\x18\x02 \x01(\bR\x03yes\"\x94\x02\n" +
+	"\tVoteState\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\rR\x02id\x121\n" +
+	"\bproposal\x18\x02 \x01(\v2\x15.citygen.wire.ProposeR\bproposal\x12\x1a\n" +
+	"\bproposer\x18\x03 \x01(\tR\bproposer\x12\x10\n" +
+	"\x03yes\x18\x04 \x03(\tR\x03yes\x12\x0e\n" +
+	"\x02no\x18\x05 \x03(\tR\x02no\x12\x16\n" +
+	"\x06voters\x18\x06 \x01(\rR\x06voters\x12\x16\n" +
+	"\x06needed\x18\a \x01(\rR\x06needed\x123\n" +
+	"\aoutcome\x18\b \x01(\x0e2\x19.citygen.wire.VoteOutcomeR\aoutcome\x12!\n" +
+	"\fremaining_ms\x18\t \x01(\rR\vremainingMs\"`\n" +
+	"\tIntervene\x12\x18\n" +
+	"\arequest\x18\x01 \x01(\rR\arequest\x121\n" +
+	"\asuggest\x18\x02 \x01(\v2\x15.citygen.wire.SuggestH\x00R\asuggestB\x06\n" +
+	"\x04kind\"A\n" +
+	"\aSuggest\x12\x1a\n" +
+	"\bresident\x18\x01 \x01(\rR\bresident\x12\x1a\n" +
+	"\bactivity\x18\x02 \x01(\tR\bactivity\"u\n" +
+	"\n" +
+	"Intervened\x12\x18\n" +
+	"\arequest\x18\x01 \x01(\rR\arequest\x12\x1a\n" +
+	"\bsequence\x18\x02 \x01(\x04R\bsequence\x12\x17\n" +
+	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\x12\x18\n" +
+	"\aoutcome\x18\x04 \x01(\tR\aoutcome\"\x83\x02\n" +
+	"\x05Event\x12\x17\n" +
+	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x16\n" +
+	"\x06player\x18\x03 \x01(\tR\x06player\x12.\n" +
+	"\x05place\x18\x04 \x01(\v2\x18.citygen.wire.EventPlaceR\x05place\x12\x18\n" +
+	"\asubject\x18\x05 \x01(\tR\asubject\x12\x18\n" +
+	"\aoutcome\x18\x06 \x01(\tR\aoutcome\x12\x1f\n" +
+	"\bresident\x18\a \x01(\rH\x00R\bresident\x88\x01\x01\x12#\n" +
+	"\rresident_name\x18\b \x01(\tR\fresidentNameB\v\n" +
+	"\t_resident\"_\n" +
+	"\n" +
+	"EventPlace\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x11R\x01y\x12\x1f\n" +
+	"\vbuilding_id\x18\x03 \x01(\x03R\n" +
+	"buildingId\x12\x14\n" +
+	"\x05floor\x18\x04 \x01(\x11R\x05floor\"\xc0\x01\n" +
 	"\x05Error\x12+\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x17.citygen.wire.ErrorCodeR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage*\x15\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x14\n" +
+	"\x05fatal\x18\x03 \x01(\bR\x05fatal\x12$\n" +
+	"\x0eretry_after_ms\x18\x04 \x01(\rR\fretryAfterMs\x12\x18\n" +
+	"\arequest\x18\x05 \x01(\rR\arequest\x12\x1a\n" +
+	"\bprogress\x18\x06 \x01(\x02R\bprogress*\x15\n" +
 	"\x03Lod\x12\x0e\n" +
 	"\n" +
-	"LOD_STREET\x10\x00*\xcf\x02\n" +
+	"LOD_STREET\x10\x00*t\n" +
+	"\vVoteOutcome\x12\x15\n" +
+	"\x11VOTE_OUTCOME_OPEN\x10\x00\x12\x17\n" +
+	"\x13VOTE_OUTCOME_PASSED\x10\x01\x12\x19\n" +
+	"\x15VOTE_OUTCOME_REJECTED\x10\x02\x12\x1a\n" +
+	"\x16VOTE_OUTCOME_TIMED_OUT\x10\x03*\x9f\x06\n" +
 	"\tErrorCode\x12\x17\n" +
 	"\x13ERROR_CODE_INTERNAL\x10\x00\x12\x16\n" +
 	"\x12ERROR_CODE_VERSION\x10\x01\x12\x1a\n" +
@@ -1465,7 +2610,22 @@ const file_wire_proto_rawDesc = "" +
 	"\x13ERROR_CODE_TOO_SLOW\x10\t\x12\x17\n" +
 	"\x13ERROR_CODE_TOO_FAST\x10\n" +
 	"\x12\x1b\n" +
-	"\x17ERROR_CODE_JOIN_TIMEOUT\x10\vB\x16Z\x14citygen/schemas/wireb\x06proto3"
+	"\x17ERROR_CODE_JOIN_TIMEOUT\x10\v\x12\x1d\n" +
+	"\x19ERROR_CODE_NICKNAME_TAKEN\x10\f\x12\x1f\n" +
+	"\x1bERROR_CODE_SESSION_REPLACED\x10\r\x12\x15\n" +
+	"\x11ERROR_CODE_SILENT\x10\x0e\x12\x1e\n" +
+	"\x1aERROR_CODE_SERVER_STOPPING\x10\x0f\x12\x1d\n" +
+	"\x19ERROR_CODE_TOO_MANY_ROOMS\x10\x10\x12\x1f\n" +
+	"\x1bERROR_CODE_ROOM_UNAVAILABLE\x10\x11\x12\x1b\n" +
+	"\x17ERROR_CODE_BAD_PROPOSAL\x10\x12\x12\x1f\n" +
+	"\x1bERROR_CODE_VOTE_IN_PROGRESS\x10\x13\x12\x1c\n" +
+	"\x18ERROR_CODE_VOTE_COOLDOWN\x10\x14\x12\x1f\n" +
+	"\x1bERROR_CODE_BAD_INTERVENTION\x10\x15\x12!\n" +
+	"\x1dERROR_CODE_INTERVENTION_LIMIT\x10\x16\x12 \n" +
+	"\x1cERROR_CODE_INTERVENTIONS_OFF\x10\x17\x12\x1b\n" +
+	"\x17ERROR_CODE_NOT_RECORDED\x10\x18\x12\x1d\n" +
+	"\x19ERROR_CODE_BAD_POPULATION\x10\x19\x12\x19\n" +
+	"\x15ERROR_CODE_SAVES_FULL\x10\x1aB\x16Z\x14citygen/schemas/wireb\x06proto3"
 
 var (
 	file_wire_proto_rawDescOnce sync.Once
@@ -1479,52 +2639,79 @@ func file_wire_proto_rawDescGZIP() []byte {
 	return file_wire_proto_rawDescData
 }
 
-var file_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
+var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_wire_proto_goTypes = []any{
 	(Lod)(0),              // 0: citygen.wire.Lod
-	(ErrorCode)(0),        // 1: citygen.wire.ErrorCode
-	(*ClientMessage)(nil), // 2: citygen.wire.ClientMessage
-	(*ServerMessage)(nil), // 3: citygen.wire.ServerMessage
-	(*Join)(nil),          // 4: citygen.wire.Join
-	(*Subscribe)(nil),     // 5: citygen.wire.Subscribe
-	(*Rect)(nil),          // 6: citygen.wire.Rect
-	(*Ack)(nil),           // 7: citygen.wire.Ack
-	(*Ping)(nil),          // 8: citygen.wire.Ping
-	(*Pong)(nil),          // 9: citygen.wire.Pong
-	(*Welcome)(nil),       // 10: citygen.wire.Welcome
-	(*RoomInfo)(nil),      // 11: citygen.wire.RoomInfo
-	(*Limits)(nil),        // 12: citygen.wire.Limits
-	(*Snapshot)(nil),      // 13: citygen.wire.Snapshot
-	(*Delta)(nil),         // 14: citygen.wire.Delta
-	(*Spawns)(nil),        // 15: citygen.wire.Spawns
-	(*Moves)(nil),         // 16: citygen.wire.Moves
-	(*Error)(nil),         // 17: citygen.wire.Error
+	(VoteOutcome)(0),      // 1: citygen.wire.VoteOutcome
+	(ErrorCode)(0),        // 2: citygen.wire.ErrorCode
+	(*ClientMessage)(nil), // 3: citygen.wire.ClientMessage
+	(*ServerMessage)(nil), // 4: citygen.wire.ServerMessage
+	(*Join)(nil),          // 5: citygen.wire.Join
+	(*Subscribe)(nil),     // 6: citygen.wire.Subscribe
+	(*Rect)(nil),          // 7: citygen.wire.Rect
+	(*Ack)(nil),           // 8: citygen.wire.Ack
+	(*Ping)(nil),          // 9: citygen.wire.Ping
+	(*Pong)(nil),          // 10: citygen.wire.Pong
+	(*Welcome)(nil),       // 11: citygen.wire.Welcome
+	(*RoomInfo)(nil),      // 12: citygen.wire.RoomInfo
+	(*Limits)(nil),        // 13: citygen.wire.Limits
+	(*Snapshot)(nil),      // 14: citygen.wire.Snapshot
+	(*Delta)(nil),         // 15: citygen.wire.Delta
+	(*Spawns)(nil),        // 16: citygen.wire.Spawns
+	(*Moves)(nil),         // 17: citygen.wire.Moves
+	(*Clock)(nil),         // 18: citygen.wire.Clock
+	(*Players)(nil),       // 19: citygen.wire.Players
+	(*Propose)(nil),       // 20: citygen.wire.Propose
+	(*Vote)(nil),          // 21: citygen.wire.Vote
+	(*VoteState)(nil),     // 22: citygen.wire.VoteState
+	(*Intervene)(nil),     // 23: citygen.wire.Intervene
+	(*Suggest)(nil),       // 24: citygen.wire.Suggest
+	(*Intervened)(nil),    // 25: citygen.wire.Intervened
+	(*Event)(nil),         // 26: citygen.wire.Event
+	(*EventPlace)(nil),    // 27: citygen.wire.EventPlace
+	(*Error)(nil),         // 28: citygen.wire.Error
 }
 var file_wire_proto_depIdxs = []int32{
-	4,  // 0: citygen.wire.ClientMessage.join:type_name -> citygen.wire.Join
-	5,  // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
-	7,  // 2: citygen.wire.ClientMessage.ack:type_name -> citygen.wire.Ack
-	8,  // 3: citygen.wire.ClientMessage.ping:type_name -> citygen.wire.Ping
-	10, // 4: citygen.wire.ServerMessage.welcome:type_name -> citygen.wire.Welcome
-	13, // 5: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
-	14, // 6: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
-	9,  // 7: citygen.wire.ServerMessage.pong:type_name -> citygen.wire.Pong
-	17, // 8: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
-	6,  // 9: citygen.wire.Subscribe.rect:type_name -> citygen.wire.Rect
-	0,  // 10: citygen.wire.Subscribe.lod:type_name -> citygen.wire.Lod
-	11, // 11: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
-	12, // 12: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
-	15, // 13: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
-	16, // 14: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
-	15, // 15: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
-	16, // 16: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
-	1,  // 17: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	5,  // 0: citygen.wire.ClientMessage.join:type_name -> citygen.wire.Join
+	6,  // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
+	8,  // 2: citygen.wire.ClientMessage.ack:type_name -> citygen.wire.Ack
+	9,  // 3: citygen.wire.ClientMessage.ping:type_name -> citygen.wire.Ping
+	20, // 4: citygen.wire.ClientMessage.propose:type_name -> citygen.wire.Propose
+	21, // 5: citygen.wire.ClientMessage.vote:type_name -> citygen.wire.Vote
+	23, // 6: citygen.wire.ClientMessage.intervene:type_name -> citygen.wire.Intervene
+	11, // 7: citygen.wire.ServerMessage.welcome:type_name -> citygen.wire.Welcome
+	14, // 8: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
+	15, // 9: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
+	10, // 10: citygen.wire.ServerMessage.pong:type_name -> citygen.wire.Pong
+	28, // 11: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
+	18, // 12: citygen.wire.ServerMessage.clock:type_name -> citygen.wire.Clock
+	19, // 13: citygen.wire.ServerMessage.players:type_name -> citygen.wire.Players
+	22, // 14: citygen.wire.ServerMessage.vote_state:type_name -> citygen.wire.VoteState
+	25, // 15: citygen.wire.ServerMessage.intervened:type_name -> citygen.wire.Intervened
+	26, // 16: citygen.wire.ServerMessage.event:type_name -> citygen.wire.Event
+	7,  // 17: citygen.wire.Subscribe.rect:type_name -> citygen.wire.Rect
+	0,  // 18: citygen.wire.Subscribe.lod:type_name -> citygen.wire.Lod
+	12, // 19: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
+	13, // 20: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
+	18, // 21: citygen.wire.Welcome.clock:type_name -> citygen.wire.Clock
+	19, // 22: citygen.wire.Welcome.players:type_name -> citygen.wire.Players
+	22, // 23: citygen.wire.Welcome.vote_state:type_name -> citygen.wire.VoteState
+	26, // 24: citygen.wire.Welcome.events:type_name -> citygen.wire.Event
+	16, // 25: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
+	17, // 26: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
+	16, // 27: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
+	17, // 28: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
+	20, // 29: citygen.wire.VoteState.proposal:type_name -> citygen.wire.Propose
+	1,  // 30: citygen.wire.VoteState.outcome:type_name -> citygen.wire.VoteOutcome
+	24, // 31: citygen.wire.Intervene.suggest:type_name -> citygen.wire.Suggest
+	27, // 32: citygen.wire.Event.place:type_name -> citygen.wire.EventPlace
+	2,  // 33: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_wire_proto_init() }
@@ -1537,6 +2724,9 @@ func file_wire_proto_init() {
 		(*ClientMessage_Subscribe)(nil),
 		(*ClientMessage_Ack)(nil),
 		(*ClientMessage_Ping)(nil),
+		(*ClientMessage_Propose)(nil),
+		(*ClientMessage_Vote)(nil),
+		(*ClientMessage_Intervene)(nil),
 	}
 	file_wire_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -1544,14 +2734,26 @@ func file_wire_proto_init() {
 		(*ServerMessage_Delta)(nil),
 		(*ServerMessage_Pong)(nil),
 		(*ServerMessage_Error)(nil),
+		(*ServerMessage_Clock)(nil),
+		(*ServerMessage_Players)(nil),
+		(*ServerMessage_VoteState)(nil),
+		(*ServerMessage_Intervened)(nil),
+		(*ServerMessage_Event)(nil),
 	}
+	file_wire_proto_msgTypes[17].OneofWrappers = []any{
+		(*Propose_Speed)(nil),
+	}
+	file_wire_proto_msgTypes[20].OneofWrappers = []any{
+		(*Intervene_Suggest)(nil),
+	}
+	file_wire_proto_msgTypes[23].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wire_proto_rawDesc), len(file_wire_proto_rawDesc)),
-			NumEnums:      2,
-			NumMessages:   16,
+			NumEnums:      3,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -47,7 +47,7 @@ func (r *Room) welcome() *wire.Welcome {
 	return &wire.Welcome{
 		RoomInfo: &wire.RoomInfo{
 			Id: s.ID, CityName: s.CityName, CityDigest: s.CityDigest, Seed: s.Seed, Residents: uint32(s.Residents),
-			Speed: uint32(s.Speed), TickMs: uint32(TickPeriod.Milliseconds()),
+			TickMs: uint32(TickPeriod.Milliseconds()),
 		},
 		Tick: s.Tick, TimeMs: s.TimeMs, CityManifestUrl: ManifestURL(r.city), Session: rand.Text(),
 		Limits: &wire.Limits{ViewSideCm: uint32(ViewSideMax), Entities: uint32(r.options.EntitiesMax), UnackedFrames: unackedMax},
