@@ -65,10 +65,10 @@ func (p *Places) NewFinder() *Finder {
 // Level returns the level that a slot is on.
 func (p *Places) Level(slot uint32) int8 { return city.SeatSource(p.Slots.Source[slot]).Level() }
 
-// seat returns the seat of an end, moved to its approach spot unless it is held.
-func (f *Finder) seat(e End) (city.Seat, error) {
+// Seat returns the seat of an end, moved to its approach spot unless it is held.
+func (f *Finder) Seat(e End) (city.Seat, error) {
 	f.Tidy()
-	seat, err := f.Seat(geom.TileOf(f.places.Units.At[e.Unit]), city.SeatSource(f.places.Slots.Source[e.Slot]))
+	seat, err := f.seatAt(geom.TileOf(f.places.Units.At[e.Unit]), city.SeatSource(f.places.Slots.Source[e.Slot]))
 	if !e.Held {
 		seat.At = seat.Approach
 	}
@@ -77,13 +77,13 @@ func (f *Finder) seat(e End) (city.Seat, error) {
 
 // Pose returns where someone at an end is.
 func (f *Finder) Pose(e End) (Pose, error) {
-	seat, err := f.seat(e)
+	seat, err := f.Seat(e)
 	return Pose{seat.At, seat.Facing, f.places.Level(e.Slot)}, err
 }
 
 // AppendFromNode adds the path from a unit's walking node to one of its slots.
 func (f *Finder) AppendFromNode(dst geom.Line, to End) (geom.Line, error) {
-	seat, err := f.seat(to)
+	seat, err := f.Seat(to)
 	if err != nil {
 		return dst, err
 	}
@@ -104,8 +104,8 @@ func (f *Finder) AppendToNode(dst geom.Line, from End) (geom.Line, error) {
 
 // AppendBetween adds the path between two slots whose units share a walking node.
 func (f *Finder) AppendBetween(dst geom.Line, from, to End) (geom.Line, error) {
-	start, startErr := f.seat(from)
-	goal, goalErr := f.seat(to)
+	start, startErr := f.Seat(from)
+	goal, goalErr := f.Seat(to)
 	if err := cmp.Or(startErr, goalErr); err != nil {
 		return dst, err
 	}

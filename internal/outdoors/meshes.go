@@ -66,8 +66,8 @@ func NewShelf(c *city.City) *Shelf { return &Shelf{city: c, held: map[geom.Tile]
 // Mesh implements Meshes. A tile that cannot be read has none, and sets Err.
 func (s *Shelf) Mesh(tile geom.Tile, level int8) *navmesh.Mesh { return s.Tile(tile).On(level) }
 
-// Seat returns the seat of a slot, given the tile of its unit.
-func (s *Shelf) Seat(tile geom.Tile, source city.SeatSource) (city.Seat, error) {
+// seatAt returns the seat of a slot, given the tile of its unit.
+func (s *Shelf) seatAt(tile geom.Tile, source city.SeatSource) (city.Seat, error) {
 	t := s.Tile(tile)
 	if row := slices.Index(t.Level, source.Level()); row >= 0 && source.Index() < len(t.Seats.At(row)) {
 		return t.Seats.At(row)[source.Index()], nil
