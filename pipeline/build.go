@@ -99,6 +99,7 @@ func Build(ctx context.Context, opts Options) (_ *Result, err error) {
 	defer func() { err = errors.Join(err, writer.Close()) }()
 
 	b := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts), meter: meter{tell: opts.Progress}}
+	b.units.Scratch = writer.Scratch()
 	result := &Result{Manifest: b.manifest}
 	for _, s := range stages {
 		began := time.Now()

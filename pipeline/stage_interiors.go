@@ -52,7 +52,7 @@ func (p *planner) planBlock(owned block) error {
 			p.report.Add(code, building.Ref)
 		}
 		if len(in.Plans) > 0 {
-			p.baker.Add(building, &p.streets.Access[i], in)
+			p.baker.Add(building, &p.streets.Access[i], p.input.Neighbours, in)
 			holds := p.census.Count(in)
 			p.capacities[i] = capacity{holds.Homes, holds.Beds, holds.Jobs}
 			p.rows.Append(in, building.Footprint.Bounds())

@@ -26,12 +26,16 @@ type FloorMeshRows struct {
 	Lift     table.List[geom.Point] `arrow:"lift"`   // Where one waits, and the middle of the car; empty with no lift.
 	Hall     []uint16               `arrow:"hall"`   // The ground-floor room that they stand in.
 	Slots    table.List[FloorSlot]  `arrow:"slots"`
+	Porches  table.List[PorchBend]  `arrow:"porches"`
 	RoomEnds table.List[uint32]     `arrow:"room_ends"` // Where each room ends in Rooms.
 	Rooms    table.List[uint8]      `arrow:"rooms"`     // As FloorRoom.Append writes them.
 }
 
 // FloorPlan is a run of rooms that some floors share. Upstairs, the first is the landing.
 type FloorPlan struct{ FloorFrom, FloorTo, FirstRoom, Rooms uint16 }
+
+// PorchBend is a corner on the way from a room's street door to its walking node, in order.
+type PorchBend struct{ Room, X, Y int32 }
 
 // FloorSlot is a slot of a plan. Positions are centimetres from its room's Corner.
 type FloorSlot struct{ Room, X, Y, ApproachX, ApproachY, FacingDeg uint16 }
@@ -69,17 +73,15 @@ type FloorRoom struct {
 	Back   int
 	Corner geom.Point // Of its mesh's box.
 	Entry  geom.Point // The step inside its door; on a landing, the head of the stairs.
-	Exit   geom.Point // The step outside its door; on a landing, Entry.
-	// Porch is the step outside the walking node, where a street door is not at its node. Otherwise it is Exit.
-	Porch geom.Point
-	Mesh  []byte // As navmesh.Mesh.AppendPacked writes it.
+	Exit   geom.Point // The step outside its door, or the walking node if that is there; on a landing, Entry.
+	Mesh   []byte     // As navmesh.Mesh.AppendPacked writes it.
 }
 
 // Append writes Back, then each point as its difference from the one before, as signed varints, and then the mesh.
 func (r *FloorRoom) Append(dst []byte) []byte {
 	dst = binary.AppendVarint(dst, int64(r.Back))
 	var last geom.Point
-	for _, p := range [...]geom.Point{r.Corner, r.Entry, r.Exit, r.Porch} {
+	for _, p := range [...]geom.Point{r.Corner, r.Entry, r.Exit} {
 		dst, last = binary.AppendVarint(binary.AppendVarint(dst, int64(p.X-last.X)), int64(p.Y-last.Y)), p
 	}
 	return append(dst, r.Mesh...)
@@ -95,7 +97,7 @@ func (r *FloorMeshRows) Room(row, room int) (FloorRoom, error) {
 		return FloorRoom{}, fmt.Errorf("%w: building %d has no room %d", table.ErrDamaged, r.Building[row], room)
 	}
 	data = data[start:ends[room]]
-	var numbers [9]geom.Cm
+	var numbers [7]geom.Cm
 	for i := range numbers {
 		value, size := binary.Varint(data)
 		if size <= 0 || geom.Abs(value) > int64(geom.Reach)/8 || i == 0 && (value < 0 || value > int64(room)) {
@@ -106,7 +108,6 @@ func (r *FloorMeshRows) Room(row, room int) (FloorRoom, error) {
 	read := FloorRoom{Back: int(numbers[0]), Corner: geom.Pt(numbers[1], numbers[2]), Mesh: data}
 	read.Entry = read.Corner.Add(geom.Pt(numbers[3], numbers[4]))
 	read.Exit = read.Entry.Add(geom.Pt(numbers[5], numbers[6]))
-	read.Porch = read.Exit.Add(geom.Pt(numbers[7], numbers[8]))
 	return read, nil
 }
 

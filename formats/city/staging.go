@@ -19,6 +19,7 @@ type staging struct {
 	destination string
 	replace     bool
 	lock        *flock.Flock
+	scratch     *os.File
 }
 
 func (s *staging) folder() string {
@@ -52,8 +53,14 @@ func stage(dir string, replace bool) (*staging, error) {
 	if err := s.clear(); err != nil {
 		return nil, errors.Join(err, s.lock.Close())
 	}
+	if s.scratch, err = os.Create(filepath.Join(s.folder(), "scratch")); err != nil {
+		return nil, errors.Join(err, s.lock.Close())
+	}
 	return s, nil
 }
+
+// Scratch returns a file for what would not fit in memory. It starts empty, and Close removes it.
+func (s *staging) Scratch() *os.File { return s.scratch }
 
 // checkDestination refuses to destroy anything but a city that may be replaced.
 func (s *staging) checkDestination() error {
@@ -110,7 +117,7 @@ func (s *staging) clear() error {
 
 // Close removes all that was not committed.
 func (s *staging) Close() error {
-	if err := errors.Join(s.clear(), s.lock.Close()); err != nil {
+	if err := errors.Join(s.scratch.Close(), os.Remove(s.scratch.Name()), s.clear(), s.lock.Close()); err != nil {
 		return err
 	}
 	return errors.Join(os.Remove(s.lock.Path()), os.Remove(s.folder()))

@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	// ErrNoRoute says that no indoor walk joins two slots: they are behind different street doors.
+	// ErrNoRoute says that no indoor walk joins two slots: their units have different walking nodes.
 	ErrNoRoute = errors.New("no route indoors")
 	// ErrNoSlot says that a slot does not exist, or is outdoors.
 	ErrNoSlot = errors.New("no such slot indoors")

@@ -1,6 +1,7 @@
 package indoors
 
 import (
+	"errors"
 	"slices"
 
 	"citygen/internal/geom"
@@ -20,8 +21,32 @@ type Waypoint struct {
 	Cost  geom.Cm // From the start, as the level walk that takes as long.
 }
 
-// Between appends the path between two slots behind one street door, or returns dst and ErrNoRoute.
+// Between appends the path between two slots whose units have one walking node, or returns dst and ErrNoRoute.
 func (f *Finder) Between(dst []Waypoint, from, to End) ([]Waypoint, error) {
+	path, err := f.within(dst, from, to)
+	if !errors.Is(err, ErrNoRoute) || f.nodeOf(from.Slot) != f.nodeOf(to.Slot) {
+		return path, err
+	}
+	// Two street doors share the node.
+	out, err := f.ToStreet(dst, from)
+	if err != nil {
+		return dst, err
+	}
+	atNode := len(out) - 1
+	cost := out[atNode].Cost
+	if path, err = f.FromStreet(out[:atNode], to); err != nil {
+		return dst, err
+	}
+	for i := range path[atNode:] {
+		path[atNode+i].Cost += cost
+	}
+	return path, nil
+}
+
+func (m *Map) nodeOf(slot uint32) uint32 { return m.units.Layout[m.units.UnitOf(slot)].Node }
+
+// within is Between for slots behind one street door.
+func (f *Finder) within(dst []Waypoint, from, to End) ([]Waypoint, error) {
 	start, err := f.locate(from.Slot)
 	if err != nil {
 		return dst, err

@@ -6,6 +6,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/internal/navmesh"
 )
 
 // walk is a path in the making. After an error its moves do nothing that matters.
@@ -79,16 +80,35 @@ func (w *walk) crossRoom(room *city.FloorRoom, to geom.Point) {
 		start, startOK := mesh.LocateOn(entry.Part(), w.at, city.FloorReach)
 		goal, goalOK := mesh.LocateOn(entry.Part(), to, city.FloorReach)
 		if startOK && goalOK {
-			f.line, err = f.searcher.Path(f.line[:0], start, goal, nil)
-			for _, p := range f.line {
+			for _, p := range f.pull(entry, start, goal) {
 				w.step(p)
 			}
 			w.step(to)
-			w.fail(err)
 			return
 		}
 	}
 	w.fail(damaged(w.rows.Building[w.row], "has a slot, a door or a shaft that cannot be walked to"))
+}
+
+// pull returns the path between two spots on the entry's part of a mesh. A search may miss the
+// shortest by a little; if so it takes the ways by the entry, which the distances were measured on.
+func (f *Finder) pull(entry, start, goal navmesh.Spot) geom.Line {
+	if f.line, _ = f.searcher.Path(f.line[:0], start, goal, nil); len(f.line) <= 2 {
+		return f.line
+	}
+	ends := [...]navmesh.Spot{start, goal}
+	var lengths [len(ends)]geom.Cm
+	f.searcher.Distances(lengths[:0], entry, ends[:])
+	length := 0.0
+	for _, leg := range f.line.Segments() {
+		length += math.Sqrt(float64(leg.A.Dist2(leg.B)))
+	}
+	if length > float64(lengths[0])+float64(lengths[1]) {
+		f.line = f.searcher.Trace(f.line[:0], 0, start)
+		slices.Reverse(f.line)
+		f.line = f.searcher.Trace(f.line, 1, goal)
+	}
+	return f.line
 }
 
 // goOut walks out of the present room, which is given, into the one that its door leads to.
@@ -129,7 +149,11 @@ func (w *walk) leave(node geom.Point) {
 		w.goOut(&room)
 	}
 	w.goOut(&room)
-	w.step(room.Porch)
+	for _, bend := range w.rows.Porches.At(w.row) {
+		if int(bend.Room) == w.room {
+			w.step(geom.Pt(geom.Cm(bend.X), geom.Cm(bend.Y)))
+		}
+	}
 	w.step(w.rows.Frame[w.row].FromCity(node))
 	w.path[len(w.path)-1].At = node
 }

@@ -2,6 +2,7 @@ package navmesh
 
 import (
 	"math"
+	"slices"
 
 	"citygen/internal/geom"
 )
@@ -21,6 +22,7 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 		s.aimAt(place{cell: uint16(spot.Cell)})
 	}
 	found := dst[first:]
+	s.arrivals = slices.Grow(s.arrivals[:0], len(to))[:len(to)]
 	furthest := s.arrive(current.funnel, from, to, found)
 	for {
 		exits := s.exitsOf(current.at, current.back)
@@ -41,13 +43,21 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 	}
 }
 
+// Trace appends the path that the last query, which was Distances, measured to its goal number i.
+// That goal is given again, and must have been reached.
+func (s *Searcher) Trace(dst geom.Line, i int, goal Spot) geom.Line {
+	return s.corners.appendPath(dst, s.arrivals[i], goal.At)
+}
+
 // arrive shortens the distances to the spots in the cell that f leads into, and returns the
 // greatest distance to any spot that can be reached.
 func (s *Searcher) arrive(f funnel, in Spot, to []Spot, found []geom.Cm) (furthest geom.Cm) {
 	part := in.Part()
 	for i, spot := range to {
 		if spot.Cell == in.Cell {
-			found[i] = min(found[i], geom.Cm(-math.Floor(-s.corners.lengthTo(f, spot.At))))
+			if length := geom.Cm(-math.Floor(-s.corners.lengthTo(f, spot.At))); length < found[i] {
+				found[i], s.arrivals[i] = length, f
+			}
 		}
 		if found[i] > furthest && spot.Part() == part {
 			furthest = found[i]

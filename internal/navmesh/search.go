@@ -19,11 +19,12 @@ var ErrNoRoute = errors.New("no route on the navmesh")
 // it is a little longer, by about 2% over a kilometre of town.
 type Searcher struct {
 	atlas
-	corners corners
-	states  []state
-	queue   heap[int32] // Of states.
-	records []record
-	flood   []place
+	corners  corners
+	states   []state
+	queue    heap[int32] // Of states.
+	records  []record
+	arrivals []funnel // By goal of the last Distances.
+	flood    []place
 }
 
 // state is a way into a cell.

@@ -36,16 +36,18 @@ type Baker struct {
 	listing units.Listing
 
 	// The building in hand.
-	building *buildings.Building
-	access   *access.Access
-	in       *interior.Interior
-	rooms    []room // Those that are stored.
-	slots    []slot // Likewise.
-	stairs   stairs
-	packed   int // Where its rooms start in meshes.Rooms.
+	building   *buildings.Building
+	access     *access.Access
+	neighbours []geom.Polygon
+	in         *interior.Interior
+	rooms      []room // Those that are stored.
+	slots      []slot // Likewise.
+	stairs     stairs
+	packed     int // Where its rooms start in meshes.Rooms.
 
 	planScratch
 	roomScratch
+	porchScratch
 	unitScratch
 }
 
@@ -70,8 +72,8 @@ func NewBaker(cat *catalog.Catalog, rep *report.Report) *Baker {
 
 // Add bakes the tile's next building with any plans, in order of id. It may remove furniture from the
 // interior, and unmark a home that is then left with no bed.
-func (b *Baker) Add(building *buildings.Building, doors *access.Access, in *interior.Interior) {
-	b.building, b.access, b.in = building, doors, in
+func (b *Baker) Add(building *buildings.Building, doors *access.Access, neighbours []geom.Polygon, in *interior.Interior) {
+	b.building, b.access, b.neighbours, b.in = building, doors, neighbours, in
 	b.rooms, b.slots, b.packed = b.rooms[:0], b.slots[:0], len(b.meshes.Rooms.Values)
 	b.stairs.reset(in.Shafts)
 	for i := range in.Plans {
@@ -91,6 +93,7 @@ func (b *Baker) endRow() {
 	m.Lift.Append(b.stairs.lift...)
 	m.Plans.EndRow()
 	m.Slots.EndRow()
+	m.Porches.EndRow()
 	m.RoomEnds.EndRow()
 	m.Rooms.EndRow()
 }

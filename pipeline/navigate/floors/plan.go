@@ -97,22 +97,20 @@ func (b *Baker) bakeRoom(planIndex int, index int32, pieces []interior.Piece) bo
 	plan := &b.in.Plans[planIndex]
 	var stored city.FloorRoom
 	stored.Entry, stored.Exit = b.steps(plan, index)
-	b.ways = b.ways[:0]
-	for child := b.firstChild[index]; child != none; child = b.nextSibling[child] {
-		_, exit := b.steps(plan, child)
-		b.ways = append(b.ways, exit)
+	r := room{parent: none, street: int32(len(b.rooms)), toRoot: b.toRoot[index]}
+	if planIndex == 0 && parentOf(plan, index) == interior.Outside {
+		var joined bool
+		if r.node, joined = b.joinStreet(&stored); !joined {
+			return false
+		}
 	}
-	doors, outline := len(b.ways), plan.Rooms[index].Outline
-	var shafts []interior.Shaft
-	if len(b.stairs.flight) > 0 && (planIndex == 0 || index == 0) && outline.Contains(b.stairs.flight[0]) {
-		shafts, b.ways = b.in.Shafts, b.stairs.appendWays(b.ways)
-	}
-	mesh := b.clearRoom(outline, stored.Entry, shafts, pieces)
+	doors, shafts := b.listWays(plan, index)
+	mesh := b.clearRoom(plan.Rooms[index].Outline, stored.Entry, shafts, pieces)
 	if mesh == nil || len(b.slots)+len(b.distances) > city.FloorSlotsMax {
 		return false
 	}
-	stored.Corner, stored.Porch = mesh.Box().Min, stored.Exit
-	b.plant(planIndex, index, &stored)
+	stored.Corner = mesh.Box().Min
+	b.plant(planIndex, index, r, &stored)
 	for child, k := b.firstChild[index], 0; child != none; child, k = b.nextSibling[child], k+1 {
 		if b.distances[k] != navmesh.Unreachable {
 			b.toRoot[child] = b.toRoot[index] + b.distances[k] + span(b.steps(plan, child))
@@ -128,10 +126,23 @@ func (b *Baker) bakeRoom(planIndex int, index int32, pieces []interior.Piece) bo
 	return true
 }
 
+// listWays lists the doors out of a room, and then any shafts in it. It returns the count of doors, and those shafts.
+func (b *Baker) listWays(plan *interior.Plan, index int32) (doors int, shafts []interior.Shaft) {
+	b.ways = b.ways[:0]
+	for child := b.firstChild[index]; child != none; child = b.nextSibling[child] {
+		_, exit := b.steps(plan, child)
+		b.ways = append(b.ways, exit)
+	}
+	doors = len(b.ways)
+	if len(b.stairs.flight) > 0 && (plan.FloorFrom == 0 || index == 0) && plan.Rooms[index].Outline.Contains(b.stairs.flight[0]) {
+		shafts, b.ways = b.in.Shafts, b.stairs.appendWays(b.ways)
+	}
+	return doors, shafts
+}
+
 // plant adds a room to the tree.
-func (b *Baker) plant(planIndex int, index int32, stored *city.FloorRoom) {
+func (b *Baker) plant(planIndex int, index int32, r room, stored *city.FloorRoom) {
 	id := int32(len(b.rooms))
-	r := room{parent: none, street: id, toRoot: b.toRoot[index]}
 	switch parent := parentOf(&b.in.Plans[planIndex], index); {
 	case parent != interior.Outside:
 		r.parent = b.stored[parent]
@@ -139,27 +150,9 @@ func (b *Baker) plant(planIndex int, index int32, stored *city.FloorRoom) {
 	case planIndex > 0:
 		r.street = b.rooms[b.stairs.hall].street
 	default:
-		r.node, r.toNode = b.joinStreet(stored)
+		r.toNode = b.storePorch(id, stored.Entry)
 	}
 	b.stored[index], b.rooms = id, append(b.rooms, r)
-}
-
-// joinStreet returns the walking node nearest to a room's street door, and the length of the way from its entry.
-func (b *Baker) joinStreet(stored *city.FloorRoom) (node uint32, length geom.Cm) {
-	frame, centre := b.in.Frame, geom.Lerp(stored.Entry, stored.Exit, 1, 2)
-	door, inCity := &b.access.Doors[0], frame.ToCity(centre)
-	for i := range b.access.Doors {
-		if other := &b.access.Doors[i]; other.At.Dist2(inCity) < door.At.Dist2(inCity) {
-			door = other
-		}
-	}
-	at := frame.FromCity(door.At)
-	if at.Dist(centre) <= navmesh.BodyRadius {
-		stored.Exit, stored.Porch = at, at
-	} else {
-		stored.Porch = frame.FromCity(door.At.Add(door.Out.WithLen(doorStep)))
-	}
-	return door.Node, span(stored.Entry, stored.Exit) + span(stored.Exit, stored.Porch) + span(stored.Porch, at)
 }
 
 // storeSlots adds the slots of the room that clearRoom has just measured.
