@@ -22,6 +22,7 @@ import (
 	"citygen/serve/bots"
 	"citygen/serve/gateway"
 	"citygen/serve/room"
+	"citygen/serve/stream"
 	"citygen/simulator"
 )
 
@@ -138,7 +139,7 @@ func TestBotsWatchAndReport(t *testing.T) {
 	if r.Errors+r.Disconnects > 0 || r.VisibleMean == 0 || r.KBPerSMax < r.KBPerSMean || r.BytesPerMovingEntityS == 0 || r.TickP50Ms == 0 || r.SpeedAchieved == 0 {
 		t.Errorf("the report is %+v", r)
 	}
-	opts.View = 2 * room.ViewSideMax
+	opts.View = 2 * stream.ViewSideMax
 	if r, err = bots.Run(t.Context(), opts); err != nil || r.Errors != 4 || r.Disconnects != 0 || len(r.Problems) != 1 {
 		t.Errorf("refused views gave %+v, %v", r, err)
 	}

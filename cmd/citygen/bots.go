@@ -11,7 +11,7 @@ import (
 
 	"citygen/internal/geom"
 	"citygen/serve/bots"
-	"citygen/serve/room"
+	"citygen/serve/stream"
 )
 
 func init() { commands = append(commands, newBotsCommand) }
@@ -42,7 +42,7 @@ func newBotsCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Var(boundedInt{&opts.Clients, 1, botsMax}, "clients", "how many clients join")
 	flags.DurationVar(&opts.Duration, "duration", 20*time.Second, "how long they stay, such as 20s or 10m")
-	flags.Var(boundedInt{&view, 1, int(room.ViewSideMax / geom.Metre)}, "view", "the side of each view, in `metres`")
+	flags.Var(boundedInt{&view, 1, int(stream.ViewSideMax / geom.Metre)}, "view", "the side of each view, in `metres`")
 	flags.Var(speedFlag{&speed}, "speed", "the speed that the room must run at (default any)")
 	flags.StringVar(&opts.Room, "room", "", "the `id` of the room to join (default the first)")
 	return cmd

@@ -26,50 +26,6 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
-// Lod is the level of detail of a view.
-type Lod int32
-
-const (
-	Lod_LOD_STREET Lod = 0 // Everybody outdoors.
-)
-
-// Enum value maps for Lod.
-var (
-	Lod_name = map[int32]string{
-		0: "LOD_STREET",
-	}
-	Lod_value = map[string]int32{
-		"LOD_STREET": 0,
-	}
-)
-
-func (x Lod) Enum() *Lod {
-	p := new(Lod)
-	*p = x
-	return p
-}
-
-func (x Lod) String() string {
-	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
-}
-
-func (Lod) Descriptor() protoreflect.EnumDescriptor {
-	return file_wire_proto_enumTypes[0].Descriptor()
-}
-
-func (Lod) Type() protoreflect.EnumType {
-	return &file_wire_proto_enumTypes[0]
-}
-
-func (x Lod) Number() protoreflect.EnumNumber {
-	return protoreflect.EnumNumber(x)
-}
-
-// Deprecated: Use Lod.Descriptor instead.
-func (Lod) EnumDescriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{0}
-}
-
 type VoteOutcome int32
 
 const (
@@ -106,11 +62,11 @@ func (x VoteOutcome) String() string {
 }
 
 func (VoteOutcome) Descriptor() protoreflect.EnumDescriptor {
-	return file_wire_proto_enumTypes[1].Descriptor()
+	return file_wire_proto_enumTypes[0].Descriptor()
 }
 
 func (VoteOutcome) Type() protoreflect.EnumType {
-	return &file_wire_proto_enumTypes[1]
+	return &file_wire_proto_enumTypes[0]
 }
 
 func (x VoteOutcome) Number() protoreflect.EnumNumber {
@@ -119,7 +75,7 @@ func (x VoteOutcome) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use VoteOutcome.Descriptor instead.
 func (VoteOutcome) EnumDescriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{1}
+	return file_wire_proto_rawDescGZIP(), []int{0}
 }
 
 type ErrorCode int32
@@ -228,11 +184,11 @@ func (x ErrorCode) String() string {
 }
 
 func (ErrorCode) Descriptor() protoreflect.EnumDescriptor {
-	return file_wire_proto_enumTypes[2].Descriptor()
+	return file_wire_proto_enumTypes[1].Descriptor()
 }
 
 func (ErrorCode) Type() protoreflect.EnumType {
-	return &file_wire_proto_enumTypes[2]
+	return &file_wire_proto_enumTypes[1]
 }
 
 func (x ErrorCode) Number() protoreflect.EnumNumber {
@@ -241,7 +197,7 @@ func (x ErrorCode) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use ErrorCode.Descriptor instead.
 func (ErrorCode) EnumDescriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{2}
+	return file_wire_proto_rawDescGZIP(), []int{1}
 }
 
 // Each binary WebSocket message from a client is one of these.
@@ -253,6 +209,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Subscribe
 	//	*ClientMessage_Ack
 	//	*ClientMessage_Ping
+	//	*ClientMessage_Inspect
 	//	*ClientMessage_Propose
 	//	*ClientMessage_Vote
 	//	*ClientMessage_Intervene
@@ -334,6 +291,15 @@ func (x *ClientMessage) GetPing() *Ping {
 	return nil
 }
 
+func (x *ClientMessage) GetInspect() *Inspect {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Inspect); ok {
+			return x.Inspect
+		}
+	}
+	return nil
+}
+
 func (x *ClientMessage) GetPropose() *Propose {
 	if x != nil {
 		if x, ok := x.Body.(*ClientMessage_Propose); ok {
@@ -381,6 +347,10 @@ type ClientMessage_Ping struct {
 	Ping *Ping `protobuf:"bytes,4,opt,name=ping,proto3,oneof"`
 }
 
+type ClientMessage_Inspect struct {
+	Inspect *Inspect `protobuf:"bytes,5,opt,name=inspect,proto3,oneof"`
+}
+
 type ClientMessage_Propose struct {
 	Propose *Propose `protobuf:"bytes,10,opt,name=propose,proto3,oneof"`
 }
@@ -401,6 +371,8 @@ func (*ClientMessage_Ack) isClientMessage_Body() {}
 
 func (*ClientMessage_Ping) isClientMessage_Body() {}
 
+func (*ClientMessage_Inspect) isClientMessage_Body() {}
+
 func (*ClientMessage_Propose) isClientMessage_Body() {}
 
 func (*ClientMessage_Vote) isClientMessage_Body() {}
@@ -417,6 +389,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Delta
 	//	*ServerMessage_Pong
 	//	*ServerMessage_Error
+	//	*ServerMessage_Inspection
 	//	*ServerMessage_Clock
 	//	*ServerMessage_Players
 	//	*ServerMessage_VoteState
@@ -509,6 +482,15 @@ func (x *ServerMessage) GetError() *Error {
 	return nil
 }
 
+func (x *ServerMessage) GetInspection() *Inspection {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Inspection); ok {
+			return x.Inspection
+		}
+	}
+	return nil
+}
+
 func (x *ServerMessage) GetClock() *Clock {
 	if x != nil {
 		if x, ok := x.Body.(*ServerMessage_Clock); ok {
@@ -578,6 +560,10 @@ type ServerMessage_Error struct {
 	Error *Error `protobuf:"bytes,5,opt,name=error,proto3,oneof"`
 }
 
+type ServerMessage_Inspection struct {
+	Inspection *Inspection `protobuf:"bytes,6,opt,name=inspection,proto3,oneof"`
+}
+
 type ServerMessage_Clock struct {
 	Clock *Clock `protobuf:"bytes,10,opt,name=clock,proto3,oneof"`
 }
@@ -607,6 +593,8 @@ func (*ServerMessage_Delta) isServerMessage_Body() {}
 func (*ServerMessage_Pong) isServerMessage_Body() {}
 
 func (*ServerMessage_Error) isServerMessage_Body() {}
+
+func (*ServerMessage_Inspection) isServerMessage_Body() {}
 
 func (*ServerMessage_Clock) isServerMessage_Body() {}
 
@@ -688,136 +676,6 @@ func (x *Join) GetSession() string {
 	return ""
 }
 
-// Subscribe says what the client is looking at, in place of any earlier one.
-type Subscribe struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Rect          *Rect                  `protobuf:"bytes,1,opt,name=rect,proto3" json:"rect,omitempty"`
-	Lod           Lod                    `protobuf:"varint,2,opt,name=lod,proto3,enum=citygen.wire.Lod" json:"lod,omitempty"`
-	Floor         int32                  `protobuf:"zigzag32,3,opt,name=floor,proto3" json:"floor,omitempty"` // 0 is the ground floor.
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Subscribe) Reset() {
-	*x = Subscribe{}
-	mi := &file_wire_proto_msgTypes[3]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Subscribe) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Subscribe) ProtoMessage() {}
-
-func (x *Subscribe) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[3]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Subscribe.ProtoReflect.Descriptor instead.
-func (*Subscribe) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{3}
-}
-
-func (x *Subscribe) GetRect() *Rect {
-	if x != nil {
-		return x.Rect
-	}
-	return nil
-}
-
-func (x *Subscribe) GetLod() Lod {
-	if x != nil {
-		return x.Lod
-	}
-	return Lod_LOD_STREET
-}
-
-func (x *Subscribe) GetFloor() int32 {
-	if x != nil {
-		return x.Floor
-	}
-	return 0
-}
-
-// Rect includes its edges.
-type Rect struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	MinX          int32                  `protobuf:"zigzag32,1,opt,name=min_x,json=minX,proto3" json:"min_x,omitempty"`
-	MinY          int32                  `protobuf:"zigzag32,2,opt,name=min_y,json=minY,proto3" json:"min_y,omitempty"`
-	MaxX          int32                  `protobuf:"zigzag32,3,opt,name=max_x,json=maxX,proto3" json:"max_x,omitempty"`
-	MaxY          int32                  `protobuf:"zigzag32,4,opt,name=max_y,json=maxY,proto3" json:"max_y,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Rect) Reset() {
-	*x = Rect{}
-	mi := &file_wire_proto_msgTypes[4]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Rect) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Rect) ProtoMessage() {}
-
-func (x *Rect) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[4]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Rect.ProtoReflect.Descriptor instead.
-func (*Rect) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{4}
-}
-
-func (x *Rect) GetMinX() int32 {
-	if x != nil {
-		return x.MinX
-	}
-	return 0
-}
-
-func (x *Rect) GetMinY() int32 {
-	if x != nil {
-		return x.MinY
-	}
-	return 0
-}
-
-func (x *Rect) GetMaxX() int32 {
-	if x != nil {
-		return x.MaxX
-	}
-	return 0
-}
-
-func (x *Rect) GetMaxY() int32 {
-	if x != nil {
-		return x.MaxY
-	}
-	return 0
-}
-
 // Ack says that the frame of this tick, and every earlier one, has been applied.
 type Ack struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -828,7 +686,7 @@ type Ack struct {
 
 func (x *Ack) Reset() {
 	*x = Ack{}
-	mi := &file_wire_proto_msgTypes[5]
+	mi := &file_wire_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -840,7 +698,7 @@ func (x *Ack) String() string {
 func (*Ack) ProtoMessage() {}
 
 func (x *Ack) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[5]
+	mi := &file_wire_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -853,7 +711,7 @@ func (x *Ack) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ack.ProtoReflect.Descriptor instead.
 func (*Ack) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{5}
+	return file_wire_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Ack) GetTick() uint32 {
@@ -872,7 +730,7 @@ type Ping struct {
 
 func (x *Ping) Reset() {
 	*x = Ping{}
-	mi := &file_wire_proto_msgTypes[6]
+	mi := &file_wire_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -884,7 +742,7 @@ func (x *Ping) String() string {
 func (*Ping) ProtoMessage() {}
 
 func (x *Ping) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[6]
+	mi := &file_wire_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -897,7 +755,7 @@ func (x *Ping) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Ping.ProtoReflect.Descriptor instead.
 func (*Ping) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{6}
+	return file_wire_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Ping) GetToken() uint64 {
@@ -918,7 +776,7 @@ type Pong struct {
 
 func (x *Pong) Reset() {
 	*x = Pong{}
-	mi := &file_wire_proto_msgTypes[7]
+	mi := &file_wire_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -930,7 +788,7 @@ func (x *Pong) String() string {
 func (*Pong) ProtoMessage() {}
 
 func (x *Pong) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[7]
+	mi := &file_wire_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -943,7 +801,7 @@ func (x *Pong) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pong.ProtoReflect.Descriptor instead.
 func (*Pong) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{7}
+	return file_wire_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Pong) GetToken() uint64 {
@@ -987,7 +845,7 @@ type Welcome struct {
 
 func (x *Welcome) Reset() {
 	*x = Welcome{}
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -999,7 +857,7 @@ func (x *Welcome) String() string {
 func (*Welcome) ProtoMessage() {}
 
 func (x *Welcome) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1012,7 +870,7 @@ func (x *Welcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Welcome.ProtoReflect.Descriptor instead.
 func (*Welcome) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{8}
+	return file_wire_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Welcome) GetRoomInfo() *RoomInfo {
@@ -1109,7 +967,7 @@ type RoomInfo struct {
 
 func (x *RoomInfo) Reset() {
 	*x = RoomInfo{}
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1121,7 +979,7 @@ func (x *RoomInfo) String() string {
 func (*RoomInfo) ProtoMessage() {}
 
 func (x *RoomInfo) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1134,7 +992,7 @@ func (x *RoomInfo) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoomInfo.ProtoReflect.Descriptor instead.
 func (*RoomInfo) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{9}
+	return file_wire_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RoomInfo) GetId() string {
@@ -1202,7 +1060,7 @@ func (x *RoomInfo) GetSuggestions() []string {
 
 type Limits struct {
 	state                  protoimpl.MessageState `protogen:"open.v1"`
-	ViewSideCm             uint32                 `protobuf:"varint,1,opt,name=view_side_cm,json=viewSideCm,proto3" json:"view_side_cm,omitempty"`        // The longest side of a Subscribe's rect.
+	ViewSideCm             uint32                 `protobuf:"varint,1,opt,name=view_side_cm,json=viewSideCm,proto3" json:"view_side_cm,omitempty"`        // The longest side of a Subscribe's rect, except with LOD_DENSITY.
 	Entities               uint32                 `protobuf:"varint,2,opt,name=entities,proto3" json:"entities,omitempty"`                                // The most that a view holds.
 	UnackedFrames          uint32                 `protobuf:"varint,3,opt,name=unacked_frames,json=unackedFrames,proto3" json:"unacked_frames,omitempty"` // With this many unacknowledged, frames are merged.
 	Players                uint32                 `protobuf:"varint,10,opt,name=players,proto3" json:"players,omitempty"`
@@ -1213,7 +1071,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1225,7 +1083,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1238,7 +1096,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{10}
+	return file_wire_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Limits) GetViewSideCm() uint32 {
@@ -1276,340 +1134,6 @@ func (x *Limits) GetInterventionsPerMinute() uint32 {
 	return 0
 }
 
-// Snapshot is the first frame. It replaces all that the client holds.
-type Snapshot struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Tick          uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
-	TimeMs        int64                  `protobuf:"varint,2,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
-	Entities      *Spawns                `protobuf:"bytes,3,opt,name=entities,proto3" json:"entities,omitempty"`
-	Moves         *Moves                 `protobuf:"bytes,4,opt,name=moves,proto3" json:"moves,omitempty"`
-	Partial       bool                   `protobuf:"varint,5,opt,name=partial,proto3" json:"partial,omitempty"` // Not everybody in the view is shown.
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Snapshot) Reset() {
-	*x = Snapshot{}
-	mi := &file_wire_proto_msgTypes[11]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Snapshot) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Snapshot) ProtoMessage() {}
-
-func (x *Snapshot) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[11]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Snapshot.ProtoReflect.Descriptor instead.
-func (*Snapshot) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{11}
-}
-
-func (x *Snapshot) GetTick() uint32 {
-	if x != nil {
-		return x.Tick
-	}
-	return 0
-}
-
-func (x *Snapshot) GetTimeMs() int64 {
-	if x != nil {
-		return x.TimeMs
-	}
-	return 0
-}
-
-func (x *Snapshot) GetEntities() *Spawns {
-	if x != nil {
-		return x.Entities
-	}
-	return nil
-}
-
-func (x *Snapshot) GetMoves() *Moves {
-	if x != nil {
-		return x.Moves
-	}
-	return nil
-}
-
-func (x *Snapshot) GetPartial() bool {
-	if x != nil {
-		return x.Partial
-	}
-	return false
-}
-
-// Delta follows the frame before it. Apply despawned, then spawned, then changed.
-type Delta struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Tick          uint32                 `protobuf:"varint,1,opt,name=tick,proto3" json:"tick,omitempty"`
-	ElapsedMs     uint64                 `protobuf:"varint,2,opt,name=elapsed_ms,json=elapsedMs,proto3" json:"elapsed_ms,omitempty"` // Game time since the frame before.
-	Despawned     []uint32               `protobuf:"varint,3,rep,packed,name=despawned,proto3" json:"despawned,omitempty"`           // Id gaps.
-	Spawned       *Spawns                `protobuf:"bytes,4,opt,name=spawned,proto3" json:"spawned,omitempty"`
-	Changed       *Moves                 `protobuf:"bytes,5,opt,name=changed,proto3" json:"changed,omitempty"`
-	Partial       bool                   `protobuf:"varint,6,opt,name=partial,proto3" json:"partial,omitempty"` // Not everybody in the view is shown.
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Delta) Reset() {
-	*x = Delta{}
-	mi := &file_wire_proto_msgTypes[12]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Delta) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Delta) ProtoMessage() {}
-
-func (x *Delta) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[12]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Delta.ProtoReflect.Descriptor instead.
-func (*Delta) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{12}
-}
-
-func (x *Delta) GetTick() uint32 {
-	if x != nil {
-		return x.Tick
-	}
-	return 0
-}
-
-func (x *Delta) GetElapsedMs() uint64 {
-	if x != nil {
-		return x.ElapsedMs
-	}
-	return 0
-}
-
-func (x *Delta) GetDespawned() []uint32 {
-	if x != nil {
-		return x.Despawned
-	}
-	return nil
-}
-
-func (x *Delta) GetSpawned() *Spawns {
-	if x != nil {
-		return x.Spawned
-	}
-	return nil
-}
-
-func (x *Delta) GetChanged() *Moves {
-	if x != nil {
-		return x.Changed
-	}
-	return nil
-}
-
-func (x *Delta) GetPartial() bool {
-	if x != nil {
-		return x.Partial
-	}
-	return false
-}
-
-// Spawns adds entities, each with one waypoint: where it is at the frame's time.
-type Spawns struct {
-	state    protoimpl.MessageState `protogen:"open.v1"`
-	IdGap    []uint32               `protobuf:"varint,1,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // An id is the sum of the gaps so far. Ids belong to the connection, and are reused.
-	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`
-	Dx       []int32                `protobuf:"zigzag32,3,rep,packed,name=dx,proto3" json:"dx,omitempty"` // From the spawn before, in this frame or an earlier one; at first, from (0, 0).
-	Dy       []int32                `protobuf:"zigzag32,4,rep,packed,name=dy,proto3" json:"dy,omitempty"`
-	// The few rows that are not on the ground, and their levels: bridges are above 0, tunnels below.
-	LevelRow      []uint32 `protobuf:"varint,5,rep,packed,name=level_row,json=levelRow,proto3" json:"level_row,omitempty"`
-	Level         []int32  `protobuf:"zigzag32,6,rep,packed,name=level,proto3" json:"level,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Spawns) Reset() {
-	*x = Spawns{}
-	mi := &file_wire_proto_msgTypes[13]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Spawns) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Spawns) ProtoMessage() {}
-
-func (x *Spawns) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[13]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Spawns.ProtoReflect.Descriptor instead.
-func (*Spawns) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{13}
-}
-
-func (x *Spawns) GetIdGap() []uint32 {
-	if x != nil {
-		return x.IdGap
-	}
-	return nil
-}
-
-func (x *Spawns) GetResident() []uint32 {
-	if x != nil {
-		return x.Resident
-	}
-	return nil
-}
-
-func (x *Spawns) GetDx() []int32 {
-	if x != nil {
-		return x.Dx
-	}
-	return nil
-}
-
-func (x *Spawns) GetDy() []int32 {
-	if x != nil {
-		return x.Dy
-	}
-	return nil
-}
-
-func (x *Spawns) GetLevelRow() []uint32 {
-	if x != nil {
-		return x.LevelRow
-	}
-	return nil
-}
-
-func (x *Spawns) GetLevel() []int32 {
-	if x != nil {
-		return x.Level
-	}
-	return nil
-}
-
-// Moves adds waypoints. An entity goes from each to the next in a straight line at an even pace.
-type Moves struct {
-	state protoimpl.MessageState `protogen:"open.v1"`
-	IdGap []uint32               `protobuf:"varint,1,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // After the first row, 0 means the same entity again.
-	Dx    []int32                `protobuf:"zigzag32,2,rep,packed,name=dx,proto3" json:"dx,omitempty"`                  // From the entity's last waypoint.
-	Dy    []int32                `protobuf:"zigzag32,3,rep,packed,name=dy,proto3" json:"dy,omitempty"`
-	DtMs  []uint32               `protobuf:"varint,4,rep,packed,name=dt_ms,json=dtMs,proto3" json:"dt_ms,omitempty"`
-	// The few rows that are on another level than the waypoint before, and their levels.
-	LevelRow      []uint32 `protobuf:"varint,5,rep,packed,name=level_row,json=levelRow,proto3" json:"level_row,omitempty"`
-	Level         []int32  `protobuf:"zigzag32,6,rep,packed,name=level,proto3" json:"level,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
-}
-
-func (x *Moves) Reset() {
-	*x = Moves{}
-	mi := &file_wire_proto_msgTypes[14]
-	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-	ms.StoreMessageInfo(mi)
-}
-
-func (x *Moves) String() string {
-	return protoimpl.X.MessageStringOf(x)
-}
-
-func (*Moves) ProtoMessage() {}
-
-func (x *Moves) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[14]
-	if x != nil {
-		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
-		if ms.LoadMessageInfo() == nil {
-			ms.StoreMessageInfo(mi)
-		}
-		return ms
-	}
-	return mi.MessageOf(x)
-}
-
-// Deprecated: Use Moves.ProtoReflect.Descriptor instead.
-func (*Moves) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{14}
-}
-
-func (x *Moves) GetIdGap() []uint32 {
-	if x != nil {
-		return x.IdGap
-	}
-	return nil
-}
-
-func (x *Moves) GetDx() []int32 {
-	if x != nil {
-		return x.Dx
-	}
-	return nil
-}
-
-func (x *Moves) GetDy() []int32 {
-	if x != nil {
-		return x.Dy
-	}
-	return nil
-}
-
-func (x *Moves) GetDtMs() []uint32 {
-	if x != nil {
-		return x.DtMs
-	}
-	return nil
-}
-
-func (x *Moves) GetLevelRow() []uint32 {
-	if x != nil {
-		return x.LevelRow
-	}
-	return nil
-}
-
-func (x *Moves) GetLevel() []int32 {
-	if x != nil {
-		return x.Level
-	}
-	return nil
-}
-
 // Clock comes when any of its last three fields changes.
 type Clock struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1624,7 +1148,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1636,7 +1160,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1649,7 +1173,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{15}
+	return file_wire_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Clock) GetTick() uint32 {
@@ -1697,7 +1221,7 @@ type Players struct {
 
 func (x *Players) Reset() {
 	*x = Players{}
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1709,7 +1233,7 @@ func (x *Players) String() string {
 func (*Players) ProtoMessage() {}
 
 func (x *Players) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1722,7 +1246,7 @@ func (x *Players) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Players.ProtoReflect.Descriptor instead.
 func (*Players) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{16}
+	return file_wire_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Players) GetNicknames() []string {
@@ -1745,7 +1269,7 @@ type Propose struct {
 
 func (x *Propose) Reset() {
 	*x = Propose{}
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1757,7 +1281,7 @@ func (x *Propose) String() string {
 func (*Propose) ProtoMessage() {}
 
 func (x *Propose) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1770,7 +1294,7 @@ func (x *Propose) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Propose.ProtoReflect.Descriptor instead.
 func (*Propose) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{17}
+	return file_wire_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Propose) GetQuestion() isPropose_Question {
@@ -1810,7 +1334,7 @@ type Vote struct {
 
 func (x *Vote) Reset() {
 	*x = Vote{}
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1822,7 +1346,7 @@ func (x *Vote) String() string {
 func (*Vote) ProtoMessage() {}
 
 func (x *Vote) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1835,7 +1359,7 @@ func (x *Vote) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Vote.ProtoReflect.Descriptor instead.
 func (*Vote) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{18}
+	return file_wire_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Vote) GetId() uint32 {
@@ -1870,7 +1394,7 @@ type VoteState struct {
 
 func (x *VoteState) Reset() {
 	*x = VoteState{}
-	mi := &file_wire_proto_msgTypes[19]
+	mi := &file_wire_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1882,7 +1406,7 @@ func (x *VoteState) String() string {
 func (*VoteState) ProtoMessage() {}
 
 func (x *VoteState) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[19]
+	mi := &file_wire_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1895,7 +1419,7 @@ func (x *VoteState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoteState.ProtoReflect.Descriptor instead.
 func (*VoteState) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{19}
+	return file_wire_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *VoteState) GetId() uint32 {
@@ -1975,7 +1499,7 @@ type Intervene struct {
 
 func (x *Intervene) Reset() {
 	*x = Intervene{}
-	mi := &file_wire_proto_msgTypes[20]
+	mi := &file_wire_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1987,7 +1511,7 @@ func (x *Intervene) String() string {
 func (*Intervene) ProtoMessage() {}
 
 func (x *Intervene) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[20]
+	mi := &file_wire_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2000,7 +1524,7 @@ func (x *Intervene) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intervene.ProtoReflect.Descriptor instead.
 func (*Intervene) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{20}
+	return file_wire_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Intervene) GetRequest() uint32 {
@@ -2047,7 +1571,7 @@ type Suggest struct {
 
 func (x *Suggest) Reset() {
 	*x = Suggest{}
-	mi := &file_wire_proto_msgTypes[21]
+	mi := &file_wire_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2059,7 +1583,7 @@ func (x *Suggest) String() string {
 func (*Suggest) ProtoMessage() {}
 
 func (x *Suggest) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[21]
+	mi := &file_wire_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2072,7 +1596,7 @@ func (x *Suggest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggest.ProtoReflect.Descriptor instead.
 func (*Suggest) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{21}
+	return file_wire_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Suggest) GetResident() uint32 {
@@ -2102,7 +1626,7 @@ type Intervened struct {
 
 func (x *Intervened) Reset() {
 	*x = Intervened{}
-	mi := &file_wire_proto_msgTypes[22]
+	mi := &file_wire_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2114,7 +1638,7 @@ func (x *Intervened) String() string {
 func (*Intervened) ProtoMessage() {}
 
 func (x *Intervened) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[22]
+	mi := &file_wire_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2127,7 +1651,7 @@ func (x *Intervened) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intervened.ProtoReflect.Descriptor instead.
 func (*Intervened) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{22}
+	return file_wire_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Intervened) GetRequest() uint32 {
@@ -2175,7 +1699,7 @@ type Event struct {
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_wire_proto_msgTypes[23]
+	mi := &file_wire_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2187,7 +1711,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[23]
+	mi := &file_wire_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2200,7 +1724,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{23}
+	return file_wire_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Event) GetTimeMs() int64 {
@@ -2271,7 +1795,7 @@ type EventPlace struct {
 
 func (x *EventPlace) Reset() {
 	*x = EventPlace{}
-	mi := &file_wire_proto_msgTypes[24]
+	mi := &file_wire_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2283,7 +1807,7 @@ func (x *EventPlace) String() string {
 func (*EventPlace) ProtoMessage() {}
 
 func (x *EventPlace) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[24]
+	mi := &file_wire_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2296,7 +1820,7 @@ func (x *EventPlace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EventPlace.ProtoReflect.Descriptor instead.
 func (*EventPlace) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{24}
+	return file_wire_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *EventPlace) GetX() int32 {
@@ -2341,7 +1865,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wire_proto_msgTypes[25]
+	mi := &file_wire_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2353,7 +1877,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[25]
+	mi := &file_wire_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2366,7 +1890,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{25}
+	return file_wire_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -2416,23 +1940,28 @@ var File_wire_proto protoreflect.FileDescriptor
 const file_wire_proto_rawDesc = "" +
 	"\n" +
 	"\n" +
-	"wire.proto\x12\fcitygen.wire\"\xe1\x02\n" +
+	"wire.proto\x12\fcitygen.wire\x1a\n" +
+	"view.proto\"\x94\x03\n" +
 	"\rClientMessage\x12(\n" +
 	"\x04join\x18\x01 \x01(\v2\x12.citygen.wire.JoinH\x00R\x04join\x127\n" +
 	"\tsubscribe\x18\x02 \x01(\v2\x17.citygen.wire.SubscribeH\x00R\tsubscribe\x12%\n" +
 	"\x03ack\x18\x03 \x01(\v2\x11.citygen.wire.AckH\x00R\x03ack\x12(\n" +
 	"\x04ping\x18\x04 \x01(\v2\x12.citygen.wire.PingH\x00R\x04ping\x121\n" +
+	"\ainspect\x18\x05 \x01(\v2\x15.citygen.wire.InspectH\x00R\ainspect\x121\n" +
 	"\apropose\x18\n" +
 	" \x01(\v2\x15.citygen.wire.ProposeH\x00R\apropose\x12(\n" +
 	"\x04vote\x18\v \x01(\v2\x12.citygen.wire.VoteH\x00R\x04vote\x127\n" +
 	"\tintervene\x18\f \x01(\v2\x17.citygen.wire.InterveneH\x00R\tinterveneB\x06\n" +
-	"\x04body\"\x87\x04\n" +
+	"\x04body\"\xc3\x04\n" +
 	"\rServerMessage\x121\n" +
 	"\awelcome\x18\x01 \x01(\v2\x15.citygen.wire.WelcomeH\x00R\awelcome\x124\n" +
 	"\bsnapshot\x18\x02 \x01(\v2\x16.citygen.wire.SnapshotH\x00R\bsnapshot\x12+\n" +
 	"\x05delta\x18\x03 \x01(\v2\x13.citygen.wire.DeltaH\x00R\x05delta\x12(\n" +
 	"\x04pong\x18\x04 \x01(\v2\x12.citygen.wire.PongH\x00R\x04pong\x12+\n" +
-	"\x05error\x18\x05 \x01(\v2\x13.citygen.wire.ErrorH\x00R\x05error\x12+\n" +
+	"\x05error\x18\x05 \x01(\v2\x13.citygen.wire.ErrorH\x00R\x05error\x12:\n" +
+	"\n" +
+	"inspection\x18\x06 \x01(\v2\x18.citygen.wire.InspectionH\x00R\n" +
+	"inspection\x12+\n" +
 	"\x05clock\x18\n" +
 	" \x01(\v2\x13.citygen.wire.ClockH\x00R\x05clock\x121\n" +
 	"\aplayers\x18\v \x01(\v2\x15.citygen.wire.PlayersH\x00R\aplayers\x128\n" +
@@ -2447,16 +1976,7 @@ const file_wire_proto_rawDesc = "" +
 	"\x04room\x18\x01 \x01(\tR\x04room\x12\x1a\n" +
 	"\bnickname\x18\x02 \x01(\tR\bnickname\x12%\n" +
 	"\x0eclient_version\x18\x03 \x01(\rR\rclientVersion\x12\x18\n" +
-	"\asession\x18\x04 \x01(\tR\asession\"n\n" +
-	"\tSubscribe\x12&\n" +
-	"\x04rect\x18\x01 \x01(\v2\x12.citygen.wire.RectR\x04rect\x12#\n" +
-	"\x03lod\x18\x02 \x01(\x0e2\x11.citygen.wire.LodR\x03lod\x12\x14\n" +
-	"\x05floor\x18\x03 \x01(\x11R\x05floor\"Z\n" +
-	"\x04Rect\x12\x13\n" +
-	"\x05min_x\x18\x01 \x01(\x11R\x04minX\x12\x13\n" +
-	"\x05min_y\x18\x02 \x01(\x11R\x04minY\x12\x13\n" +
-	"\x05max_x\x18\x03 \x01(\x11R\x04maxX\x12\x13\n" +
-	"\x05max_y\x18\x04 \x01(\x11R\x04maxY\"\x19\n" +
+	"\asession\x18\x04 \x01(\tR\asession\"\x19\n" +
 	"\x03Ack\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\"\x1c\n" +
 	"\x04Ping\x12\x14\n" +
@@ -2498,35 +2018,7 @@ const file_wire_proto_rawDesc = "" +
 	"\x0eunacked_frames\x18\x03 \x01(\rR\runackedFrames\x12\x18\n" +
 	"\aplayers\x18\n" +
 	" \x01(\rR\aplayers\x128\n" +
-	"\x18interventions_per_minute\x18\v \x01(\rR\x16interventionsPerMinute\"\xae\x01\n" +
-	"\bSnapshot\x12\x12\n" +
-	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
-	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x120\n" +
-	"\bentities\x18\x03 \x01(\v2\x14.citygen.wire.SpawnsR\bentities\x12)\n" +
-	"\x05moves\x18\x04 \x01(\v2\x13.citygen.wire.MovesR\x05moves\x12\x18\n" +
-	"\apartial\x18\x05 \x01(\bR\apartial\"\xd1\x01\n" +
-	"\x05Delta\x12\x12\n" +
-	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x1d\n" +
-	"\n" +
-	"elapsed_ms\x18\x02 \x01(\x04R\telapsedMs\x12\x1c\n" +
-	"\tdespawned\x18\x03 \x03(\rR\tdespawned\x12.\n" +
-	"\aspawned\x18\x04 \x01(\v2\x14.citygen.wire.SpawnsR\aspawned\x12-\n" +
-	"\achanged\x18\x05 \x01(\v2\x13.citygen.wire.MovesR\achanged\x12\x18\n" +
-	"\apartial\x18\x06 \x01(\bR\apartial\"\x8e\x01\n" +
-	"\x06Spawns\x12\x15\n" +
-	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x1a\n" +
-	"\bresident\x18\x02 \x03(\rR\bresident\x12\x0e\n" +
-	"\x02dx\x18\x03 \x03(\x11R\x02dx\x12\x0e\n" +
-	"\x02dy\x18\x04 \x03(\x11R\x02dy\x12\x1b\n" +
-	"\tlevel_row\x18\x05 \x03(\rR\blevelRow\x12\x14\n" +
-	"\x05level\x18\x06 \x03(\x11R\x05level\"\x86\x01\n" +
-	"\x05Moves\x12\x15\n" +
-	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x0e\n" +
-	"\x02dx\x18\x02 \x03(\x11R\x02dx\x12\x0e\n" +
-	"\x02dy\x18\x03 \x03(\x11R\x02dy\x12\x13\n" +
-	"\x05dt_ms\x18\x04 \x03(\rR\x04dtMs\x12\x1b\n" +
-	"\tlevel_row\x18\x05 \x03(\rR\blevelRow\x12\x14\n" +
-	"\x05level\x18\x06 \x03(\x11R\x05level\"\x85\x01\n" +
+	"\x18interventions_per_minute\x18\v \x01(\rR\x16interventionsPerMinute\"\x85\x01\n" +
 	"\x05Clock\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x12\x14\n" +
@@ -2588,10 +2080,7 @@ const file_wire_proto_rawDesc = "" +
 	"\x05fatal\x18\x03 \x01(\bR\x05fatal\x12$\n" +
 	"\x0eretry_after_ms\x18\x04 \x01(\rR\fretryAfterMs\x12\x18\n" +
 	"\arequest\x18\x05 \x01(\rR\arequest\x12\x1a\n" +
-	"\bprogress\x18\x06 \x01(\x02R\bprogress*\x15\n" +
-	"\x03Lod\x12\x0e\n" +
-	"\n" +
-	"LOD_STREET\x10\x00*t\n" +
+	"\bprogress\x18\x06 \x01(\x02R\bprogress*t\n" +
 	"\vVoteOutcome\x12\x15\n" +
 	"\x11VOTE_OUTCOME_OPEN\x10\x00\x12\x17\n" +
 	"\x13VOTE_OUTCOME_PASSED\x10\x01\x12\x19\n" +
@@ -2639,79 +2128,73 @@ func file_wire_proto_rawDescGZIP() []byte {
 	return file_wire_proto_rawDescData
 }
 
-var file_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_wire_proto_goTypes = []any{
-	(Lod)(0),              // 0: citygen.wire.Lod
-	(VoteOutcome)(0),      // 1: citygen.wire.VoteOutcome
-	(ErrorCode)(0),        // 2: citygen.wire.ErrorCode
-	(*ClientMessage)(nil), // 3: citygen.wire.ClientMessage
-	(*ServerMessage)(nil), // 4: citygen.wire.ServerMessage
-	(*Join)(nil),          // 5: citygen.wire.Join
-	(*Subscribe)(nil),     // 6: citygen.wire.Subscribe
-	(*Rect)(nil),          // 7: citygen.wire.Rect
-	(*Ack)(nil),           // 8: citygen.wire.Ack
-	(*Ping)(nil),          // 9: citygen.wire.Ping
-	(*Pong)(nil),          // 10: citygen.wire.Pong
-	(*Welcome)(nil),       // 11: citygen.wire.Welcome
-	(*RoomInfo)(nil),      // 12: citygen.wire.RoomInfo
-	(*Limits)(nil),        // 13: citygen.wire.Limits
-	(*Snapshot)(nil),      // 14: citygen.wire.Snapshot
-	(*Delta)(nil),         // 15: citygen.wire.Delta
-	(*Spawns)(nil),        // 16: citygen.wire.Spawns
-	(*Moves)(nil),         // 17: citygen.wire.Moves
-	(*Clock)(nil),         // 18: citygen.wire.Clock
-	(*Players)(nil),       // 19: citygen.wire.Players
-	(*Propose)(nil),       // 20: citygen.wire.Propose
-	(*Vote)(nil),          // 21: citygen.wire.Vote
-	(*VoteState)(nil),     // 22: citygen.wire.VoteState
-	(*Intervene)(nil),     // 23: citygen.wire.Intervene
-	(*Suggest)(nil),       // 24: citygen.wire.Suggest
-	(*Intervened)(nil),    // 25: citygen.wire.Intervened
-	(*Event)(nil),         // 26: citygen.wire.Event
-	(*EventPlace)(nil),    // 27: citygen.wire.EventPlace
-	(*Error)(nil),         // 28: citygen.wire.Error
+	(VoteOutcome)(0),      // 0: citygen.wire.VoteOutcome
+	(ErrorCode)(0),        // 1: citygen.wire.ErrorCode
+	(*ClientMessage)(nil), // 2: citygen.wire.ClientMessage
+	(*ServerMessage)(nil), // 3: citygen.wire.ServerMessage
+	(*Join)(nil),          // 4: citygen.wire.Join
+	(*Ack)(nil),           // 5: citygen.wire.Ack
+	(*Ping)(nil),          // 6: citygen.wire.Ping
+	(*Pong)(nil),          // 7: citygen.wire.Pong
+	(*Welcome)(nil),       // 8: citygen.wire.Welcome
+	(*RoomInfo)(nil),      // 9: citygen.wire.RoomInfo
+	(*Limits)(nil),        // 10: citygen.wire.Limits
+	(*Clock)(nil),         // 11: citygen.wire.Clock
+	(*Players)(nil),       // 12: citygen.wire.Players
+	(*Propose)(nil),       // 13: citygen.wire.Propose
+	(*Vote)(nil),          // 14: citygen.wire.Vote
+	(*VoteState)(nil),     // 15: citygen.wire.VoteState
+	(*Intervene)(nil),     // 16: citygen.wire.Intervene
+	(*Suggest)(nil),       // 17: citygen.wire.Suggest
+	(*Intervened)(nil),    // 18: citygen.wire.Intervened
+	(*Event)(nil),         // 19: citygen.wire.Event
+	(*EventPlace)(nil),    // 20: citygen.wire.EventPlace
+	(*Error)(nil),         // 21: citygen.wire.Error
+	(*Subscribe)(nil),     // 22: citygen.wire.Subscribe
+	(*Inspect)(nil),       // 23: citygen.wire.Inspect
+	(*Snapshot)(nil),      // 24: citygen.wire.Snapshot
+	(*Delta)(nil),         // 25: citygen.wire.Delta
+	(*Inspection)(nil),    // 26: citygen.wire.Inspection
 }
 var file_wire_proto_depIdxs = []int32{
-	5,  // 0: citygen.wire.ClientMessage.join:type_name -> citygen.wire.Join
-	6,  // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
-	8,  // 2: citygen.wire.ClientMessage.ack:type_name -> citygen.wire.Ack
-	9,  // 3: citygen.wire.ClientMessage.ping:type_name -> citygen.wire.Ping
-	20, // 4: citygen.wire.ClientMessage.propose:type_name -> citygen.wire.Propose
-	21, // 5: citygen.wire.ClientMessage.vote:type_name -> citygen.wire.Vote
-	23, // 6: citygen.wire.ClientMessage.intervene:type_name -> citygen.wire.Intervene
-	11, // 7: citygen.wire.ServerMessage.welcome:type_name -> citygen.wire.Welcome
-	14, // 8: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
-	15, // 9: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
-	10, // 10: citygen.wire.ServerMessage.pong:type_name -> citygen.wire.Pong
-	28, // 11: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
-	18, // 12: citygen.wire.ServerMessage.clock:type_name -> citygen.wire.Clock
-	19, // 13: citygen.wire.ServerMessage.players:type_name -> citygen.wire.Players
-	22, // 14: citygen.wire.ServerMessage.vote_state:type_name -> citygen.wire.VoteState
-	25, // 15: citygen.wire.ServerMessage.intervened:type_name -> citygen.wire.Intervened
-	26, // 16: citygen.wire.ServerMessage.event:type_name -> citygen.wire.Event
-	7,  // 17: citygen.wire.Subscribe.rect:type_name -> citygen.wire.Rect
-	0,  // 18: citygen.wire.Subscribe.lod:type_name -> citygen.wire.Lod
-	12, // 19: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
-	13, // 20: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
-	18, // 21: citygen.wire.Welcome.clock:type_name -> citygen.wire.Clock
-	19, // 22: citygen.wire.Welcome.players:type_name -> citygen.wire.Players
-	22, // 23: citygen.wire.Welcome.vote_state:type_name -> citygen.wire.VoteState
-	26, // 24: citygen.wire.Welcome.events:type_name -> citygen.wire.Event
-	16, // 25: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
-	17, // 26: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
-	16, // 27: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
-	17, // 28: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
-	20, // 29: citygen.wire.VoteState.proposal:type_name -> citygen.wire.Propose
-	1,  // 30: citygen.wire.VoteState.outcome:type_name -> citygen.wire.VoteOutcome
-	24, // 31: citygen.wire.Intervene.suggest:type_name -> citygen.wire.Suggest
-	27, // 32: citygen.wire.Event.place:type_name -> citygen.wire.EventPlace
-	2,  // 33: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
-	34, // [34:34] is the sub-list for method output_type
-	34, // [34:34] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	4,  // 0: citygen.wire.ClientMessage.join:type_name -> citygen.wire.Join
+	22, // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
+	5,  // 2: citygen.wire.ClientMessage.ack:type_name -> citygen.wire.Ack
+	6,  // 3: citygen.wire.ClientMessage.ping:type_name -> citygen.wire.Ping
+	23, // 4: citygen.wire.ClientMessage.inspect:type_name -> citygen.wire.Inspect
+	13, // 5: citygen.wire.ClientMessage.propose:type_name -> citygen.wire.Propose
+	14, // 6: citygen.wire.ClientMessage.vote:type_name -> citygen.wire.Vote
+	16, // 7: citygen.wire.ClientMessage.intervene:type_name -> citygen.wire.Intervene
+	8,  // 8: citygen.wire.ServerMessage.welcome:type_name -> citygen.wire.Welcome
+	24, // 9: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
+	25, // 10: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
+	7,  // 11: citygen.wire.ServerMessage.pong:type_name -> citygen.wire.Pong
+	21, // 12: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
+	26, // 13: citygen.wire.ServerMessage.inspection:type_name -> citygen.wire.Inspection
+	11, // 14: citygen.wire.ServerMessage.clock:type_name -> citygen.wire.Clock
+	12, // 15: citygen.wire.ServerMessage.players:type_name -> citygen.wire.Players
+	15, // 16: citygen.wire.ServerMessage.vote_state:type_name -> citygen.wire.VoteState
+	18, // 17: citygen.wire.ServerMessage.intervened:type_name -> citygen.wire.Intervened
+	19, // 18: citygen.wire.ServerMessage.event:type_name -> citygen.wire.Event
+	9,  // 19: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
+	10, // 20: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
+	11, // 21: citygen.wire.Welcome.clock:type_name -> citygen.wire.Clock
+	12, // 22: citygen.wire.Welcome.players:type_name -> citygen.wire.Players
+	15, // 23: citygen.wire.Welcome.vote_state:type_name -> citygen.wire.VoteState
+	19, // 24: citygen.wire.Welcome.events:type_name -> citygen.wire.Event
+	13, // 25: citygen.wire.VoteState.proposal:type_name -> citygen.wire.Propose
+	0,  // 26: citygen.wire.VoteState.outcome:type_name -> citygen.wire.VoteOutcome
+	17, // 27: citygen.wire.Intervene.suggest:type_name -> citygen.wire.Suggest
+	20, // 28: citygen.wire.Event.place:type_name -> citygen.wire.EventPlace
+	1,  // 29: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_wire_proto_init() }
@@ -2719,11 +2202,13 @@ func file_wire_proto_init() {
 	if File_wire_proto != nil {
 		return
 	}
+	file_view_proto_init()
 	file_wire_proto_msgTypes[0].OneofWrappers = []any{
 		(*ClientMessage_Join)(nil),
 		(*ClientMessage_Subscribe)(nil),
 		(*ClientMessage_Ack)(nil),
 		(*ClientMessage_Ping)(nil),
+		(*ClientMessage_Inspect)(nil),
 		(*ClientMessage_Propose)(nil),
 		(*ClientMessage_Vote)(nil),
 		(*ClientMessage_Intervene)(nil),
@@ -2734,26 +2219,27 @@ func file_wire_proto_init() {
 		(*ServerMessage_Delta)(nil),
 		(*ServerMessage_Pong)(nil),
 		(*ServerMessage_Error)(nil),
+		(*ServerMessage_Inspection)(nil),
 		(*ServerMessage_Clock)(nil),
 		(*ServerMessage_Players)(nil),
 		(*ServerMessage_VoteState)(nil),
 		(*ServerMessage_Intervened)(nil),
 		(*ServerMessage_Event)(nil),
 	}
-	file_wire_proto_msgTypes[17].OneofWrappers = []any{
+	file_wire_proto_msgTypes[11].OneofWrappers = []any{
 		(*Propose_Speed)(nil),
 	}
-	file_wire_proto_msgTypes[20].OneofWrappers = []any{
+	file_wire_proto_msgTypes[14].OneofWrappers = []any{
 		(*Intervene_Suggest)(nil),
 	}
-	file_wire_proto_msgTypes[23].OneofWrappers = []any{}
+	file_wire_proto_msgTypes[17].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wire_proto_rawDesc), len(file_wire_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   26,
+			NumEnums:      2,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

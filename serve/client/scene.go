@@ -87,10 +87,10 @@ func (s *Scene) despawn(gaps []uint32) error {
 }
 
 func (s *Scene) spawn(rows *wire.Spawns) error {
-	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetLevel()) != len(rows.GetLevelRow()) {
+	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetState()) != n {
 		return fmt.Errorf("%w: the columns of its spawns differ in length", ErrBadFrame)
 	}
-	id, levels := 0, 0
+	id := 0
 	for i, gap := range rows.GetIdGap() {
 		if id += int(gap); id >= idsMax || id < len(s.entities) && len(s.entities[id].Way) > 0 {
 			return fmt.Errorf("%w: id %d is not free", ErrBadFrame, id)
@@ -98,9 +98,7 @@ func (s *Scene) spawn(rows *wire.Spawns) error {
 		s.entities = append(s.entities, make([]Entity, max(id+1-len(s.entities), 0))...)
 		s.lastSpawn = s.lastSpawn.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
 		place := motion.Corner{Time: s.Time, At: s.lastSpawn}
-		if levels < len(rows.LevelRow) && int(rows.LevelRow[levels]) == i {
-			place.Level, levels = int8(rows.Level[levels]), levels+1
-		}
+		place.Level = int8(wire.State(rows.State[i]).Storey())
 		s.entities[id], s.count = Entity{simulator.ResidentID(rows.Resident[i]), append(s.entities[id].Way, place)}, s.count+1
 	}
 	return nil
@@ -108,7 +106,7 @@ func (s *Scene) spawn(rows *wire.Spawns) error {
 
 // move adds waypoints, and drops the pieces that had ended by a time.
 func (s *Scene) move(rows *wire.Moves, past simulator.Time) error {
-	if n := len(rows.GetIdGap()); len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetDtMs()) != n || len(rows.GetLevel()) != len(rows.GetLevelRow()) {
+	if n := len(rows.GetIdGap()); len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetDtMs()) != n || len(rows.GetState()) != len(rows.GetStateRow()) {
 		return fmt.Errorf("%w: the columns of its moves differ in length", ErrBadFrame)
 	}
 	id, levels := 0, 0
@@ -120,8 +118,8 @@ func (s *Scene) move(rows *wire.Moves, past simulator.Time) error {
 		}
 		next := e.Way[len(e.Way)-1]
 		next.Time, next.At = next.Time+simulator.Time(rows.DtMs[i]), next.At.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
-		if levels < len(rows.LevelRow) && int(rows.LevelRow[levels]) == i {
-			next.Level, levels = int8(rows.Level[levels]), levels+1
+		if levels < len(rows.StateRow) && int(rows.StateRow[levels]) == i {
+			next.Level, levels = int8(wire.State(rows.State[levels]).Storey()), levels+1
 		}
 		for len(e.Way) > 1 && e.Way[1].Time <= past {
 			e.Way = append(e.Way[:0], e.Way[1:]...)

@@ -20,8 +20,8 @@ func example(t *testing.T) *Scene {
 	scene := new(Scene)
 	err := scene.Apply(&wire.ServerMessage{Body: &wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{
 		Tick: 1, TimeMs: 27_000_100,
-		Entities: &wire.Spawns{IdGap: []uint32{0, 2}, Resident: []uint32{517, 90}, Dx: []int32{1000, -400}, Dy: []int32{2000, 0}},
-		Moves:    &wire.Moves{IdGap: []uint32{2, 0}, Dx: []int32{130, 0}, Dy: []int32{0, 1300}, DtMs: []uint32{1000, 10_000}, LevelRow: []uint32{1}, Level: []int32{1}},
+		Entities: &wire.Spawns{IdGap: []uint32{0, 2}, Resident: []uint32{517, 90}, Dx: []int32{1000, -400}, Dy: []int32{2000, 0}, State: []uint32{147590, 0}},
+		Moves:    &wire.Moves{IdGap: []uint32{2, 0}, Dx: []int32{130, 0}, Dy: []int32{0, 1300}, DtMs: []uint32{1000, 10_000}, StateRow: []uint32{1}, State: []uint32{131072}},
 	}}})
 	if err != nil {
 		t.Fatal(err)

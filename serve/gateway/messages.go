@@ -57,6 +57,8 @@ func (c *connection) handle(message *wire.ClientMessage) *wire.Error {
 		if refusal := c.seat.Subscribe(body.Subscribe); refusal != nil {
 			c.reply(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Error{Error: refusal}))
 		}
+	case *wire.ClientMessage_Inspect:
+		c.seat.Inspect(body.Inspect, func(encoded []byte) { c.reply(gws.OpcodeBinary, encoded) })
 	case *wire.ClientMessage_Ack:
 		c.seat.Ack(body.Ack.Tick)
 	case *wire.ClientMessage_Ping:

@@ -22,6 +22,7 @@ import (
 	"citygen/schemas/wire"
 	"citygen/serve/client"
 	"citygen/serve/room"
+	"citygen/serve/stream"
 	"citygen/simulator"
 )
 
@@ -51,7 +52,7 @@ func (l smallBuffers) Accept() (net.Conn, error) {
 func newRig(t *testing.T, c *city.City, limits Limits) *rig {
 	t.Helper()
 	ctx, stop := context.WithTimeout(context.Background(), patience)
-	r := &rig{T: t, ctx: ctx, view: geom.Around(c.Span().Centre(), room.ViewSideMax/2)}
+	r := &rig{T: t, ctx: ctx, view: geom.Around(c.Span().Centre(), stream.ViewSideMax/2)}
 	r.room = room.New("town", c, room.Options{World: simulator.Options{Residents: 10_000, Workers: 1}, Speed: 60})
 	if err := r.room.Prepare(ctx, func(int64, int64) {}); err != nil {
 		t.Fatal(err)

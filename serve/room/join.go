@@ -11,6 +11,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/schemas/wire"
+	"citygen/serve/stream"
 )
 
 const (
@@ -50,7 +51,7 @@ func (r *Room) welcome() *wire.Welcome {
 			TickMs: uint32(TickPeriod.Milliseconds()),
 		},
 		Tick: s.Tick, TimeMs: s.TimeMs, CityManifestUrl: ManifestURL(r.city), Session: rand.Text(),
-		Limits: &wire.Limits{ViewSideCm: uint32(ViewSideMax), Entities: uint32(r.options.EntitiesMax), UnackedFrames: unackedMax},
+		Limits: &wire.Limits{ViewSideCm: uint32(stream.ViewSideMax), Entities: uint32(r.options.EntitiesMax), UnackedFrames: unackedMax},
 	}
 }
 

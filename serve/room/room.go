@@ -6,6 +6,7 @@ package room
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -117,7 +118,9 @@ func (r *Room) Prepare(ctx context.Context, progress func(done, total int64)) (e
 			s.Residents, s.TimeMs, s.Progress = r.world.Residents(), int64(r.world.Now()), float64(r.world.Now())/float64(OpeningTime)
 		})
 	}
-	r.streamer = stream.New(r.world, r.city.DrivingSide)
+	if r.streamer, err = stream.Open(r.world, r.city); err != nil {
+		return errors.Join(err, r.world.Close())
+	}
 	opened := time.Now()
 	r.streamer.Stopwatch = func() time.Duration { return time.Since(opened) }
 	r.publish(func(s *Status) { s.State = Open })
@@ -167,6 +170,9 @@ func (r *Room) close(reason *wire.Error) {
 	defer r.mu.Unlock()
 	for _, seat := range r.seats {
 		seat.Close(reason)
+	}
+	if r.streamer != nil {
+		r.streamer.Close()
 	}
 	r.status.State, r.seats, r.seated, r.streamer = Closed, nil, nil, nil
 	_ = r.world.Close() // It fails only to unmap what was never mapped.

@@ -8,6 +8,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
 	"citygen/schemas/wire"
+	"citygen/serve/stream"
 	"citygen/simulator"
 )
 
@@ -40,7 +41,7 @@ func TestRoomFromPreparingToClosed(t *testing.T) {
 
 	reader, idler, liar := seats[0], seats[1], seats[2]
 	for _, seat := range seats[:3] {
-		if refusal := seat.Subscribe(&wire.Subscribe{Rect: wire.RectOf(geom.Around(c.Span().Centre(), ViewSideMax/2))}); refusal != nil {
+		if refusal := seat.Subscribe(&wire.Subscribe{Rect: wire.RectOf(geom.Around(c.Span().Centre(), stream.ViewSideMax/2))}); refusal != nil {
 			t.Fatal(refusal)
 		}
 	}

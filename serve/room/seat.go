@@ -6,14 +6,13 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/stream"
 )
 
 const (
-	// ViewSideMax bounds each side of a view.
-	ViewSideMax = 2000 * geom.Metre
+	// questionsMax Inspects may wait. One is answered in each tick.
+	questionsMax = 4
 	// unackedMax frames may be on their way to a client. It also bounds the memory that one holds.
 	unackedMax = 8
 	// stalledTicksMax is how long a client may be unable to take a frame.
@@ -25,11 +24,12 @@ type Seat struct {
 	Nickname string
 	Welcome  *wire.Welcome
 
-	outbox chan []byte
-	ctx    context.Context
-	end    context.CancelCauseFunc
-	view   atomic.Pointer[geom.Box]
-	acked  atomic.Uint32
+	outbox    chan []byte
+	questions chan question
+	ctx       context.Context
+	end       context.CancelCauseFunc
+	view      atomic.Pointer[stream.View]
+	acked     atomic.Uint32
 
 	// The rest belongs to the room's goroutine.
 	viewer  *stream.Viewer
@@ -39,7 +39,7 @@ type Seat struct {
 }
 
 func newSeat(nickname string, welcome *wire.Welcome) *Seat {
-	s := &Seat{Nickname: nickname, Welcome: welcome, outbox: make(chan []byte, unackedMax)}
+	s := &Seat{Nickname: nickname, Welcome: welcome, outbox: make(chan []byte, unackedMax), questions: make(chan question, questionsMax)}
 	s.ctx, s.end = context.WithCancelCause(context.Background())
 	return s
 }
@@ -62,17 +62,25 @@ func (s *Seat) closed() bool { return s.ctx.Err() != nil }
 
 // Subscribe changes the view from the next tick. A refusal leaves the old one in place.
 func (s *Seat) Subscribe(request *wire.Subscribe) *wire.Error {
-	view := request.GetRect().Box()
-	switch {
-	case request.GetLod() != wire.Lod_LOD_STREET:
-		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_VIEW, "This server has no level of detail %d.", request.GetLod())
-	case request.GetRect() == nil || view.Empty() || !geom.Around(geom.Point{}, geom.Reach).Covers(view):
-		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_VIEW, "A view needs a rect with each min at most its max, within %.0f km of the origin.", geom.Reach.Metres()/1000)
-	case max(view.Size().X, view.Size().Y) > ViewSideMax:
-		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_VIEW, "The view is %.0f by %.0f m, and the limit is %.0f m a side. Zoom in.", view.Size().X.Metres(), view.Size().Y.Metres(), ViewSideMax.Metres())
+	view, refusal := stream.ViewOf(request, int(s.Welcome.GetRoomInfo().GetResidents()))
+	if refusal == nil {
+		s.view.Store(&view)
 	}
-	s.view.Store(&view)
-	return nil
+	return refusal
+}
+
+// Inspect has the room's goroutine pass an encoded Inspection to answer, which must not block.
+// A question that finds questionsMax waiting is dropped.
+func (s *Seat) Inspect(request *wire.Inspect, answer func(encoded []byte)) {
+	select {
+	case s.questions <- question{request, answer}:
+	default:
+	}
+}
+
+type question struct {
+	request *wire.Inspect
+	answer  func(encoded []byte)
 }
 
 // Ack records that the client has applied the frames up to a tick.
@@ -82,6 +90,11 @@ func (s *Seat) Ack(tick uint32) { s.acked.Store(tick) }
 func (s *Seat) attend() {
 	if view := s.view.Swap(nil); view != nil {
 		s.viewer.Look(*view)
+	}
+	select {
+	case q := <-s.questions:
+		q.answer(wire.Encode(&wire.ServerMessage_Inspection{Inspection: s.viewer.Inspect(q.request)}))
+	default:
 	}
 	acked := s.acked.Swap(0) // Taken once, so that a tick from the future acknowledges nothing later.
 	s.unacked = slices.DeleteFunc(s.unacked, func(tick uint32) bool { return tick <= acked })

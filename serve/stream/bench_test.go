@@ -16,6 +16,7 @@ import (
 	"citygen/pipeline"
 	"citygen/serve/bots"
 	"citygen/serve/room"
+	"citygen/serve/stream"
 	"citygen/simulator"
 )
 
@@ -52,7 +53,7 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 	var pans []func()
 	for i := range viewers {
 		camera, viewer := bots.NewCamera(i, r.world.Places().Centre, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
-		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(camera.View()) })
+		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(stream.View{Rect: camera.View()}) })
 	}
 	runtime.GC()
 	var spent []time.Duration

@@ -18,8 +18,8 @@ type frame struct {
 func (f *frame) reset() {
 	s, m := &f.spawns, &f.moves
 	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
-	s.IdGap, s.Resident, s.Dx, s.Dy, s.LevelRow, s.Level = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.LevelRow[:0], s.Level[:0]
-	m.IdGap, m.Dx, m.Dy, m.DtMs, m.LevelRow, m.Level = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.LevelRow[:0], m.Level[:0]
+	s.IdGap, s.Resident, s.Dx, s.Dy, s.State = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.State[:0]
+	m.IdGap, m.Dx, m.Dy, m.DtMs, m.StateRow, m.State = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.StateRow[:0], m.State[:0]
 }
 
 func (f *frame) empty() bool { return len(f.despawned)+len(f.spawns.IdGap)+len(f.moves.IdGap) == 0 }
@@ -30,9 +30,7 @@ func (f *frame) despawn(id int) {
 
 func (f *frame) spawn(id int, who simulator.ResidentID, before geom.Point, place motion.Corner) {
 	s := &f.spawns
-	if place.Level != 0 {
-		s.LevelRow, s.Level = append(s.LevelRow, uint32(len(s.IdGap))), append(s.Level, int32(place.Level))
-	}
+	s.State = append(s.State, uint32(wire.State(0).On(int(place.Level))))
 	s.IdGap, f.lastSpawn = append(s.IdGap, uint32(id-f.lastSpawn)), id
 	s.Resident = append(s.Resident, uint32(who))
 	s.Dx, s.Dy = append(s.Dx, int32(place.At.X-before.X)), append(s.Dy, int32(place.At.Y-before.Y))
@@ -41,7 +39,7 @@ func (f *frame) spawn(id int, who simulator.ResidentID, before geom.Point, place
 func (f *frame) move(id int, from, to motion.Corner) {
 	m := &f.moves
 	if to.Level != from.Level {
-		m.LevelRow, m.Level = append(m.LevelRow, uint32(len(m.IdGap))), append(m.Level, int32(to.Level))
+		m.StateRow, m.State = append(m.StateRow, uint32(len(m.IdGap))), append(m.State, uint32(wire.State(0).On(int(to.Level))))
 	}
 	m.IdGap, f.lastMove = append(m.IdGap, uint32(id-f.lastMove)), id
 	m.Dx, m.Dy = append(m.Dx, int32(to.At.X-from.At.X)), append(m.Dy, int32(to.At.Y-from.At.Y))

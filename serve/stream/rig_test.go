@@ -106,7 +106,7 @@ func (r *rig) join(entitiesMax int, view geom.Box) *player {
 	return p
 }
 
-func (p *player) look(view geom.Box) { p.view = view; p.Look(view) }
+func (p *player) look(view geom.Box) { p.view = view; p.Look(stream.View{Rect: view}) }
 
 func (p *player) Ready() bool { return !p.busy }
 

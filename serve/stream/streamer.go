@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/serve/interest"
 	"citygen/serve/motion"
@@ -65,6 +66,14 @@ type Streamer struct {
 	ranks     []rank
 	frame     frame
 }
+
+// Open starts to follow a world. The streamer must be closed before the city is.
+func Open(world *simulator.World, c *city.City) (*Streamer, error) {
+	return New(world, c.DrivingSide), nil
+}
+
+// Close lets go of the city.
+func (s *Streamer) Close() {}
 
 // New starts to follow a world. It takes a few microseconds for each traveller.
 func New(world interest.World, drivingSide string) *Streamer {

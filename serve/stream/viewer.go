@@ -2,6 +2,7 @@ package stream
 
 import (
 	"citygen/internal/geom"
+	"citygen/schemas/wire"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
@@ -60,10 +61,16 @@ type member struct {
 func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
 
 // Look moves the view.
-func (v *Viewer) Look(view geom.Box) {
+func (v *Viewer) Look(wanted View) {
+	view := wanted.Rect
 	if view != v.view {
 		v.view, v.movedTick = view, v.streamer.tick
 	}
+}
+
+// Inspect answers a question about the world as it is now.
+func (v *Viewer) Inspect(request *wire.Inspect) *wire.Inspection {
+	return &wire.Inspection{Token: request.GetToken(), TimeMs: int64(v.streamer.now)}
 }
 
 // prepare settles whether the viewer is due a frame, and reports whether they want work for it.
