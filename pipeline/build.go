@@ -38,6 +38,8 @@ type Options struct {
 	Catalog     *catalog.Catalog // By default, the core pack.
 	DrivingSide roads.Side       // By default, inferred from the map.
 	Workers     int              // By default, one per CPU. It never changes the result.
+	// BuildingsMax, if set, refuses a map with more, before the costly stages.
+	BuildingsMax int
 	// Progress is told how far the running stage has got. Calls never overlap.
 	Progress func(Progress)
 }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"citygen/internal/parallel"
@@ -11,6 +12,15 @@ import (
 type Progress struct {
 	Stage       string
 	Done, Total int64
+}
+
+// Share returns how much of the whole build is done, from 0 to 1, as if all stages took equally long.
+func (p Progress) Share() float64 {
+	before := slices.IndexFunc(stages, func(s stage) bool { return s.name == p.Stage })
+	if before < 0 { // The download comes before them all.
+		return 0
+	}
+	return (float64(before) + float64(p.Done)/float64(max(p.Total, p.Done, 1))) / float64(len(stages))
 }
 
 // meter passes on progress from any goroutine, one call at a time.

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -50,5 +51,5 @@ func (b *build) surveyBuildings(ctx context.Context) (err error) {
 	for _, tile := range slices.SortedFunc(maps.Keys(members), geom.Tile.Compare) {
 		b.blocks = append(b.blocks, block{tile, members[tile]})
 	}
-	return err
+	return cmp.Or(err, b.checkBuildingCount())
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 	"citygen/internal/geo"
 	"citygen/pipeline"
 	"citygen/pipeline/overpass"
+	"citygen/serve/jobs/child"
 )
 
 func init() { commands = append(commands, newBuildCommand) }
@@ -17,6 +19,8 @@ type buildFlags struct {
 	pipeline.Options
 	box   string
 	packs packDirs
+	// memoryMiB is set by a server that runs this build as its child.
+	memoryMiB int
 }
 
 func newBuildCommand() *cobra.Command {
@@ -38,6 +42,10 @@ func newBuildCommand() *cobra.Command {
 	set.Uint64Var(&flags.Seed, "seed", 0, "the seed of all that is generated")
 	set.Var(&flags.DrivingSide, "driving-side", "the side that traffic keeps to (default inferred from the map)")
 	set.StringVar(&flags.Overpass.URL, "overpass-url", overpass.DefaultURL, "the server to download from when there is no INPUT")
+	set.StringVar(&flags.Overpass.CacheDir, "overpass-cache", "", "the `folder` for downloads (default in the user's cache)")
+	set.Var(boundedInt{&flags.BuildingsMax, 1, math.MaxInt32}, "max-buildings", "refuse a map with more buildings than this")
+	set.Var(boundedInt{&flags.memoryMiB, 1, math.MaxInt32}, child.Flag, "run as a server's child, within this many MiB")
+	_ = set.MarkHidden(child.Flag) // It fails only for a flag that does not exist.
 	addWorkersFlag(cmd, &flags.Workers)
 	flags.packs.addTo(cmd)
 	_ = cmd.MarkFlagRequired("output") // It fails only for a flag that does not exist.
@@ -67,6 +75,9 @@ func build(cmd *cobra.Command, args []string, flags buildFlags) (err error) {
 		return err
 	}
 
+	if flags.memoryMiB > 0 {
+		return child.Build(cmd.Context(), opts, flags.memoryMiB)
+	}
 	shown := newProgress()
 	opts.Progress = func(p pipeline.Progress) { shown.show(p.Stage, p.Done, p.Total) }
 	result, err := pipeline.Build(cmd.Context(), opts)

@@ -1,0 +1,24 @@
+package read
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"citygen/internal/geo"
+)
+
+func TestOutlineKeepsOnlyCorners(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "map.osm")
+	err := os.WriteFile(path, []byte(`<osm version="0.6"><node id="1" lon="0" lat="1"/><node id="2" lon="-170" lat="-80"/>
+		<node id="3" lon="170" lat="-80"/><node id="4" lon="0" lat="80"/><node id="5" lon="0" lat="-80"/>
+		<node id="6" lon="179" lat="89" action="delete"/></osm>`), 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := func(lon, lat int32) geo.LonLat { return geo.LonLat{LonE7: lon * geo.Degree, LatE7: lat * geo.Degree} }
+	if got, err := Outline(t.Context(), path); err != nil || !slices.Equal(got, []geo.LonLat{at(-170, -80), at(170, -80), at(0, 80)}) {
+		t.Errorf("got %v, %v", got, err)
+	}
+}

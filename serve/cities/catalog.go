@@ -1,0 +1,210 @@
+// Package cities is a server's catalog. It keeps its own copy of each city, named by digest, so that
+// nothing done to the original can orphan a saved room.
+package cities
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+
+	"citygen/formats/city"
+	"citygen/serve/reply"
+)
+
+// idleOpenMax is how many cities stay open, with their mappings, while nobody uses them.
+const idleOpenMax = 4
+
+// Info is an entry of /api/cities.
+type Info struct {
+	Name         string     `json:"name"`
+	Digest       string     `json:"digest"`
+	Seed         uint64     `json:"seed,string"`
+	Packs        []string   `json:"packs"`
+	ManifestURL  string     `json:"manifest_url"`
+	ThumbnailURL string     `json:"thumbnail_url"`
+	Bounds       [4]float64 `json:"bounds"`
+	BBox         [4]float64 `json:"bbox"`
+	Buildings    int        `json:"buildings"`
+	Beds         int        `json:"beds"`
+	Bytes        int64      `json:"bytes"`
+	Attribution  string     `json:"attribution"`
+}
+
+func infoOf(m *city.Manifest) Info {
+	west, south := m.Degrees().SouthWest.Degrees()
+	east, north := m.Degrees().NorthEast.Degrees()
+	return Info{
+		Name: m.Name, Digest: m.Digest, Seed: m.Seed, Packs: m.Packs,
+		ManifestURL: "/cities/" + m.Digest + "/" + city.ManifestPath, ThumbnailURL: "/api/cities/" + m.Digest + "/thumbnail.png",
+		Bounds: m.Bounds, BBox: [4]float64{west, south, east, north},
+		Buildings: m.Summary.Buildings, Beds: m.Summary.Beds, Bytes: m.Bytes(), Attribution: m.Attribution,
+	}
+}
+
+// Catalog may be used from any goroutine.
+type Catalog struct {
+	store   Store
+	scratch string
+	quota   int64
+
+	changing sync.Mutex    // Held while a city is added or deleted.
+	drawing  chan struct{} // Full while a thumbnail is drawn.
+
+	mu      sync.Mutex
+	entries map[string]*entry
+	idle    []*entry // Open but unused, the longest unused first.
+}
+
+type entry struct {
+	Info
+	city  *city.City // Nil while closed.
+	users int
+}
+
+// Open lists a store's cities, and leaves alone those that it cannot read. Requested cities are
+// refused past quota bytes. Work in progress goes under scratch.
+func Open(store Store, scratch string, quota int64) (*Catalog, error) {
+	c := &Catalog{store: store, scratch: scratch, quota: quota, drawing: make(chan struct{}, 1), entries: map[string]*entry{}}
+	digests, err := store.Digests()
+	for _, digest := range digests {
+		opened, err := c.open(digest)
+		if err != nil {
+			slog.Warn("left a city out of the catalog", "cause", err)
+			continue
+		}
+		c.entries[digest] = &entry{Info: infoOf(opened.Manifest)}
+		_ = opened.Close() // Nothing is mapped yet.
+	}
+	return c, err
+}
+
+func (c *Catalog) open(digest string) (*city.City, error) {
+	dir, err := c.store.Dir(digest)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := city.Open(dir)
+	if err == nil && opened.Digest != digest {
+		_ = opened.Close()
+		return nil, fmt.Errorf("%s is not named by its digest; add a city by naming it to 'citygen serve'", dir)
+	}
+	return opened, err
+}
+
+// List returns the cities by name.
+func (c *Catalog) List() []Info {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	infos := make([]Info, 0, len(c.entries))
+	for _, e := range c.entries {
+		infos = append(infos, e.Info)
+	}
+	slices.SortFunc(infos, func(a, b Info) int { return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Digest, b.Digest)) })
+	return infos
+}
+
+// Find returns one city's entry, or the refusal no_such_city.
+func (c *Catalog) Find(digest string) (Info, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e := c.entries[digest]; e != nil {
+		return e.Info, nil
+	}
+	return Info{}, errNoSuchCity
+}
+
+var errNoSuchCity = reply.Refuse(http.StatusNotFound, "no_such_city", "There is no such city. /api/cities lists them.")
+
+// Acquire opens a city, which all its users share. It stays open until release is called.
+func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[digest]
+	if e == nil {
+		return nil, nil, errNoSuchCity
+	}
+	if e.city == nil {
+		if e.city, err = c.open(digest); err != nil {
+			return nil, nil, err
+		}
+	}
+	e.users++
+	c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })
+	return e.city, sync.OnceFunc(func() { c.release(e) }), nil
+}
+
+func (c *Catalog) release(e *entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if e.users--; e.users > 0 {
+		return
+	}
+	if c.entries[e.Digest] != e {
+		c.closeIfUnused(e)
+	} else if c.idle = append(c.idle, e); len(c.idle) > idleOpenMax {
+		c.closeIfUnused(c.idle[0])
+	}
+}
+
+func (c *Catalog) closeIfUnused(e *entry) {
+	if e.users == 0 && e.city != nil {
+		_ = e.city.Close() // It fails only if closed twice.
+		e.city = nil
+		c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })
+	}
+}
+
+// replace lists a city as next, or for nil not at all. The earlier one closes with its last user.
+func (c *Catalog) replace(digest string, next *entry) (earlier *entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if earlier = c.entries[digest]; earlier != nil {
+		delete(c.entries, digest)
+		c.closeIfUnused(earlier)
+	}
+	if next != nil {
+		c.entries[digest] = next
+	}
+	return earlier
+}
+
+// Delete removes a city. The caller makes sure that no room uses it.
+func (c *Catalog) Delete(digest string) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	e := c.replace(digest, nil)
+	if e == nil {
+		return errNoSuchCity
+	}
+	if err := c.store.Delete(digest); err != nil {
+		c.replace(digest, e)
+		return err
+	}
+	return c.store.DeleteNote(thumbnailNote(digest))
+}
+
+// Usage returns the bytes that the cities take, and the quota.
+func (c *Catalog) Usage() (used, quota int64) {
+	for _, info := range c.List() {
+		used += info.Bytes
+	}
+	return used, c.quota
+}
+
+// CheckSpace refuses with catalog_full unless a further city of that size fits in the quota.
+func (c *Catalog) CheckSpace(bytes int64) error {
+	if used, quota := c.Usage(); used+bytes > quota {
+		return reply.Refuse(http.StatusInsufficientStorage, "catalog_full", "The server has no space for another city. Its operator must delete one.")
+	}
+	return nil
+}
+
+// Close empties the catalog, but not its store. Each city closes with its last user.
+func (c *Catalog) Close() {
+	for _, info := range c.List() {
+		c.replace(info.Digest, nil)
+	}
+}

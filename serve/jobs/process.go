@@ -1,0 +1,111 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"citygen/schemas/wire"
+	"citygen/serve/jobs/child"
+	"citygen/serve/reply"
+)
+
+// stderrBytesMax is how much of a failed build's own account goes into the log.
+const stderrBytesMax = 8 << 10
+
+// failure is why a job failed. It is never the answer to a request, so it has no status.
+func failure(code, format string, args ...any) *reply.Refusal {
+	return reply.Refuse(0, code, format, args...)
+}
+
+// arguments joins each value to its flag, so that no name can pass for another flag. The child
+// writes only beside output.
+func (q *Queue) arguments(request *wire.CreateCity, output string) ([]string, error) {
+	args := []string{"build"}
+	add := func(flag string, value any) { args = append(args, fmt.Sprintf("--%s=%v", flag, value)) }
+	add("output", output)
+	add("name", request.GetName())
+	add("bbox", boxText(request.GetBbox()))
+	add("seed", request.GetSeed())
+	add("workers", q.Workers)
+	add("max-buildings", q.Buildings)
+	add(child.Flag, q.MemoryMiB)
+	dirs, err := q.Packs.Dirs(request.GetPacks())
+	for _, dir := range dirs {
+		add("pack", dir)
+	}
+	if q.Extract != nil {
+		return append(args, "--", q.Extract.Path), err
+	}
+	add("overpass-url", q.OverpassURL)
+	add("overpass-cache", filepath.Join(filepath.Dir(output), "download"))
+	return args, err
+}
+
+// runChild builds a city at output, and returns once the process is gone.
+func (q *Queue) runChild(ctx context.Context, request *wire.CreateCity, output string, progress func(child.Report)) error {
+	args, err := q.arguments(request, output)
+	if err != nil {
+		return err
+	}
+	limited, cancel := context.WithTimeout(ctx, q.Time)
+	defer cancel()
+	process, account := exec.CommandContext(limited, q.Program, args...), new(head)
+	process.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "CITYGEN_") })
+	process.Stderr, process.WaitDelay = account, time.Second
+	if _, err := process.StdinPipe(); err != nil { // The child's lifeline, held until Wait.
+		return err
+	}
+	reports, err := process.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := process.Start(); err != nil {
+		return err
+	}
+	slog.Debug("started a build", "pid", process.Process.Pid)
+	var last child.Report
+	for decoder := json.NewDecoder(reports); last.Failure == "" && decoder.Decode(&last) == nil; last.Share = 0 {
+		progress(last)
+	}
+	if err = process.Wait(); err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	slog.Warn("a build failed", "name", request.GetName(), "stage", last.Stage, "cause", err, "output", string(*account))
+	if limited.Err() != nil {
+		return failure("timed_out", "The build took longer than %v. Choose a smaller box, or try again later.", q.Time)
+	}
+	return q.explain(last.Failure)
+}
+
+func (q *Queue) explain(code string) error {
+	switch code {
+	case child.NoBuildings:
+		return failure(code, "The map has no buildings in that box. Choose one over a town.")
+	case child.TooManyBuildings:
+		return failure(code, "That box holds more than this server builds, which is %d buildings. Choose a smaller one.", q.Buildings)
+	case child.TooMuchMemory:
+		return failure(code, "The build needs more than %d MiB of memory. Choose a smaller box.", q.MemoryMiB)
+	case child.DownloadFailed:
+		return failure(code, "The map could not be downloaded. Try again later.")
+	}
+	return failure("build_failed", "The build failed. The server's log says why.")
+}
+
+// head keeps the first stderrBytesMax bytes written to it.
+type head []byte
+
+func (h *head) Write(p []byte) (int, error) {
+	*h = append(*h, p[:min(len(p), stderrBytesMax-len(*h))]...)
+	return len(p), nil
+}

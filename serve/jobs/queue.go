@@ -1,0 +1,208 @@
+// Package jobs builds the cities that visitors ask for, each in a child process, from a bounded
+// queue that outlasts a restart. A job's id is its recipe, so equal requests share one.
+package jobs
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"citygen/schemas/wire"
+	"citygen/serve/cities"
+	"citygen/serve/packs"
+	"citygen/serve/reply"
+)
+
+const (
+	// finishedMax is how many done and failed jobs are remembered.
+	finishedMax = 256
+	// attemptsMax keeps a build that takes the whole server down from doing so for ever.
+	attemptsMax = 3
+)
+
+// Limits bound what requests can cost.
+type Limits struct {
+	Builds    int // At once; 0 refuses all requests.
+	Waiting   int
+	AreaKm2   int
+	Buildings int
+	MemoryMiB int // Of one build.
+	Workers   int // CPUs of one build.
+	Time      time.Duration
+}
+
+// Options are what a queue works with.
+type Options struct {
+	Limits
+	Program     string // citygen itself.
+	OverpassURL string
+	Extract     *Extract // If set, Overpass is never asked.
+	Store       Store
+	Catalog     *cities.Catalog
+	Packs       *packs.Offer
+	// OpenRoom makes sure that a city has a room, and returns its id.
+	OpenRoom func(digest string, seed uint64) (id string, err error)
+	// Finished is told of each build's end: "done", or the error code.
+	Finished func(outcome string, took time.Duration)
+}
+
+// Queue may be used from any goroutine.
+type Queue struct {
+	Options
+	wake chan struct{}
+
+	mu   sync.Mutex
+	jobs []*wire.CityJob // Oldest first.
+}
+
+// Open loads the jobs, and queues again those that were cut short. Nothing is built before Run.
+func Open(opts Options) (*Queue, error) {
+	stored, err := opts.Store.Load()
+	slices.SortFunc(stored, func(a, b *wire.CityJob) int {
+		return cmp.Or(cmp.Compare(a.GetCreatedMs(), b.GetCreatedMs()), cmp.Compare(a.GetId(), b.GetId()))
+	})
+	for _, job := range stored {
+		switch {
+		case isFinished(job):
+		case opts.Builds == 0:
+			fail(job, errBuildsOff)
+		case job.GetAttempts() >= attemptsMax:
+			fail(job, failure("build_failed", "The server stopped each time it built this city. Choose a smaller box."))
+		default:
+			requeue(job)
+		}
+	}
+	return &Queue{Options: opts, wake: make(chan struct{}, opts.Builds), jobs: stored}, err
+}
+
+var errBuildsOff = reply.Refuse(http.StatusForbidden, "builds_off", "This server builds no cities on request.")
+
+func isQueued(job *wire.CityJob) bool   { return job.GetState() == wire.JobState_JOB_STATE_QUEUED }
+func isFinished(job *wire.CityJob) bool { return job.GetState() >= wire.JobState_JOB_STATE_DONE }
+
+func requeue(job *wire.CityJob) {
+	job.State, job.Stage, job.Progress = wire.JobState_JOB_STATE_QUEUED, "", 0
+}
+
+func fail(job *wire.CityJob, why *reply.Refusal) {
+	job.State, job.ErrorCode, job.ErrorMessage = wire.JobState_JOB_STATE_FAILED, why.Code, why.Message
+}
+
+// succeed finishes a job whose city is in the catalog.
+func (q *Queue) succeed(job *wire.CityJob, digest string) {
+	job.State, job.Stage, job.Progress, job.CityDigest = wire.JobState_JOB_STATE_DONE, "", 1, digest
+	var err error
+	if job.RoomId, err = q.OpenRoom(digest, job.GetRequest().GetSeed()); err != nil {
+		why := reply.RefusalOf(err)
+		job.ErrorCode, job.ErrorMessage = why.Code, why.Message
+	}
+}
+
+// Submit returns the job that answers a request: one under way, one that is done because the city
+// is in the catalog, or a new one. Only before a new one does it call admit, which may refuse.
+func (q *Queue) Submit(asked *wire.CreateCity, admit func() error) (*wire.CityJob, error) {
+	if q.Builds == 0 {
+		return nil, errBuildsOff
+	}
+	request, recipe, err := q.normalise(asked)
+	if err != nil {
+		return nil, err
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	job := &wire.CityJob{Id: string(recipe), Request: request, CreatedMs: time.Now().UnixMilli()}
+	earlier := q.find(job.GetId())
+	if earlier != nil && !isFinished(earlier) {
+		return q.view(earlier), nil
+	}
+	if digest, built := q.Catalog.Recall(recipe); built {
+		if earlier.GetCityDigest() == digest {
+			job.Request, job.CreatedMs, job.Attempts = earlier.GetRequest(), earlier.GetCreatedMs(), earlier.GetAttempts()
+		}
+		if q.succeed(job, digest); proto.Equal(job, earlier) {
+			return job, nil
+		}
+	} else if err := q.checkSpace(); err != nil {
+		return nil, err
+	} else if err := admit(); err != nil {
+		return nil, err
+	}
+	if err := q.Store.Put(job); err != nil {
+		return nil, err
+	}
+	q.jobs = append(slices.DeleteFunc(q.jobs, func(other *wire.CityJob) bool { return other == earlier }), job)
+	q.forgetOldest()
+	select {
+	case q.wake <- struct{}{}:
+	default:
+	}
+	return q.view(job), nil
+}
+
+func (q *Queue) checkSpace() error {
+	if count(q.jobs, isQueued) >= q.Waiting {
+		return reply.Refuse(http.StatusServiceUnavailable, "queue_full", "The queue of cities to build is full. Try again later.")
+	}
+	return q.Catalog.CheckSpace(1)
+}
+
+func (q *Queue) forgetOldest() {
+	for count(q.jobs, isFinished) > finishedMax {
+		i := slices.IndexFunc(q.jobs, isFinished)
+		if err := q.Store.Delete(q.jobs[i].GetId()); err != nil {
+			slog.Warn("could not delete an old job", "cause", err)
+		}
+		q.jobs = slices.Delete(q.jobs, i, i+1)
+	}
+}
+
+func count(jobs []*wire.CityJob, counts func(*wire.CityJob) bool) (n int) {
+	for _, job := range jobs {
+		if counts(job) {
+			n++
+		}
+	}
+	return n
+}
+
+func (q *Queue) find(id string) *wire.CityJob {
+	if i := slices.IndexFunc(q.jobs, func(job *wire.CityJob) bool { return job.GetId() == id }); i >= 0 {
+		return q.jobs[i]
+	}
+	return nil
+}
+
+// view returns a copy of a job, with its place in the queue.
+func (q *Queue) view(job *wire.CityJob) *wire.CityJob {
+	shown := proto.CloneOf(job)
+	if isQueued(job) {
+		shown.QueuePosition = uint32(count(q.jobs[:slices.Index(q.jobs, job)+1], isQueued))
+	}
+	return shown
+}
+
+// Get returns a job, or the refusal no_such_job.
+func (q *Queue) Get(id string) (*wire.CityJob, error) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if job := q.find(id); job != nil {
+		return q.view(job), nil
+	}
+	return nil, reply.Refuse(http.StatusNotFound, "no_such_job", "There is no such job. Ask for the city again.")
+}
+
+// List returns the jobs, oldest first.
+func (q *Queue) List() []*wire.CityJob {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	shown := make([]*wire.CityJob, len(q.jobs))
+	for i, job := range q.jobs {
+		shown[i] = q.view(job)
+	}
+	return shown
+}

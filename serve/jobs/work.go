@@ -1,0 +1,121 @@
+package jobs
+
+import (
+	"context"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"citygen/schemas/wire"
+	"citygen/serve/jobs/child"
+	"citygen/serve/reply"
+)
+
+// buildShare is the child's part of a job's progress. Checking and storing the city is the rest.
+const buildShare = 0.95
+
+// Run builds until ctx is done. It then kills the builds under way, and queues them for the next start.
+func (q *Queue) Run(ctx context.Context) {
+	var builders sync.WaitGroup
+	for range q.Builds {
+		builders.Go(func() {
+			for ctx.Err() == nil {
+				if job := q.claim(); job != nil {
+					q.work(ctx, job)
+					continue
+				}
+				select {
+				case <-ctx.Done():
+				case <-q.wake:
+				}
+			}
+		})
+	}
+	builders.Wait()
+}
+
+// claim starts the oldest queued job. Its id and request never change, so they need no lock.
+func (q *Queue) claim() *wire.CityJob {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	i := slices.IndexFunc(q.jobs, isQueued)
+	if i < 0 {
+		return nil
+	}
+	job := q.jobs[i]
+	job.Attempts++
+	if job.State = wire.JobState_JOB_STATE_GENERATING; q.Extract == nil {
+		job.State = wire.JobState_JOB_STATE_DOWNLOADING
+	}
+	q.record(job)
+	return job
+}
+
+// record stores a job. If that fails, a restart only repeats some of its work.
+func (q *Queue) record(job *wire.CityJob) {
+	if err := q.Store.Put(job); err != nil {
+		slog.Error("could not store a job", "job", job.GetId(), "cause", err)
+	}
+}
+
+func (q *Queue) work(ctx context.Context, job *wire.CityJob) {
+	began := time.Now()
+	slog.Info("building a city", "job", job.GetId(), "name", job.GetRequest().GetName(), "bbox", boxText(job.GetRequest().GetBbox()))
+	digest, err := q.makeCity(ctx, job)
+
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	defer q.record(job)
+	switch {
+	case ctx.Err() != nil:
+		job.Attempts--
+		requeue(job)
+		return
+	case err != nil:
+		fail(job, reply.RefusalOf(err))
+	default:
+		q.succeed(job, digest)
+	}
+	outcome := "done"
+	if err != nil {
+		outcome = job.GetErrorCode()
+	}
+	slog.Info("finished a job", "job", job.GetId(), "outcome", outcome, "city", digest, "room", job.GetRoomId(), "seconds", time.Since(began).Seconds())
+	q.Finished(outcome, time.Since(began))
+}
+
+func (q *Queue) makeCity(ctx context.Context, job *wire.CityJob) (digest string, err error) {
+	// The settings, packs or binary may have changed since the job was queued, and its recipe with them.
+	request, recipe, err := q.normalise(job.GetRequest())
+	if err != nil {
+		return "", err
+	}
+	if digest, built := q.Catalog.Recall(recipe); built { // The server stopped just before this job's end.
+		return digest, nil
+	}
+	err = q.Catalog.Workshop(func(dir string) error {
+		output := filepath.Join(dir, "city")
+		err := q.runChild(ctx, request, output, func(r child.Report) {
+			state := wire.JobState_JOB_STATE_GENERATING
+			if r.Stage == child.Downloading || r.Share == 0 && q.Extract == nil {
+				state = wire.JobState_JOB_STATE_DOWNLOADING
+			}
+			q.advance(job, state, r.Stage, r.Share*buildShare)
+		})
+		if err == nil {
+			q.advance(job, wire.JobState_JOB_STATE_EXPORTING, "checking", buildShare)
+			digest, err = q.Catalog.Adopt(ctx, output, recipe)
+		}
+		return err
+	})
+	return digest, err
+}
+
+// advance never moves a job backwards, though a stage may revise its total.
+func (q *Queue) advance(job *wire.CityJob, state wire.JobState, stage string, progress float64) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	job.State, job.Stage, job.Progress = max(job.GetState(), state), stage, max(job.GetProgress(), progress)
+}
