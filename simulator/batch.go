@@ -1,6 +1,10 @@
 package simulator
 
-import "citygen/internal/parallel"
+import (
+	"slices"
+
+	"citygen/internal/parallel"
+)
 
 // batch is the current window's turns. They were all planned from the state at its start, and
 // each takes effect when its moment comes.
@@ -17,7 +21,15 @@ type turn struct {
 	next  life
 }
 
-func (b *batch) pending() []turn { return b.turns[b.done:] }
+// due reports whether a life still ends at an event of the batch.
+func (b *batch) due(e event, l *life) bool { return l.end() == b.start+e.offset() }
+
+// pending returns a copy of the turns that are still to take effect.
+func (w *World) pending() []turn {
+	return slices.DeleteFunc(slices.Clone(w.batch.turns[w.batch.done:]), func(t turn) bool {
+		return !w.batch.due(t.event, w.lives.At(int(t.event.who())))
+	})
+}
 
 // Advance runs the world up to and including a time. An earlier time does nothing.
 func (w *World) Advance(to Time) {
@@ -34,7 +46,7 @@ func (w *World) Advance(to Time) {
 func (w *World) fillCalendar(start Time) {
 	for who := range w.lives.Len() {
 		if l := w.lives.At(who); l.end() >= start {
-			w.calendar.add(l.end(), ResidentID(who), l.generation)
+			w.calendar.add(l.end(), ResidentID(who))
 		}
 	}
 }
@@ -46,10 +58,10 @@ func (w *World) openWindow(start Time) {
 	w.systems.runAdded(w)
 
 	w.systems.begin()
-	b.events = w.calendar.take(b.events[:0], start)
+	b.events = w.calendar.take(b.events, start)
 	w.systems.end(calendarSystem)
 
-	b.turns = append(b.turns, make([]turn, len(b.events))...)
+	b.turns = slices.Grow(b.turns, len(b.events))[:len(b.events)]
 	w.plan()
 	w.systems.end(planSystem)
 }
@@ -66,7 +78,7 @@ func (w *World) plan() {
 			turns[i] = turn{e, *w.lives.At(int(e.who()))}
 		}
 		for i := range turns {
-			if t := &turns[i]; t.next.generation == t.event.generation() {
+			if t := &turns[i]; b.due(t.event, &t.next) {
 				w.planNext(t.event.who(), &t.next)
 			}
 		}
@@ -79,8 +91,13 @@ func (w *World) act(until Time) {
 	b := &w.batch
 	for ; b.done < len(b.turns) && b.start+b.turns[b.done].event.offset() <= until; b.done++ {
 		t := &b.turns[b.done]
-		if w.lives.At(int(t.event.who())).generation == t.event.generation() {
-			w.begin(t.event.who(), &t.next)
+		who := t.event.who()
+		if l := w.lives.At(int(who)); b.due(t.event, l) {
+			for !w.reseat(l, &t.next) { // An earlier event took the slot, so planning again gives the next best.
+				t.next = *l
+				w.planNext(who, &t.next)
+			}
+			w.begin(who, &t.next)
 		}
 	}
 	w.systems.end(actSystem)
@@ -95,7 +112,7 @@ func (w *World) begin(who ResidentID, next *life) {
 		counts.trips++
 	}
 	*l = *next
-	w.calendar.add(l.end(), who, l.generation)
+	w.calendar.add(l.end(), who)
 	if w.feed.wanted() {
 		w.feed.add(Change{who, w.legOf(l)})
 	}

@@ -1,6 +1,9 @@
 package simulator
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 // Window is the grain of decisions. All that fall in one are made together, from the state at its
 // start, and no leg ends in the window in which it began.
@@ -15,17 +18,17 @@ const (
 	pageChunks  = 4096
 )
 
-// event is a resident's turn to act: from the high bits down, the millisecond within its window,
-// the resident and their generation. Numeric order is therefore the total order of events.
+// event is a resident's turn to act: the millisecond within its window, above the resident. Numeric
+// order is therefore the total order of events. It is void unless their leg still ends at that
+// time, so cutting a leg short needs no search of the calendar.
 type event uint64
 
-func newEvent(at Time, who ResidentID, generation uint8) event {
-	return event(at%Window)<<40 | event(who)<<8 | event(generation)
+func newEvent(at Time, who ResidentID) event {
+	return event(at%Window)<<32 | event(who)
 }
 
-func (e event) offset() Time      { return Time(e >> 40) }
-func (e event) who() ResidentID   { return ResidentID(e >> 8) }
-func (e event) generation() uint8 { return uint8(e) }
+func (e event) offset() Time    { return Time(e >> 32) }
+func (e event) who() ResidentID { return ResidentID(e) }
 
 // calendar is a wheel of windows, each a list of chunks from one pool, so that its memory stays
 // flat. It is derived from the residents' legs, and is not saved.
@@ -47,13 +50,13 @@ type chunk struct {
 func (c *calendar) chunk(id chunkID) *chunk { return &c.pages[id/pageChunks][id%pageChunks] }
 
 // add files an event that is within the horizon.
-func (c *calendar) add(at Time, who ResidentID, generation uint8) {
+func (c *calendar) add(at Time, who ResidentID) {
 	latest := &c.latest[at/Window%wheelWindows]
 	if *latest == 0 || c.chunk(*latest).count == chunkEvents {
 		*latest = c.newChunk(*latest)
 	}
 	into := c.chunk(*latest)
-	into.events[into.count] = newEvent(at, who, generation)
+	into.events[into.count] = newEvent(at, who)
 	into.count++
 }
 
@@ -72,15 +75,21 @@ func (c *calendar) newChunk(earlier chunkID) chunkID {
 	return id
 }
 
-// take removes the events of the window that begins at start, and appends them to dst in order.
+// take removes the events of the window that begins at start, and returns them in order, each once.
+// It reuses the memory of dst.
 func (c *calendar) take(dst []event, start Time) []event {
-	latest, first := &c.latest[start/Window%wheelWindows], len(dst)
+	latest := &c.latest[start/Window%wheelWindows]
+	dst = dst[:0]
 	for *latest != 0 {
 		id := *latest
 		taken := c.chunk(id)
 		dst = append(dst, taken.events[:taken.count]...)
 		*latest, taken.earlier, c.free = taken.earlier, c.free, id
 	}
-	slices.Sort(dst[first:])
-	return dst
+	slices.Sort(dst)
+	return slices.Compact(dst)
+}
+
+func (c *calendar) bytes() int {
+	return int(unsafe.Sizeof(*c)) + len(c.pages)*int(unsafe.Sizeof(*c.pages[0]))
 }

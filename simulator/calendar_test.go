@@ -19,7 +19,7 @@ func TestCalendarGivesEventsInTimeThenResidentOrder(t *testing.T) {
 		var want, got []entry
 		for who := range ResidentID(rapid.IntRange(0, 300).Draw(t, "count")) {
 			at := start + Time(rapid.OneOf(rapid.Int64Range(0, int64(3*Window)), rapid.Int64Range(0, int64(horizon))).Draw(t, "in"))
-			c.add(at, 1000-who, 0)
+			c.add(at, 1000-who)
 			want = append(want, entry{at, 1000 - who})
 		}
 		slices.SortFunc(want, func(a, b entry) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.who, b.who)) })
@@ -38,7 +38,7 @@ func TestCalendarReusesItsChunks(t *testing.T) {
 	var c calendar
 	for window := range Time(1000) {
 		for who := range ResidentID(100) {
-			c.add(window*Window, who, 0)
+			c.add(window*Window, who)
 		}
 		c.take(nil, window*Window)
 	}

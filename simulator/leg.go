@@ -1,35 +1,55 @@
 package simulator
 
-import "citygen/internal/walking"
+import (
+	"citygen/internal/walking"
+)
 
 // ResidentID numbers a world's residents from 0.
 type ResidentID uint32
 
-// PlaceID is a row of the city's places.
-type PlaceID uint32
+// UnitID is a row of the city's units: a home, a business or a group of street objects.
+type UnitID uint32
 
-// Phase is what a resident is doing with their feet. Going to another place runs through all
-// four in turn; going to another room of the same place skips Leaving and Travelling.
+// SlotID is a row of the city's slots.
+type SlotID uint32
+
+// ActivityID is a code of the catalog's activities.
+type ActivityID uint8
+
+// Phase is what a resident is doing with their feet. Going out runs through all four in turn;
+// going somewhere behind the same street door skips Leaving and Travelling.
 type Phase uint8
 
 const (
-	// Staying is at rest in a place.
+	// Staying is at rest, at To.
 	Staying Phase = iota
-	// Leaving is indoors, on the way to the street.
+	// Leaving is on the way from From to FromNode.
 	Leaving
-	// Travelling is outdoors, between two entrances.
+	// Travelling is in the streets, from FromNode to ToNode.
 	Travelling
-	// Arriving is indoors, on the way to where they will stay.
+	// Arriving is on the way from ToNode to To.
 	Arriving
+	// Shifting is on the way from From to To, without going out.
+	Shifting
 )
 
-// Leg is one stretch of a resident's life. Their position is a function of it and the time:
-// a traveller covers the cost of the best path from FromNode to ToNode at an even rate.
+// Spot is where a resident can be at rest.
+type Spot struct {
+	Unit UnitID
+	Slot SlotID
+	// Held is whether they use the slot. Otherwise they stand by it, and any number may.
+	Held bool
+}
+
+// Leg is one stretch of a resident's life. Their position is a function of it and the time: a
+// walker covers the cost of the best path at an even rate.
 type Leg struct {
+	Start, End Time // A stay may be cut short; any other leg ends at End.
+	// From is the last spot, and To the next or present one. The slot of To is chosen on Arriving.
+	From, To         Spot
+	FromNode, ToNode walking.Node // The street doors of their units.
 	Phase            Phase
-	Start, End       Time    // A stay may be cut short; any other leg ends at End.
-	From, To         PlaceID // The same, unless Travelling.
-	FromNode, ToNode walking.Node
+	Activity         ActivityID // What they do, or will do, at To.
 }
 
 // Change says that a resident began a leg, at its Start. By the leg's phase they have arrived,
@@ -37,4 +57,13 @@ type Leg struct {
 type Change struct {
 	Resident ResidentID
 	Leg      Leg
+}
+
+func (w *World) legOf(l *life) Leg {
+	from, to := &w.town.layouts[l.fromUnit], &w.town.layouts[l.toUnit]
+	return Leg{
+		Start: l.start, End: l.end(), Phase: l.phase, Activity: l.activity,
+		From: Spot{l.fromUnit, l.fromSeat.slot(from), l.fromSeat.held()}, FromNode: walking.Node(from.Node),
+		To: Spot{l.toUnit, l.toSeat.slot(to), l.toSeat.held()}, ToNode: walking.Node(to.Node),
+	}
 }

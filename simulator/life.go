@@ -1,78 +1,81 @@
 package simulator
 
-import (
-	"citygen/internal/geom"
-	"citygen/internal/seeded"
-)
+import "citygen/formats/catalog"
 
-// person is what never changes about a resident.
-type person struct {
-	home, work PlaceID // The same, for someone who does not go to work.
-	speed      uint16  // In centimetres a second.
-	shift      uint16
-}
-
-// life is a resident's present leg.
+// life is all that changes about a resident, in one cache line: their present leg, their needs
+// at its start, and their day so far.
 type life struct {
-	start      Time
-	length     uint32 // In milliseconds.
-	from, to   PlaceID
-	phase      Phase
-	generation uint8 // Raising it cancels the event that was filed for the leg's end.
-	_          uint16
+	start            Time
+	length           uint32 // In milliseconds.
+	fromUnit, toUnit UnitID
+	fromSeat, toSeat seat
+	needs            needs
+	phase            Phase
+	activity         ActivityID
+	reason           reason
+	_                [3]byte
+	diary            diary
 }
+
+// reason is why an activity was chosen: the code of a need, or one of these.
+type reason uint8
+
+const (
+	byDuty reason = catalog.NeedsMax + iota
+	byLiking
+	bySuggestion
+)
 
 func (l *life) end() Time { return l.start + Time(l.length) }
 
-// follow makes l the leg after itself. That is stretched to leave its window, or cut at the horizon.
-func (l *life) follow(phase Phase, length Time) {
-	l.start, l.phase = l.end(), phase
-	l.length = uint32(min(max(length, Window-l.start%Window), horizon))
+// close moves l to the end of its leg, ready for begin.
+func (l *life) close(r *rules) {
+	end := l.end()
+	l.needs = l.needsAt(end, r)
+	if end/Day != l.start/Day {
+		l.diary = diary{}
+		l.diary.note(l.activity, 0)
+	}
+	l.start = end
 }
 
-func (w *World) legOf(l *life) Leg {
-	return Leg{Phase: l.phase, Start: l.start, End: l.end(), From: l.from, To: l.to, FromNode: w.town.node(l.from), ToNode: w.town.node(l.to)}
+// begin starts the next leg, which is stretched to leave its window and cut at the horizon.
+func (l *life) begin(phase Phase, length Time) {
+	l.phase, l.length = phase, uint32(min(max(length, Window-l.start%Window), horizon))
 }
 
-var forShiftStart = seeded.For("shift start")
+// needs are levels from 0 to needFull, by the code of each need.
+type needs [catalog.NeedsMax]uint16
 
-// planNext turns l into the leg that follows it. It reads only, and may run on any goroutine.
-func (w *World) planNext(who ResidentID, l *life) {
-	p := w.people.At(int(who))
-	switch {
-	case l.phase == Travelling:
-		l.from = l.to
-		l.follow(Staying, w.stayLength(who, p, l))
-	case p.work == p.home || l.to == p.home && w.stayLength(who, p, l) > 0:
-		l.follow(Staying, w.stayLength(who, p, l))
-	default:
-		l.to = p.home + p.work - l.from
-		l.follow(Travelling, w.commute(p))
+// rates are changes of level in a millisecond, shifted left by rateShift.
+type rates [catalog.NeedsMax]int32
+
+const (
+	needFull  = 1<<16 - 1
+	rateShift = 24
+)
+
+func (l *life) needsAt(at Time, r *rules) (levels needs) {
+	change := &r.growth
+	if l.phase == Staying {
+		change = &r.activities[l.activity].rates
 	}
+	for i, level := range l.needs {
+		const half = 1 << (rateShift - 1)
+		levels[i] = uint16(min(max(int64(level)+(int64(change[i])*int64(at-l.start)+half)>>rateShift, 0), needFull))
+	}
+	return levels
 }
 
-func (w *World) commute(p *person) Time {
-	cost, _ := w.town.walking.Cost(w.town.node(p.home), w.town.node(p.work))
-	return walkTime(cost, p)
-}
+// diary is the latest things done today, the newest first. An entry is 0, or the activity plus
+// one above the minute at which it began.
+type diary [11]uint16
 
-func walkTime(cost geom.Cm, p *person) Time { return Time(cost) * Second / Time(p.speed) }
+const diaryMinuteBits = 11
 
-// stayLength returns how long a resident who is at l.to when l ends will remain there.
-func (w *World) stayLength(who ResidentID, p *person, l *life) Time {
-	if p.work == p.home {
-		return Day
+func (d *diary) note(what ActivityID, at Time) {
+	if code := uint16(what) + 1; d[0]>>diaryMinuteBits != code {
+		copy(d[1:], d[:])
+		d[0] = code<<diaryMinuteBits | uint16(at%Day/Minute)
 	}
-	s := &w.rules.shifts[p.shift]
-	if l.to == p.work {
-		return s.length
-	}
-	random := seeded.New(w.seed, uint64(who), forShiftStart)
-	leave, now := Time(random.Normal(int(s.start), int(s.spread)))-w.commute(p), l.end()
-	for day := now.Midnight(); day <= now+Day; day += Day {
-		if s.days[day.Weekday()] && day+leave > now-Window {
-			return day + leave - now
-		}
-	}
-	return Day / 2
 }

@@ -1,70 +1,121 @@
 package simulator
 
 import (
+	"slices"
+
+	"citygen/formats/catalog"
 	"citygen/formats/city"
-	"citygen/internal/geom"
+	"citygen/internal/parallel"
 	"citygen/internal/seeded"
-	"citygen/internal/walking"
 )
 
 var (
-	forPerson   = seeded.For("person")
-	forHiring   = seeded.For("hiring order")
-	forJobHunts = seeded.For("job hunt")
+	forPerson    = seeded.For("person")
+	forHousehold = seeded.For("household")
 )
 
 // The slowest and the fastest that anyone walks, in centimetres a second.
 const walkSpeedMin, walkSpeedMax = 50, 210
 
-// populate spreads the residents evenly over the beds, and finds the workers jobs.
+// bedsOf returns the size of a household that lives in a unit.
+func (t *town) bedsOf(unit UnitID) int {
+	if t.units.Kind[unit] != city.UnitHome {
+		return 0
+	}
+	return min(t.seatsOf(unit, catalog.SleepSlot).len(), householdMax)
+}
+
+// populate spreads households evenly over the homes. With too few people some homes stay empty;
+// with too many, several households share each, and the first has the beds.
 func (w *World) populate() {
-	const wakingSpread = 10 * Minute // Keeps the first decisions out of a single window.
-	jobless := map[walking.Component][]ResidentID{}
 	who, bedsPassed := 0, 0
-	for place, node := range w.town.places.Node {
-		if node == city.NoNode {
-			continue
+	for home := range UnitID(len(w.town.layouts)) {
+		size := w.town.bedsOf(home)
+		bedsPassed += size
+		for status := uint8(0); who*w.town.beds < bedsPassed*w.Residents(); status = bedless {
+			members := min(size, w.Residents()-who)
+			w.moveIn(ResidentID(who), members, home, status)
+			who += members
 		}
-		home := PlaceID(place)
-		for bedsPassed += int(w.town.places.Beds[place]); who*w.town.beds < bedsPassed*w.Residents(); who++ {
-			random := seeded.New(w.seed, uint64(who), forPerson)
-			speed := min(max(random.Normal(w.rules.WalkSpeed, w.rules.WalkSpeedDeviation), walkSpeedMin), walkSpeedMax)
-			*w.people.Edit(who) = person{home: home, work: home, speed: uint16(speed)}
-			*w.lives.Edit(who) = life{from: home, to: home, length: uint32(random.Between(1, int(wakingSpread)))}
-			if len(w.rules.shifts) > 0 && random.Chance(w.rules.EmployedPercent, 100) {
-				w.people.Edit(who).shift = uint16(random.Weighted(w.rules.shiftWeights))
-				network := w.town.walking.Component(w.town.node(home))
-				jobless[network] = append(jobless[network], ResidentID(who))
+	}
+	traits := compileTraitOdds(w.catalog)
+	parallel.For(w.workers, w.Residents(), func(_, who int) { w.bringToLife(ResidentID(who), traits) })
+	for who := range w.Residents() {
+		if slot, held := w.heldSlot(w.lives.At(who)); held {
+			w.occupancy.flip(slot)
+		}
+	}
+	w.enrol()
+	w.hire()
+	parallel.For(w.workers, w.Residents(), func(_, who int) { w.timeCommute(w.people.Edit(who)) })
+}
+
+// moveIn makes a household: one or two adults of about one age, and then children.
+func (w *World) moveIn(first ResidentID, members int, home UnitID, status uint8) {
+	const adults, coupleAgeGap = 2, 4
+	random, ages := w.random(first, forHousehold), w.rules.WorkingAges
+	if members > adults {
+		ages = w.rules.ParentAges
+	} else if random.Chance(w.rules.RetiredPercent, 100) {
+		ages = w.rules.RetiredAges
+	}
+	about := random.Between(ages.From, ages.To)
+	for member := range members {
+		age := random.Between(max(about-coupleAgeGap, ages.From), min(about+coupleAgeGap, ages.To))
+		if member >= adults {
+			age = random.Between(w.rules.ChildAges.From, w.rules.ChildAges.To)
+		}
+		*w.people.Edit(int(first) + member) = person{
+			home: home, duty: home, desk: standingBy, shift: noShift, age: uint8(min(age, 0xff)), member: status | uint8(member),
+		}
+	}
+}
+
+// bringToLife draws the rest of a person, and puts them to bed. It may run on several goroutines.
+func (w *World) bringToLife(who ResidentID, traits []traitOdds) {
+	p, l, random := w.people.Edit(int(who)), w.lives.Edit(int(who)), w.random(who, forPerson)
+	p.speed = uint8(min(max(random.Normal(w.rules.WalkSpeed, w.rules.WalkSpeedDeviation), walkSpeedMin), walkSpeedMax))
+	for bit, trait := range traits {
+		if random.Chance(trait.percent, 100) && p.traits&trait.excludes == 0 {
+			p.traits |= 1 << bit
+		}
+	}
+
+	beds := w.town.seatsOf(p.home, catalog.SleepSlot)
+	bed := beds.first + seat(p.member&^bedless)
+	if p.member >= bedless {
+		bed |= standingBy
+	}
+	*l = life{fromUnit: p.home, toUnit: p.home, fromSeat: bed, toSeat: bed, activity: w.rules.nightActivity}
+	for need, level := range w.rules.firstNeeds {
+		l.needs[need] = uint16(min(random.Between(int(level)*3/4, int(level)*5/4), needFull))
+	}
+	l.reason = w.rules.activities[l.activity].strongestReason(l.needs)
+}
+
+// beginNight starts everyone's first stay, once their duties are known.
+func (w *World) beginNight() {
+	parallel.For(w.workers, w.Residents(), func(_, who int) {
+		m := w.mindAtEnd(ResidentID(who), w.lives.Edit(who))
+		m.stay()
+	})
+}
+
+type traitOdds struct {
+	percent  int
+	excludes uint8
+}
+
+func compileTraitOdds(c *catalog.Catalog) []traitOdds {
+	ids := c.Traits.IDs()
+	odds := make([]traitOdds, len(ids))
+	for i, id := range ids {
+		odds[i].percent = c.Traits[id].Percent
+		for bit, other := range ids {
+			if slices.Contains(c.Traits[id].Excludes, other) || slices.Contains(c.Traits[other].Excludes, id) {
+				odds[i].excludes |= 1 << bit
 			}
 		}
 	}
-	for network, employers := range w.employers() { // Networks share nobody, so their order does not matter.
-		w.hire(jobless[network], employers)
-	}
-}
-
-func (w *World) employers() map[walking.Component][]opening {
-	openings := map[walking.Component][]opening{}
-	places := w.town.places
-	for place, node := range places.Node {
-		if node != city.NoNode && places.Jobs[place] > 0 {
-			network := w.town.walking.Component(walking.Node(node))
-			openings[network] = append(openings[network], opening{at: places.Centre[place], id: uint32(place), free: places.Jobs[place]})
-		}
-	}
-	return openings
-}
-
-// hire gives each worker, in a random order, the vacancy nearest to a point drawn around their home.
-func (w *World) hire(workers []ResidentID, employers []opening) {
-	market := newVacancies(employers, len(workers))
-	order := seeded.New(w.seed, 0, forHiring)
-	for i := range workers {
-		next := order.Between(i, len(workers)-1)
-		workers[i], workers[next] = workers[next], workers[i]
-		p := w.people.Edit(int(workers[i]))
-		random, spread := seeded.New(w.seed, uint64(workers[i]), forJobHunts), w.rules.CommuteSpread*int(geom.Metre)
-		offset := geom.Pt(geom.Cm(random.Normal(0, spread)), geom.Cm(random.Normal(0, spread)))
-		p.work = PlaceID(market.take(w.town.places.Centre[p.home].Add(offset)))
-	}
+	return odds
 }

@@ -1,40 +1,110 @@
 package simulator
 
 import (
+	"errors"
 	"fmt"
+	"sort"
+	"time"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
-	"citygen/formats/table"
+	"citygen/internal/geom"
+	"citygen/internal/hours"
 	"citygen/internal/walking"
 )
 
 // town is the city-wide tables, which are all that the world reads of a city.
 type town struct {
-	places  *city.PlaceRows
-	walking *walking.Network
-	beds    int // In places that have a way out.
+	units     *city.UnitRows
+	layouts   []city.UnitLayout
+	slots     []city.SlotLayout
+	schedules []hours.Week
+	walking   *walking.Network
+	beds      int
 }
 
 func openTown(c *city.City) (*town, error) {
-	places, err := city.Places.Read(c)
-	if err != nil {
+	units, unitsErr := city.Units.Read(c)
+	slots, slotsErr := city.Slots.Read(c)
+	schedules, schedulesErr := city.Schedules.Read(c)
+	network, networkErr := walking.Open(c)
+	if err := errors.Join(unitsErr, slotsErr, schedulesErr, networkErr); err != nil {
 		return nil, err
 	}
-	network, err := walking.Open(c)
-	if err != nil {
-		return nil, err
+	if err := units.Check(len(slots.Layout), len(schedules.Week), network.NodeCount()); err != nil {
+		return nil, fmt.Errorf("%s: %w", c.Dir, err)
 	}
-	t := &town{places: places, walking: network}
-	for place, node := range places.Node {
-		if node == city.NoNode {
-			continue
-		}
-		if int(node) >= network.NodeCount() {
-			return nil, fmt.Errorf("%s: %w: place %d is at a node that does not exist", city.Places.Path(), table.ErrDamaged, place)
-		}
-		t.beds += int(places.Beds[place])
+	t := &town{units: units, layouts: units.Layout, slots: slots.Layout, schedules: schedules.Week, walking: network}
+	for unit := range UnitID(len(t.layouts)) {
+		t.beds += t.bedsOf(unit)
 	}
 	return t, nil
 }
 
-func (t *town) node(place PlaceID) walking.Node { return walking.Node(t.places.Node[place]) }
+func (t *town) node(unit UnitID) walking.Node { return walking.Node(t.layouts[unit].Node) }
+
+// settlement returns the walking network that a unit is on. Nobody ever leaves their own.
+func (t *town) settlement(unit UnitID) walking.Component { return t.walking.Component(t.node(unit)) }
+
+// streetCost returns the cost between the street doors of two units of one settlement.
+func (t *town) streetCost(from, to UnitID) geom.Cm {
+	cost, _ := t.walking.Cost(t.node(from), t.node(to))
+	return cost
+}
+
+// seatRange is a run of one unit's slots.
+type seatRange struct{ first, end seat }
+
+func (r seatRange) len() int { return int(r.end - r.first) }
+
+// seatsOf returns a unit's slots of one kind.
+func (t *town) seatsOf(unit UnitID, kind catalog.SlotKind) seatRange {
+	layout := &t.layouts[unit]
+	slots := t.slots[layout.FirstSlot:][:layout.Slots]
+	first := sort.Search(len(slots), func(i int) bool { return slots[i].Kind >= kind })
+	count := sort.Search(len(slots)-first, func(i int) bool { return slots[first+i].Kind > kind })
+	return seatRange{seat(first), seat(first + count)}
+}
+
+// bestSeats returns a unit's slots of the first of some kinds that it has.
+func (t *town) bestSeats(unit UnitID, kinds []catalog.SlotKind) seatRange {
+	for _, kind := range kinds {
+		if seats := t.seatsOf(unit, kind); seats.len() > 0 {
+			return seats
+		}
+	}
+	return seatRange{}
+}
+
+// fromStreet returns the cost between a seat and its unit's street door.
+func (t *town) fromStreet(unit UnitID, s seat) geom.Cm {
+	layout := &t.layouts[unit]
+	return layout.FromStreet(t.slots[s.slot(layout)])
+}
+
+// between returns the cost between two seats behind one street door.
+func (t *town) between(fromUnit UnitID, from seat, toUnit UnitID, to seat) geom.Cm {
+	if fromUnit != toUnit {
+		return t.fromStreet(fromUnit, from) + t.fromStreet(toUnit, to)
+	}
+	layout := &t.layouts[toUnit]
+	return t.slots[from.slot(layout)].Between(t.slots[to.slot(layout)])
+}
+
+func sinceMonday(at Time) time.Duration { return time.Duration(at%Week) * time.Millisecond }
+
+func (t *town) isOpen(schedule uint32, at Time) bool {
+	return t.schedules[schedule].Open(sinceMonday(at))
+}
+
+// openFor returns how long a schedule stays open from a time: 0 if it is shut.
+func (t *town) openFor(schedule uint32, at Time) Time {
+	if !t.isOpen(schedule, at) {
+		return 0
+	}
+	closing, closes := t.schedules[schedule].NextChange(sinceMonday(at))
+	if !closes {
+		return Week
+	}
+	return Time((closing - sinceMonday(at)).Milliseconds())
+}

@@ -1,13 +1,13 @@
 // Package simulator is the world: residents who live in a city, driven by a calendar of events.
 //
-// The state at a game time depends only on the city, the packs, the seed and the population. It
+// The state at a game time depends only on the city, the packs, the seed, the population and
+// the commands given. It
 // does not depend on who watches, on the number of workers, or on the steps in which time advances.
 // The package has no sockets, files or wall clock.
 package simulator
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -19,6 +19,9 @@ import (
 	"citygen/internal/walking"
 	"citygen/simulator/store"
 )
+
+// Version changes with each release in which the same beginning leads to a different state.
+const Version = 1
 
 // ResidentsMax bounds a world's population.
 const ResidentsMax = 20_000_000
@@ -34,19 +37,26 @@ type Options struct {
 	Workers   int              // By default, one per CPU. It never changes the result.
 	// Stopwatch, if set, is read to time each system. It never changes the result.
 	Stopwatch func() time.Duration
+	// Extend, if set, adds a program's own columns and systems before the world is filled or resumed.
+	Extend func(*World) error
 }
 
 // World is a city with its residents. One goroutine owns it.
 type World struct {
-	seed    uint64
-	workers int
-	town    *town
-	rules   *rules
+	city           string // Its digest.
+	seed           uint64
+	workers        int
+	catalog        *catalog.Catalog
+	encodedCatalog []byte // Kept from the first save.
+	town           *town
+	rules          *rules
+	nearby         nearby
 
-	store  store.Store
-	clock  store.Column[clock]
-	people store.Column[person]
-	lives  store.Column[life]
+	store     store.Store
+	clock     store.Column[clock]
+	people    store.Column[person]
+	lives     store.Column[life]
+	occupancy occupancy
 
 	calendar calendar
 	batch    batch
@@ -68,6 +78,7 @@ func New(c *city.City, opts Options) (*World, error) {
 		return nil, err
 	}
 	w.populate()
+	w.beginNight()
 	w.fillCalendar(0)
 	w.openWindow(0)
 	return w, nil
@@ -82,7 +93,7 @@ func newEmpty(c *city.City, opts Options) (_ *World, err error) {
 			return nil, err
 		}
 	}
-	w := &World{seed: opts.Seed, workers: parallel.Workers(opts.Workers), rules: compileRules(opts.Catalog), systems: newSystems(opts.Stopwatch)}
+	w := &World{city: c.Digest, seed: opts.Seed, catalog: opts.Catalog, workers: parallel.Workers(opts.Workers), rules: compileRules(opts.Catalog), systems: newSystems(opts.Stopwatch)}
 	if w.town, err = openTown(c); err != nil {
 		return nil, err
 	}
@@ -92,13 +103,20 @@ func newEmpty(c *city.City, opts Options) (_ *World, err error) {
 	if opts.Residents == 0 {
 		opts.Residents = min(w.town.beds, ResidentsMax)
 	}
-	var errs [3]error
+	var errs [4]error
 	w.clock, errs[0] = store.Add[clock](&w.store, "clock", 1)
 	w.people, errs[1] = store.Add[person](&w.store, "people", opts.Residents)
 	w.lives, errs[2] = store.Add[life](&w.store, "lives", opts.Residents)
+	w.occupancy.Column, errs[3] = store.Add[uint64](&w.store, "occupancy", len(w.town.slots)/64+1)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
+	if opts.Extend != nil {
+		if err := opts.Extend(w); err != nil {
+			return nil, errors.Join(err, w.Close())
+		}
+	}
+	w.surveyNearby()
 	return w, nil
 }
 
@@ -120,8 +138,14 @@ func (w *World) Trips() int64 { return w.clock.At(0).trips }
 // Walking returns the network on which trips are made.
 func (w *World) Walking() *walking.Network { return w.town.walking }
 
-// Places returns the table that a PlaceID is a row of.
-func (w *World) Places() *city.PlaceRows { return w.town.places }
+// Units returns the table that a UnitID is a row of.
+func (w *World) Units() *city.UnitRows { return w.town.units }
+
+// Catalog returns the packs that the world was made with. It is read-only.
+func (w *World) Catalog() *catalog.Catalog { return w.catalog }
+
+// Seed returns the world's seed.
+func (w *World) Seed() uint64 { return w.seed }
 
 // Leg returns what a resident is doing now.
 func (w *World) Leg(who ResidentID) Leg { return w.legOf(w.lives.At(int(who))) }
@@ -130,6 +154,9 @@ func (w *World) Leg(who ResidentID) Leg { return w.legOf(w.lives.At(int(who))) }
 func (w *World) Hash() string {
 	hash := sha256.New()
 	hash.Write([]byte(w.store.Hash()))
-	_ = binary.Write(hash, binary.LittleEndian, w.batch.pending()) // Turns have a fixed size, and a hash takes every write.
+	hash.Write(store.Raw(w.pending()))
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
+
+// StateBytes returns the memory that the columns and the calendar hold.
+func (w *World) StateBytes() int { return w.store.Bytes() + w.calendar.bytes() }

@@ -1,13 +1,17 @@
 package simulator_test
 
 import (
+	"bytes"
+	"errors"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"citygen/formats/city"
+	"citygen/formats/snapshot"
 	"citygen/internal/testkit/testcity"
 	"citygen/simulator"
+	"citygen/simulator/survey"
 )
 
 func newWorld(t rapid.TB, c *city.City, opts simulator.Options) *simulator.World {
@@ -19,65 +23,242 @@ func newWorld(t rapid.TB, c *city.City, opts simulator.Options) *simulator.World
 	return w
 }
 
+func resume(c *city.City, file []byte) (*simulator.World, error) {
+	from, err := snapshot.NewReader(bytes.NewReader(file))
+	if err != nil {
+		return nil, err
+	}
+	return simulator.Resume(c, from, simulator.Options{})
+}
+
 func TestStateDependsOnNeitherWorkersNorStepsNorWatchers(t *testing.T) {
 	c := testcity.Open(t)
-	const until = 8*simulator.Hour + 1234
-	plain := newWorld(t, c, simulator.Options{Residents: 60_000, Workers: 1})
+	const residents, until = 100_000, 8*simulator.Hour + 1234
+	plain := newWorld(t, c, simulator.Options{Residents: residents, Workers: 1})
 	defer plain.Close()
 	plain.Advance(until)
 
-	watched := newWorld(t, c, simulator.Options{Residents: 60_000, Workers: 3})
+	watched := newWorld(t, c, simulator.Options{Residents: residents, Workers: 3})
 	defer watched.Close()
 	changes := 0
 	watched.Subscribe(func(batch []simulator.Change) { changes += len(batch) })
 	for step := simulator.Time(1); watched.Now() < until; step = step*7%5003 + 1 {
 		watched.Advance(min(watched.Now()+step, until))
+		watched.Describe(simulator.ResidentID(step))
 	}
 	if watched.Hash() != plain.Hash() || int64(changes) != plain.Events() {
 		t.Errorf("hashes %s and %s; %d changes for %d events", watched.Hash(), plain.Hash(), changes, plain.Events())
 	}
 
-	reseeded := newWorld(t, c, simulator.Options{Residents: 60_000, Seed: 1})
+	reseeded := newWorld(t, c, simulator.Options{Residents: residents, Seed: 1})
 	defer reseeded.Close()
 	if reseeded.Advance(until); reseeded.Hash() == plain.Hash() {
 		t.Error("another seed gave the same state")
 	}
 }
 
-func TestLegsTileEachLifeAndFollowTheStreets(t *testing.T) {
-	w := newWorld(t, testcity.Open(t), simulator.Options{Residents: 3000})
-	defer w.Close()
-	legs := make([]simulator.Leg, w.Residents())
-	for who := range legs {
-		legs[who] = w.Leg(simulator.ResidentID(who))
+// saveWhileRunning saves in small pieces, with time passing between them.
+func saveWhileRunning(t *rapid.T, w *simulator.World) []byte {
+	saving, err := w.BeginSave()
+	if err != nil {
+		t.Fatal(err)
 	}
-	var latest simulator.Time
-	w.Subscribe(func(changes []simulator.Change) {
-		for _, c := range changes {
-			if last := legs[c.Resident]; c.Leg.Start != last.End || c.Leg.From != last.To || c.Leg.Start < latest {
-				t.Fatalf("resident %d: %+v follows %+v, at %v", c.Resident, c.Leg, last, latest)
+	var file bytes.Buffer
+	out, _ := snapshot.NewWriter(&file, saving.Header)
+	for done := false; !done; {
+		var piece []byte
+		w.Advance(w.Now() + simulator.Minute)
+		piece, done = saving.Append(nil, 1)
+		_, _ = out.Write(piece)
+	}
+	_ = out.Close()
+	return file.Bytes()
+}
+
+func TestResumedWorldLivesOnAsTheOriginalDoes(t *testing.T) {
+	c := testcity.Open(t)
+	rapid.Check(t, func(t *rapid.T) {
+		w := newWorld(t, c, simulator.Options{Residents: 1500, Seed: rapid.Uint64().Draw(t, "seed")})
+		defer w.Close()
+		w.Advance(6*simulator.Hour + simulator.Time(rapid.Int64Range(0, int64(6*simulator.Hour)).Draw(t, "moment")))
+		for who := range simulator.ResidentID(200) {
+			if _, err := w.Suggest(who, "relax"); err != nil {
+				t.Fatal(err)
 			}
-			cost, ok := w.Walking().Cost(c.Leg.FromNode, c.Leg.ToNode)
-			if speed := cost.Metres() / (c.Leg.End - c.Leg.Start).Seconds(); !ok || speed > 2.2 {
-				t.Fatalf("resident %d: %+v at %.2f m/s", c.Resident, c.Leg, speed)
-			}
-			legs[c.Resident], latest = c.Leg, c.Leg.Start
+		}
+		atSave := w.Hash()
+		resumed, err := resume(c, saveWhileRunning(t, w))
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer resumed.Close()
+		if resumed.Hash() != atSave {
+			t.Fatal("the resumed state is not the saved one")
+		}
+		w.Advance(w.Now() + 2*simulator.Hour)
+		if resumed.Advance(w.Now()); resumed.Hash() != w.Hash() {
+			t.Fatal("the worlds drifted apart")
 		}
 	})
-	w.Advance(simulator.Week)
-	if w.Trips() < 4*int64(w.Residents()) {
-		t.Errorf("%d trips in a week", w.Trips())
+}
+
+func TestResumeRefusesAnotherCity(t *testing.T) {
+	w := newWorld(t, testcity.Open(t), simulator.Options{Residents: 10})
+	defer w.Close()
+	var file bytes.Buffer
+	if err := w.Save(&file); err != nil {
+		t.Fatal(err)
+	}
+	other := testcity.Open(t)
+	other.Digest = "other"
+	if _, err := resume(other, file.Bytes()); !errors.Is(err, simulator.ErrOtherCity) {
+		t.Fatal(err)
 	}
 }
 
-func TestDefaultPopulationFillsTheBeds(t *testing.T) {
-	c := testcity.Open(t)
-	w := newWorld(t, c, simulator.Options{})
+// FuzzResume changes a snapshot's body under good checksums. It must be refused, or run.
+func FuzzResume(f *testing.F) {
+	c := testcity.Open(f)
+	w := newWorld(f, c, simulator.Options{Residents: 20})
 	defer w.Close()
-	if w.Residents() > c.Summary.Beds || w.Residents() < c.Summary.Beds*98/100 {
-		t.Errorf("%d residents for %d beds", w.Residents(), c.Summary.Beds)
+	w.Advance(8 * simulator.Hour)
+	saving, _ := w.BeginSave()
+	body, _ := saving.Append(nil, 1<<30)
+	for offset := uint16(0); offset < 500; offset += 13 {
+		f.Add(offset, []byte{0x7f})
+	}
+	f.Fuzz(func(_ *testing.T, offset uint16, patch []byte) {
+		changed := bytes.Clone(body)
+		copy(changed[int(offset)%len(changed):], patch)
+		var file bytes.Buffer
+		out, _ := snapshot.NewWriter(&file, saving.Header)
+		_, _ = out.Write(changed)
+		_ = out.Close()
+		if resumed, err := resume(c, file.Bytes()); err == nil {
+			defer resumed.Close()
+			resumed.Describe(0)
+			resumed.Advance(resumed.Now() + simulator.Day)
+		}
+	})
+}
+
+func TestAWeekKeepsItsInvariants(t *testing.T) {
+	c := testcity.Open(t)
+	for name, residents := range map[string]int{"thinly peopled": 2000, "overcrowded": 2 * c.Summary.Beds} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, c, simulator.Options{Residents: residents})
+			defer w.Close()
+			w.Subscribe(newInspector(t, w).follow)
+			for w.Now() < simulator.Week {
+				w.Advance(w.Now() + 5*simulator.Hour + 77)
+				if err := w.Check(); err != nil {
+					t.Fatalf("%v: %v", w.Now(), err)
+				}
+			}
+		})
+	}
+}
+
+// inspector checks the feed with its own record of who is where.
+type inspector struct {
+	t        *testing.T
+	world    *simulator.World
+	kinds    []string
+	legs     []simulator.Leg
+	lastMeal []simulator.Time
+	users    map[simulator.SlotID]simulator.ResidentID
+	latest   simulator.Time
+}
+
+func newInspector(t *testing.T, w *simulator.World) *inspector {
+	in := &inspector{t: t, world: w, lastMeal: make([]simulator.Time, w.Residents()), users: map[simulator.SlotID]simulator.ResidentID{}}
+	for _, id := range w.Catalog().Activities.IDs() {
+		in.kinds = append(in.kinds, w.Catalog().Activities[id].Kind)
+	}
+	for who := range simulator.ResidentID(w.Residents()) {
+		in.legs = append(in.legs, w.Leg(who))
+		in.occupy(who, w.Leg(who))
+	}
+	return in
+}
+
+func (in *inspector) occupy(who simulator.ResidentID, leg simulator.Leg) {
+	if leg.Phase != simulator.Staying || !leg.To.Held {
+		return
+	}
+	if other, used := in.users[leg.To.Slot]; used {
+		in.t.Fatalf("%v: residents %d and %d share slot %d", leg.Start, who, other, leg.To.Slot)
+	}
+	in.users[leg.To.Slot] = who
+}
+
+func (in *inspector) follow(changes []simulator.Change) {
+	const longestFast = 27 * simulator.Hour
+	for _, c := range changes {
+		who, leg, last := c.Resident, c.Leg, in.legs[c.Resident]
+		if leg.Start != last.End || leg.Start < in.latest || last.Phase == simulator.Staying && leg.From != last.To || last.Phase != simulator.Staying && leg.To.Unit != last.To.Unit {
+			in.t.Fatalf("resident %d: %+v follows %+v", who, leg, last)
+		}
+		if cost, ok := in.world.Walking().Cost(leg.FromNode, leg.ToNode); leg.Phase == simulator.Travelling && (!ok || cost.Metres() > 2.2*(leg.End-leg.Start).Seconds()) {
+			in.t.Fatalf("resident %d: %+v costs %d cm", who, leg, cost)
+		}
+		if leg.Start-in.lastMeal[who] > longestFast {
+			in.t.Fatalf("%v: %+v has not eaten since %v", leg.Start, in.world.Describe(who), in.lastMeal[who])
+		}
+		if last.Phase == simulator.Staying && last.To.Held {
+			delete(in.users, last.To.Slot)
+		}
+		if leg.Phase == simulator.Staying && in.kinds[leg.Activity] == survey.Eat {
+			in.lastMeal[who] = leg.Start
+		}
+		in.occupy(who, leg)
+		in.legs[who], in.latest = leg, leg.Start
+	}
+}
+
+func TestPopulationAndItsShortages(t *testing.T) {
+	c := testcity.Open(t)
+	fitting := newWorld(t, c, simulator.Options{})
+	defer fitting.Close()
+	beds := fitting.Residents()
+	if beds > c.Summary.Beds || beds < c.Summary.Beds*98/100 {
+		t.Errorf("%d residents for %d beds", beds, c.Summary.Beds)
+	}
+	crowded := newWorld(t, c, simulator.Options{Residents: 10 * beds})
+	defer crowded.Close()
+	var lacking simulator.Shortage
+	for _, s := range crowded.Shortages() {
+		lacking.Beds, lacking.Jobs, lacking.SchoolSeats = lacking.Beds+s.Beds, lacking.Jobs+s.Jobs, lacking.SchoolSeats+s.SchoolSeats
+	}
+	if lacking.Beds != 9*beds || lacking.Jobs < beds || lacking.SchoolSeats < beds/2 {
+		t.Errorf("ten people to each of %d beds lack %+v", beds, lacking)
 	}
 	if _, err := simulator.New(c, simulator.Options{Residents: simulator.ResidentsMax + 1}); err == nil {
 		t.Error("no limit on residents")
+	}
+}
+
+func TestSuggestionsAreTakenOrDeclined(t *testing.T) {
+	w := newWorld(t, testcity.Open(t), simulator.Options{Residents: 1000})
+	defer w.Close()
+	w.Advance(10 * simulator.Hour)
+	answers := map[simulator.Answer]int{}
+	for who := range simulator.ResidentID(w.Residents()) {
+		before := w.Leg(who)
+		answer, err := w.Suggest(who, "groceries")
+		answers[answer]++
+		after := w.Describe(who)
+		took := after.Goal == "groceries" && after.Reason == simulator.BySuggestion && after.Leg.Start == w.Now()
+		if err != nil || took != (answer == simulator.Accepted) || !took && after.Leg != before {
+			t.Fatalf("resident %d said %q (%v), and is now %+v", who, answer, err, after)
+		}
+	}
+	if w.Advance(simulator.Day); w.Check() != nil || answers[simulator.Accepted] == 0 || answers[simulator.OnDuty] == 0 || answers[simulator.OnTheMove] == 0 {
+		t.Errorf("answers %v, check %v", answers, w.Check())
+	}
+	for who, activity := range map[simulator.ResidentID]string{1000: "relax", 1: "work", 2: "no such thing"} {
+		if _, err := w.Suggest(who, activity); err == nil {
+			t.Errorf("suggested %q to %d", activity, who)
+		}
 	}
 }

@@ -1,35 +1,192 @@
 package catalog
 
 import (
+	"errors"
 	"fmt"
 	"time"
 )
 
-// LifeRules say how residents behave.
+// The most of each that a resident's few bytes of state can tell apart.
+const (
+	NeedsMax      = 6
+	TraitsMax     = 8
+	ActivitiesMax = 31
+	ShiftsMax     = 255
+)
+
+// LifeRules say who residents are and how they behave.
 type LifeRules struct {
-	People People          `json:"people" doc:"What residents are like."`
-	Shifts Registry[Shift] `json:"shifts" doc:"The hours that workers keep."`
+	People     People             `json:"people" doc:"What residents are like."`
+	Choices    Choices            `json:"choices" doc:"How residents weigh what to do next."`
+	Names      Names              `json:"names" doc:"What residents are called."`
+	Needs      Registry[Need]     `json:"needs" labelled:"true" doc:"The urges that grow in everyone."`
+	Activities Registry[Activity] `json:"activities" labelled:"true" doc:"What residents can do."`
+	Traits     Registry[Trait]    `json:"traits" labelled:"true" doc:"The ways in which residents differ in taste."`
+	Shifts     Registry[Shift]    `json:"shifts" doc:"The hours that workers and pupils keep."`
+	Schools    Registry[School]   `json:"schools" doc:"Where children go at each age."`
 }
 
-// People are the numbers that residents are drawn from.
+// Validate refuses more entries than a resident can hold.
+func (r LifeRules) Validate() error {
+	atMost := func(name string, count, limit int) error {
+		if count > limit {
+			return fmt.Errorf("there are %d %s, limit %d; remove some with \"id\": null", count, name, limit)
+		}
+		return nil
+	}
+	return errors.Join(atMost("needs", len(r.Needs), NeedsMax), atMost("traits", len(r.Traits), TraitsMax),
+		atMost("activities", len(r.Activities), ActivitiesMax), atMost("shifts", len(r.Shifts), ShiftsMax))
+}
+
+// People are the numbers that residents are drawn from. A household is as large as its home has beds.
 type People struct {
-	WalkSpeed          int `json:"walk_speed_cm_s" min:"50" max:"200" doc:"The mean walking speed."`
-	WalkSpeedDeviation int `json:"walk_speed_deviation_cm_s" min:"0" max:"50" doc:"The standard deviation of walking speed."`
-	EmployedPercent    int `json:"employed_percent" min:"0" max:"100" doc:"The share of residents who have a job."`
-	CommuteSpread      int `json:"commute_spread_m" min:"0" max:"50000" doc:"A worker takes the vacancy nearest to a point drawn with this standard deviation around home."`
+	WalkSpeed          int  `json:"walk_speed_cm_s" min:"50" max:"200" doc:"The mean walking speed."`
+	WalkSpeedDeviation int  `json:"walk_speed_deviation_cm_s" min:"0" max:"50" doc:"The standard deviation of walking speed."`
+	ClockDeviation     int  `json:"clock_deviation_min" min:"0" max:"180" doc:"The standard deviation of how early or late people like to do everything."`
+	ChildAges          Span `json:"child_ages" doc:"The ages of the third and later members of a household."`
+	ParentAges         Span `json:"parent_ages" doc:"The ages of the first two members of a household with children."`
+	WorkingAges        Span `json:"working_ages" doc:"The ages at which people may have a job, and those of small households that are not retired."`
+	RetiredAges        Span `json:"retired_ages" doc:"The ages of retired households."`
+	RetiredPercent     int  `json:"retired_percent" min:"0" max:"100" doc:"The share of households of one or two that are retired."`
+	EmployedPercent    int  `json:"employed_percent" min:"0" max:"100" doc:"The share of those of working age who want a job."`
+	AbsencePercent     int  `json:"absence_percent" min:"0" max:"100" doc:"The chance of a day off work or school."`
+	CommuteSpread      int  `json:"commute_spread_m" min:"0" max:"50000" doc:"A worker takes the vacancy nearest to a point drawn with this standard deviation around home."`
+	CommuteReach       int  `json:"commute_reach_m" min:"100" max:"50000" doc:"Nobody takes a vacancy or a school seat further than this from home; they crowd into a nearer place."`
 }
 
-// Shift is one pattern of working hours.
+// Choices are the numbers of the decision that follows each activity.
+type Choices struct {
+	NightActivity    string `json:"night_activity" ref:"activities" doc:"What everyone is doing, at home, when the world begins."`
+	IdleActivity     string `json:"idle_activity" ref:"activities" doc:"What is done, at home, when nothing else can be."`
+	WhimPercent      int    `json:"whim_percent" min:"0" max:"100" doc:"How far each utility is raised or lowered at random."`
+	HalvingWalkMin   int    `json:"halving_walk_min" min:"1" max:"600" doc:"A walk of this long halves a utility."`
+	CrowdedPercent   int    `json:"crowded_percent" min:"0" max:"100" doc:"The utility that is left where no slot is free."`
+	RepeatPercent    int    `json:"repeat_percent" min:"0" max:"100" doc:"The utility that is left for doing the same again."`
+	HomeDayPercent   int    `json:"home_day_percent" min:"0" max:"100" doc:"The chance that someone goes out for nothing but duty on a given day."`
+	Persuasion       int    `json:"persuasion" min:"0" max:"10000" doc:"The utility that a player's suggestion adds. It is taken up if it then outweighs what the resident is doing."`
+	PlacesConsidered int    `json:"places_considered" min:"1" max:"16" doc:"How many places are compared for one activity."`
+}
+
+// Names are drawn for each resident and each household.
+type Names struct {
+	Given  []string `json:"given" doc:"First names."`
+	Family []string `json:"family" doc:"Family names."`
+}
+
+// Validate refuses an empty list.
+func (n Names) Validate() error {
+	if len(n.Given) == 0 || len(n.Family) == 0 {
+		return errors.New("list at least one given name and one family name")
+	}
+	return nil
+}
+
+// Need is an urge that grows with time. Its pull rises with the square of its level.
+type Need struct {
+	FullMinutes  int `json:"full_after_min" min:"10" max:"43200" doc:"How long it takes to grow from nothing to its greatest."`
+	Weight       int `json:"weight" min:"0" max:"10000" doc:"The utility of meeting it wholly when it is greatest."`
+	StartPercent int `json:"start_percent" min:"0" max:"100" doc:"Its mean level when the world begins."`
+}
+
+// The values of Activity.Where.
+const (
+	AtHome      = "home"
+	AtDuty      = "duty"
+	AtVenue     = "venue"
+	AtNeighbour = "neighbour"
+	AtOutdoors  = "outdoors"
+)
+
+// Activity is something to do in one slot. Its utility is its appeal plus the pull of the needs
+// that it meets, scaled by the hour, by traits and by the walk.
+type Activity struct {
+	Kind         string         `json:"kind" doc:"Its group in analysts' tables, such as sleep, eat, work, school, shop or leisure."`
+	Where        string         `json:"where" enum:"home,duty,venue,neighbour,outdoors" doc:"At home, at one's own workplace or school, at a business, at another home, or at a street object."`
+	Uses         []string       `json:"uses,omitempty" ref:"uses" doc:"The businesses at which it is done."`
+	Objects      []string       `json:"objects,omitempty" ref:"objects" doc:"The street objects at which it is done; by default, any with such a slot."`
+	RangeM       int            `json:"range_m,omitempty" min:"0" max:"20000" doc:"How far around people look for such places; 0 is the nearest only."`
+	Slots        []SlotKind     `json:"slots" doc:"The kinds of slot that serve, the best first. With none free, people stand by."`
+	OwnSlot      bool           `json:"own_slot,omitempty" doc:"Whether people use their own bed at home, or their own desk at their duty."`
+	Minutes      Span           `json:"minutes" doc:"How long it lasts. It is not begun with less than the least to spare."`
+	UntilMet     string         `json:"until_met,omitempty" ref:"needs" doc:"It lasts until this need is met, within its minutes."`
+	EndsEarlyMin int            `json:"ends_early_min,omitempty" min:"0" max:"240" doc:"It ends this long before one must leave for a duty."`
+	Then         string         `json:"then,omitempty" ref:"activities" doc:"What always follows it, in the same place. It is chosen for what that meets too."`
+	Meets        map[string]int `json:"meets,omitempty" keyref:"needs" min:"1" max:"10000" doc:"The percent of each need that an hour of it removes."`
+	DampsPercent int            `json:"damps_percent,omitempty" min:"0" max:"100" doc:"How much it slows the growth of other needs."`
+	Appeal       int            `json:"appeal,omitempty" min:"0" max:"10000" doc:"Its utility when no need calls for it."`
+	Hours        []int          `json:"hours,omitempty" min:"0" max:"1000" doc:"The percent of its utility at each hour from 0 to 23. Without them it is never chosen for itself."`
+	WeekendHours []int          `json:"weekend_hours,omitempty" min:"0" max:"1000" doc:"The same for Saturday and Sunday, if they differ."`
+	Ages         *Span          `json:"ages,omitempty" doc:"Who does it; by default, everyone."`
+	DuringABreak bool           `json:"during_a_break,omitempty" doc:"Whether it may fill a break in a shift."`
+}
+
+// Suggestible reports whether it can be chosen in free time, and so suggested by a player.
+func (a Activity) Suggestible() bool { return len(a.Hours) > 0 && a.Where != AtDuty }
+
+// Validate refuses an activity that could not be done.
+func (a Activity) Validate() error {
+	switch {
+	case len(a.Slots) == 0:
+		return errors.New("slots is empty; list at least one kind")
+	case len(a.Hours) != 0 && len(a.Hours) != 24, len(a.WeekendHours) != 0 && len(a.WeekendHours) != len(a.Hours):
+		return errors.New("hours, and weekend_hours if given, must each list 24 numbers")
+	case (a.Where == AtVenue) != (len(a.Uses) > 0):
+		return errors.New(`uses must be listed if where is "venue", and only then`)
+	case a.OwnSlot && a.Where != AtHome && a.Where != AtDuty:
+		return errors.New(`own_slot needs where to be "home" or "duty"`)
+	case a.UntilMet != "" && a.Meets[a.UntilMet] == 0:
+		return fmt.Errorf("it lasts until %q is met, but meets does not list that", a.UntilMet)
+	}
+	return nil
+}
+
+// Trait is a taste that some residents have.
+type Trait struct {
+	Percent    int            `json:"percent" min:"0" max:"100" doc:"The share of residents who have it."`
+	Excludes   []string       `json:"excludes,omitempty" ref:"traits" doc:"Nobody has both it and one of these."`
+	Activities map[string]int `json:"activities,omitempty" keyref:"activities" min:"0" max:"400" doc:"The percent of each activity's usual utility."`
+	ClockMin   int            `json:"clock_min,omitempty" min:"-240" max:"240" doc:"How much later they like to do everything."`
+}
+
+// Shift is one pattern of duty.
 type Shift struct {
-	Weight  int       `json:"weight" min:"1" max:"1000" doc:"How common the shift is, relative to the others."`
-	Start   TimeOfDay `json:"start" doc:"When work begins, on average."`
-	Spread  int       `json:"spread_min" min:"0" max:"120" doc:"The standard deviation of the start among workers."`
-	Minutes int       `json:"length_min" min:"30" max:"720" doc:"How long work lasts."`
-	Days    []string  `json:"days" enum:"mo,tu,we,th,fr,sa,su" doc:"The days on which it begins."`
+	Activity   string    `json:"activity" ref:"activities" doc:"What is done during it."`
+	Weight     int       `json:"weight,omitempty" min:"0" max:"1000" doc:"How common it is among a workplace's shifts; 0 for a school's."`
+	Uses       []string  `json:"uses,omitempty" ref:"uses" doc:"The workplaces that keep it; by default, those that no shift names."`
+	Start      TimeOfDay `json:"start" doc:"When it begins, on average."`
+	Spread     int       `json:"spread_min,omitempty" min:"0" max:"120" doc:"The standard deviation of the start among people."`
+	Minutes    int       `json:"length_min" min:"30" max:"720" doc:"How long it lasts, with its break."`
+	BreakAfter int       `json:"break_after_min,omitempty" min:"0" max:"720" doc:"How far into it the break begins."`
+	BreakMin   int       `json:"break_min,omitempty" min:"0" max:"240" doc:"How long the break may last; 0 for none."`
+	Days       []string  `json:"days" enum:"mo,tu,we,th,fr,sa,su" doc:"The days on which it begins."`
 }
 
 // Weekdays are the values of a list of days, from Monday.
 var Weekdays = [7]string{"mo", "tu", "we", "th", "fr", "sa", "su"}
+
+// School says where children of some ages go.
+type School struct {
+	Ages  Span     `json:"ages" doc:"The ages of its pupils."`
+	Uses  []string `json:"uses" ref:"uses" doc:"The places that teach them."`
+	Shift string   `json:"shift" ref:"shifts" doc:"The hours that they keep."`
+}
+
+// Span is a range of whole numbers, both ends included.
+type Span struct {
+	From int `json:"from" min:"0" max:"1440" doc:"The least."`
+	To   int `json:"to" min:"0" max:"1440" doc:"The greatest."`
+}
+
+// Holds reports whether n is in the range.
+func (s Span) Holds(n int) bool { return s.From <= n && n <= s.To }
+
+// Validate refuses an empty range.
+func (s Span) Validate() error {
+	if s.From > s.To {
+		return fmt.Errorf("from is %d, which is above to, %d", s.From, s.To)
+	}
+	return nil
+}
 
 // TimeOfDay is minutes after midnight, written "07:30".
 type TimeOfDay int

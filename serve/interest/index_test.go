@@ -41,7 +41,7 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 			var view geom.Box
 			found, waited := 0, 0
 			for update := range 600 {
-				if places := world.Places().Centre; update%50 == 0 {
+				if places := world.Units().At; update%50 == 0 {
 					view = geom.Around(places[update*7919%len(places)], 150*geom.Metre)
 				}
 				world.Advance(world.Now() + 6*simulator.Second)

@@ -52,7 +52,7 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 	var sent counter
 	var pans []func()
 	for i := range viewers {
-		camera, viewer := bots.NewCamera(i, r.world.Places().Centre, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
+		camera, viewer := bots.NewCamera(i, r.world.Units().At, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
 		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(stream.View{Rect: camera.View()}) })
 	}
 	runtime.GC()

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"citygen/formats/snapshot"
 )
 
 // blockRows is how many rows an Image reads at a time, and so how their old values are grouped.
@@ -12,13 +14,6 @@ const blockRows = 1024
 
 // ErrFrozen refuses a second Image while one is open.
 var ErrFrozen = errors.New("a save is in progress")
-
-// Shape describes a column, so that a saved one is only loaded into its like.
-type Shape struct {
-	Name    string `json:"name"`
-	RowSize int    `json:"row_size"`
-	Rows    int    `json:"rows"`
-}
 
 // frozen holds the old values of rows that were written before an Image could read them.
 type frozen struct {
@@ -94,16 +89,16 @@ func (m *Image) Close() {
 }
 
 // Shapes describes the columns, in the order in which they were added.
-func (s *Store) Shapes() []Shape {
-	shapes := make([]Shape, len(s.columns))
+func (s *Store) Shapes() []snapshot.Column {
+	shapes := make([]snapshot.Column, len(s.columns))
 	for i, c := range s.columns {
-		shapes[i] = Shape{c.name, c.rowSize, c.length}
+		shapes[i] = snapshot.Column{Name: c.name, RowSize: c.rowSize, Rows: c.length}
 	}
 	return shapes
 }
 
 // Load fills the columns from the bytes of an Image that had the given shapes.
-func (s *Store) Load(shapes []Shape, image io.Reader) error {
+func (s *Store) Load(shapes []snapshot.Column, image io.Reader) error {
 	if !slices.Equal(shapes, s.Shapes()) {
 		return fmt.Errorf("the saved columns are %v, but this world's are %v", shapes, s.Shapes())
 	}

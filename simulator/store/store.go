@@ -90,6 +90,11 @@ func (c Column[Row]) Edit(i int) *Row {
 	return &c.rows[i]
 }
 
+// Raw returns rows as the bytes that a column would hold, without copying them. Row is as for Add.
+func Raw[Row any](rows []Row) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(rows))), len(rows)*int(reflect.TypeFor[Row]().Size()))
+}
+
 // Bytes returns the size of all columns.
 func (s *Store) Bytes() int {
 	sum := 0

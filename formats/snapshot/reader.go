@@ -1,0 +1,88 @@
+package snapshot
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"slices"
+)
+
+// Reader reads a snapshot's body. It hands out no byte that has not matched its checksum, and
+// gives io.EOF only at the mark that a finished Writer left.
+type Reader struct {
+	Header Header
+
+	in            io.Reader
+	sum           uint32
+	block, unread []byte
+	err           error
+}
+
+// NewReader reads a snapshot's header.
+func NewReader(in io.Reader) (*Reader, error) {
+	r := &Reader{in: in}
+	var start [len(magic) + 4]byte
+	if err := r.fill(start[:]); err != nil {
+		return nil, err
+	}
+	if string(start[:len(magic)]) != magic {
+		return nil, fmt.Errorf("%w: it does not begin as a citygen save does", ErrDamaged)
+	}
+	switch version := binary.LittleEndian.Uint32(start[len(magic):]); {
+	case version > FormatVersion:
+		return nil, fmt.Errorf("%w: it has version %d, and this citygen reads up to version %d; upgrade citygen", ErrNewerFormat, version, FormatVersion)
+	case version == 0:
+		return nil, fmt.Errorf("%w: it has no version", ErrDamaged)
+	}
+	if err := r.readBlock(); err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(r.block, &r.Header); err != nil {
+		return nil, fmt.Errorf("%w: its header: %w", ErrDamaged, err)
+	}
+	return r, nil
+}
+
+func (r *Reader) Read(body []byte) (int, error) {
+	if len(r.unread) == 0 && r.err == nil {
+		if r.err = r.readBlock(); r.err == nil {
+			r.unread = r.block
+		}
+		if r.err == nil && len(r.block) == 0 {
+			r.err = io.EOF
+		}
+	}
+	n := copy(body, r.unread)
+	r.unread = r.unread[n:]
+	return n, r.err
+}
+
+func (r *Reader) readBlock() error {
+	var head [blockHeadBytes]byte
+	if err := r.fill(head[:]); err != nil {
+		return err
+	}
+	length := binary.LittleEndian.Uint32(head[:])
+	if length > blockBytesMax {
+		return fmt.Errorf("%w: a block has %d bytes, limit %d", ErrDamaged, length, blockBytesMax)
+	}
+	r.block = slices.Grow(r.block[:0], int(length))[:length]
+	if err := r.fill(r.block); err != nil {
+		return err
+	}
+	if r.sum = crc32.Update(r.sum, castagnoli, r.block); r.sum != binary.LittleEndian.Uint32(head[4:]) {
+		return fmt.Errorf("%w: a checksum differs", ErrDamaged)
+	}
+	return nil
+}
+
+func (r *Reader) fill(into []byte) error {
+	_, err := io.ReadFull(r.in, into)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: it is cut off", ErrDamaged)
+	}
+	return err
+}

@@ -1,0 +1,90 @@
+package simulator
+
+import (
+	"slices"
+
+	"citygen/formats/catalog"
+)
+
+// Resident is who somebody is. None of it changes.
+type Resident struct {
+	Household ResidentID // Its first member.
+	Age       int
+	Speed     int // Of walking, in centimetres a second.
+	Home      UnitID
+	Duty      UnitID // Their workplace or school, if HasDuty.
+	HasDuty   bool
+	HasBed    bool
+	HasDesk   bool
+}
+
+// Resident returns who somebody is. It is cheap enough to call for everyone.
+func (w *World) Resident(who ResidentID) Resident {
+	p := w.people.At(int(who))
+	return Resident{
+		Household: p.household(who), Age: int(p.age), Speed: int(p.speed), Home: p.home, Duty: p.duty,
+		HasDuty: p.shift != noShift, HasBed: p.member < bedless, HasDesk: p.desk.held(),
+	}
+}
+
+// The values of Portrait.Reason other than the id of a need.
+const (
+	ByDuty       = "duty"
+	ByLiking     = "liking"
+	BySuggestion = "suggestion"
+)
+
+// Portrait is a resident as a player sees them now. Its strings, but for the name, are ids of the catalog.
+type Portrait struct {
+	Resident
+	Name   string
+	Traits []string
+	Shift  string
+	Needs  []NeedLevel
+	Leg    Leg
+	Goal   string // The activity of Leg.
+	Reason string
+	Today  []DiaryEntry // The last eleven at most, in order.
+}
+
+// NeedLevel is how strong a need is, from 0 to 100.
+type NeedLevel struct {
+	Need    string
+	Percent int
+}
+
+// DiaryEntry is an activity and the minute at which it began.
+type DiaryEntry struct {
+	Activity string
+	Start    Time
+}
+
+// Describe returns a resident's portrait.
+func (w *World) Describe(who ResidentID) Portrait {
+	p, l, c := w.people.At(int(who)), w.lives.At(int(who)), w.catalog
+	needs, activities := c.Needs.IDs(), c.Activities.IDs()
+	reasons := [...]string{byDuty: ByDuty, byLiking: ByLiking, bySuggestion: BySuggestion}
+	copy(reasons[:catalog.NeedsMax], needs)
+	portrait := Portrait{Resident: w.Resident(who), Name: w.nameOf(who, p), Leg: w.legOf(l), Goal: activities[l.activity], Reason: reasons[l.reason]}
+	for bit, id := range c.Traits.IDs() {
+		if p.traits>>bit&1 == 1 {
+			portrait.Traits = append(portrait.Traits, id)
+		}
+	}
+	if portrait.HasDuty {
+		portrait.Shift = c.Shifts.IDs()[p.shift]
+	}
+	present := *l
+	present.length = uint32(w.Now() - l.start)
+	present.close(w.rules)
+	for i, id := range needs {
+		portrait.Needs = append(portrait.Needs, NeedLevel{id, int(present.needs[i]) * 100 / needFull})
+	}
+	for _, entry := range slices.Backward(present.diary[:]) {
+		if entry != 0 {
+			start := w.Now().Midnight() + Time(entry&(1<<diaryMinuteBits-1))*Minute
+			portrait.Today = append(portrait.Today, DiaryEntry{activities[entry>>diaryMinuteBits-1], start})
+		}
+	}
+	return portrait
+}
