@@ -108,7 +108,7 @@ func (w *World) act(until Time) {
 func (w *World) begin(who ResidentID, next *life) {
 	l, counts := w.lives.Edit(int(who)), w.clock.Edit(0)
 	counts.events++
-	if l.phase == Travelling {
+	if l.phase == Arriving {
 		counts.trips++
 	}
 	*l = *next

@@ -4,16 +4,18 @@ import (
 	"slices"
 
 	"citygen/formats/catalog"
+	"citygen/internal/geom"
 )
 
 // Resident is who somebody is. None of it changes.
 type Resident struct {
 	Household ResidentID // Its first member.
 	Age       int
-	Speed     int // Of walking, in centimetres a second.
+	Speed     geom.Cm // How far they walk in a second.
 	Home      UnitID
 	Duty      UnitID // Their workplace or school, if HasDuty.
 	HasDuty   bool
+	Pupil     bool // Whether they are of school age.
 	HasBed    bool
 	HasDesk   bool
 }
@@ -22,8 +24,8 @@ type Resident struct {
 func (w *World) Resident(who ResidentID) Resident {
 	p := w.people.At(int(who))
 	return Resident{
-		Household: p.household(who), Age: int(p.age), Speed: int(p.speed), Home: p.home, Duty: p.duty,
-		HasDuty: p.shift != noShift, HasBed: p.member < bedless, HasDesk: p.desk.held(),
+		Household: p.household(who), Age: int(p.age), Speed: geom.Cm(p.speed), Home: p.home, Duty: p.duty,
+		HasDuty: p.shift != noShift, Pupil: w.isPupil(p), HasBed: p.member < bedless, HasDesk: p.desk.held(),
 	}
 }
 
@@ -65,7 +67,7 @@ func (w *World) Describe(who ResidentID) Portrait {
 	needs, activities := c.Needs.IDs(), c.Activities.IDs()
 	reasons := [...]string{byDuty: ByDuty, byLiking: ByLiking, bySuggestion: BySuggestion}
 	copy(reasons[:catalog.NeedsMax], needs)
-	portrait := Portrait{Resident: w.Resident(who), Name: w.nameOf(who, p), Leg: w.legOf(l), Goal: activities[l.activity], Reason: reasons[l.reason]}
+	portrait := Portrait{Resident: w.Resident(who), Name: w.Name(who), Leg: w.legOf(l), Goal: activities[l.activity], Reason: reasons[l.reason]}
 	for bit, id := range c.Traits.IDs() {
 		if p.traits>>bit&1 == 1 {
 			portrait.Traits = append(portrait.Traits, id)

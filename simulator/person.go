@@ -52,7 +52,9 @@ func (w *World) bodyClock(who ResidentID, p *person, now Time) Time {
 	return now + Week - w.rules.tastes[p.traits].lateness - Time(random.Normal(0, w.rules.ClockDeviation*int(Minute)))
 }
 
-func (w *World) nameOf(who ResidentID, p *person) string {
+// Name returns a resident's given name and their household's family name.
+func (w *World) Name(who ResidentID) string {
+	p := w.people.At(int(who))
 	given, family, names := w.random(who, forGivenName), w.random(p.household(who), forFamilyName), &w.catalog.Names
 	return names.Given[given.Below(len(names.Given))] + " " + names.Family[family.Below(len(names.Family))]
 }

@@ -1,16 +1,22 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"math"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"citygen/formats/city"
+	"citygen/formats/snapshot"
+	"citygen/internal/wholefile"
+	"citygen/serve/record"
 	"citygen/simulator"
+	"citygen/simulator/survey"
 )
 
 func init() { commands = append(commands, newSimulateCommand) }
@@ -18,42 +24,45 @@ func init() { commands = append(commands, newSimulateCommand) }
 const simulateHoursMax = 24 * 366 * 10
 
 type simulateFlags struct {
-	world simulator.Options
-	hours float64
-	packs packDirs
+	world        simulator.Options
+	record       record.Options
+	hours        float64
+	packs        packDirs
+	save, resume string
 }
 
 func newSimulateCommand() *cobra.Command {
 	var flags simulateFlags
 	cmd := &cobra.Command{
-		Use:     "simulate CITY",
-		Short:   "Run a city's residents without a server, from Monday 00:00",
-		Example: "  citygen simulate town\n  citygen simulate town --residents 1000000 --hours 48 --json",
-		Args:    cobra.ExactArgs(1),
-		RunE:    func(cmd *cobra.Command, args []string) error { return simulate(cmd, args[0], flags) },
+		Use:   "simulate CITY",
+		Short: "Run a city's residents without a server, from Monday 00:00",
+		Example: "  citygen simulate town --out run\n" +
+			"  citygen simulate town --residents 1000000 --hours 8 --save morning.save\n" +
+			"  citygen simulate town --resume morning.save --hours 16 --json",
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
-	cmd.Flags().Var(boundedInt{&flags.world.Residents, 1, simulator.ResidentsMax}, "residents", "the population (default as many as the town has beds)")
-	cmd.Flags().Float64Var(&flags.hours, "hours", 24, "how much game time to run")
-	cmd.Flags().Uint64Var(&flags.world.Seed, "seed", 0, "the world's seed")
+	set := cmd.Flags()
+	set.Var(boundedInt{&flags.world.Residents, 1, simulator.ResidentsMax}, "residents", "the population (default as many as the town has beds)")
+	set.Float64Var(&flags.hours, "hours", 24, "how much game time to run")
+	set.Uint64Var(&flags.world.Seed, "seed", 0, "the world's seed")
+	set.StringVar(&flags.record.Dir, "out", "", "write tables and pictures of the run into this `folder`")
+	set.StringVar(&flags.save, "save", "", "save the world at the end to this `file`")
+	set.StringVar(&flags.resume, "resume", "", "go on from the world saved in this `file`, with its seed, population and packs")
 	addWorkersFlag(cmd, &flags.world.Workers)
 	flags.packs.addTo(cmd)
+	for _, fixedBySave := range []string{"residents", "seed", "pack"} {
+		cmd.MarkFlagsMutuallyExclusive("resume", fixedBySave)
+	}
 	return cmd
 }
 
-type simulateResult struct {
-	Residents int                `json:"residents"`
-	Seed      uint64             `json:"seed"`
-	Time      float64            `json:"time_s"`
-	Trips     int64              `json:"trips"`
-	Events    int64              `json:"events"`
-	StateHash string             `json:"state_hash"`
-	Wall      float64            `json:"wall_s"`
-	Systems   map[string]float64 `json:"systems"`
-}
-
-func simulate(cmd *cobra.Command, dir string, flags simulateFlags) error {
-	if !(flags.hours >= 0 && flags.hours <= simulateHoursMax) {
-		return usagef("--hours is %v; give a number from 0 to %d", flags.hours, simulateHoursMax)
+func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
+	if !(f.hours >= 0 && f.hours <= simulateHoursMax) {
+		return usagef("--hours is %v; give a number from 0 to %d", f.hours, simulateHoursMax)
+	}
+	if err := checkSavePath(f.save); err != nil {
+		return err
 	}
 	began := time.Now()
 	c, err := city.Open(dir)
@@ -61,42 +70,90 @@ func simulate(cmd *cobra.Command, dir string, flags simulateFlags) error {
 		return err
 	}
 	defer c.Close()
-	if flags.world.Catalog, err = flags.packs.extend(cmd, c); err != nil {
-		return err
-	}
-	flags.world.Stopwatch = func() time.Duration { return time.Since(began) }
-	world, err := simulator.New(c, flags.world)
+	f.world.Stopwatch = func() time.Duration { return time.Since(began) }
+	world, err := f.openWorld(cmd, c)
 	if err != nil {
 		return err
 	}
 	defer world.Close()
-	if err := runWorld(cmd.Context(), world, simulator.Time(math.Round(flags.hours*float64(simulator.Hour)))); err != nil {
+
+	surveyed := survey.Begin(world)
+	var recording *record.Run
+	if f.record.Workers = f.world.Workers; f.record.Dir != "" {
+		if recording, err = record.Start(c, world, f.record); err != nil {
+			return err
+		}
+		defer recording.Close()
+	}
+	if err := f.advance(cmd.Context(), world, recording); err != nil {
 		return err
 	}
-
-	result := simulateResult{
-		Residents: world.Residents(), Seed: flags.world.Seed, Time: world.Now().Seconds(), Trips: world.Trips(), Events: world.Events(),
-		StateHash: world.Hash(), Wall: time.Since(began).Seconds(), Systems: map[string]float64{},
-	}
-	for _, system := range world.SystemTimes() {
-		result.Systems[system.Name] = system.Spent.Seconds()
-	}
-	return printResult(cmd, result, func(out io.Writer) {
-		fmt.Fprintf(out, "%d residents lived until %v, with seed %d, in %.2f s.\n", result.Residents, world.Now(), result.Seed, result.Wall)
-		fmt.Fprintf(out, "  trips       %d\n  events      %d\n  state hash  %s\n", result.Trips, result.Events, result.StateHash)
-		for _, system := range world.SystemTimes() {
-			fmt.Fprintf(out, "  %-11s %.2f s\n", system.Name, system.Spent.Seconds())
+	if f.save != "" {
+		if err := wholefile.Write(f.save, world.Save); err != nil {
+			return err
 		}
-	})
+	}
+	result := summariseRun(c, world, surveyed.Summary())
+	result.Wall = time.Since(began).Seconds()
+	if recording != nil {
+		if err := recording.Finish(cmd.Context(), result.Day, result); err != nil {
+			return err
+		}
+	}
+	return printResult(cmd, result, result.writeText)
 }
 
-// runWorld advances a world in steps short enough to show progress and to notice an interrupt.
-func runWorld(ctx context.Context, world *simulator.World, length simulator.Time) error {
-	shown, start := newProgress(), world.Now()
+// checkSavePath refuses, before a long run, a path that cannot be written or that holds anything but a save.
+func checkSavePath(path string) error {
+	if path == "" {
+		return nil
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("--save: %w", err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil //nolint:nilerr // There is nothing to lose.
+	}
+	defer file.Close()
+	if _, err := snapshot.NewReader(file); err != nil {
+		return fmt.Errorf("will not overwrite %s: it is not a save that this citygen can read", path)
+	}
+	return nil
+}
+
+func (f *simulateFlags) openWorld(cmd *cobra.Command, c *city.City) (world *simulator.World, err error) {
+	if f.resume == "" {
+		if f.world.Catalog, err = f.packs.extend(cmd, c); err != nil {
+			return nil, err
+		}
+		return simulator.New(c, f.world)
+	}
+	file, err := os.Open(f.resume)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	saved, err := snapshot.NewReader(bufio.NewReader(file))
+	if err == nil {
+		world, err = simulator.Resume(c, saved, f.world)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", f.resume, err)
+	}
+	return world, nil
+}
+
+// advance goes in steps short enough to show progress, and to notice an interrupt or a full disk.
+func (f *simulateFlags) advance(ctx context.Context, world *simulator.World, recording *record.Run) error {
+	shown, start, length := newProgress(), world.Now(), simulator.Time(math.Round(f.hours*float64(simulator.Hour)))
 	defer shown.clear()
 	for world.Now() < start+length && ctx.Err() == nil {
 		shown.show("simulating", int64(world.Now()-start), int64(length))
 		world.Advance(min(world.Now()+simulator.Minute, start+length))
+		if recording != nil && recording.Err() != nil {
+			return recording.Err()
+		}
 	}
 	return ctx.Err()
 }

@@ -35,6 +35,7 @@ type Options struct {
 	Floor    *int      // The floor to draw without a roof; 0 is the ground floor.
 	Show     []string  // Layers. Overlays alone are drawn on the base map.
 	Size     int
+	Flows    []uint32 // The trips along each walking edge, to draw over everything else.
 }
 
 type layer struct {
@@ -92,6 +93,9 @@ func Draw(ctx context.Context, c *city.City, opts Options) (*image.RGBA, error) 
 	shown, err := chooseLayers(opts.Show)
 	if err != nil {
 		return nil, err
+	}
+	if opts.Flows != nil {
+		shown = append(shown, layer{draw: drawFlows})
 	}
 	d := drawing{Options: opts, ctx: ctx, city: c, layers: shown}
 	if d.catalog, err = city.ReadCatalog(c); err != nil {

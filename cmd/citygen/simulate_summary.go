@@ -1,0 +1,86 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"citygen/formats/city"
+	"citygen/internal/geo"
+	"citygen/simulator"
+	"citygen/simulator/survey"
+)
+
+// runSummary is what simulate prints, and stores in run.json.
+type runSummary struct {
+	Residents int                `json:"residents"`
+	Seed      uint64             `json:"seed"`
+	Time      float64            `json:"time_s"`
+	Trips     int64              `json:"trips"`
+	Events    int64              `json:"events"`
+	StateHash string             `json:"state_hash"`
+	Wall      float64            `json:"wall_s"`
+	Systems   map[string]float64 `json:"systems"`
+	Day       survey.Summary     `json:"day"`
+	Missing   missing            `json:"missing"`
+	Shortages []shortage         `json:"shortages"`
+
+	clock simulator.Time
+}
+
+type missing struct {
+	Beds        int `json:"beds"`
+	Jobs        int `json:"jobs"`
+	SchoolSeats int `json:"school_seats"`
+	Staff       int `json:"staff"`
+}
+
+func (m missing) String() string {
+	return fmt.Sprintf("%d beds, %d jobs, %d school seats, staff for %d workplaces", m.Beds, m.Jobs, m.SchoolSeats, m.Staff)
+}
+
+type shortage struct {
+	Around    string `json:"around"` // LON,LAT
+	Residents int    `json:"residents"`
+	missing
+}
+
+func summariseRun(c *city.City, w *simulator.World, day survey.Summary) *runSummary {
+	s := &runSummary{
+		Residents: w.Residents(), Seed: w.Seed(), Time: w.Now().Seconds(), Trips: w.Trips(), Events: w.Events(),
+		StateHash: w.Hash(), Systems: map[string]float64{}, Day: day, Shortages: []shortage{}, clock: w.Now(),
+	}
+	for _, system := range w.SystemTimes() {
+		s.Systems[system.Name] = system.Spent.Seconds()
+	}
+	for _, short := range w.Shortages() {
+		around, _ := geo.FromDegrees(c.Projection().Inverse(short.Centre.X.Metres(), short.Centre.Y.Metres()))
+		s.Shortages = append(s.Shortages, shortage{around.String(), short.Residents, missing{short.Beds, short.Jobs, short.SchoolSeats, short.Staff}})
+		s.Missing = missing{s.Missing.Beds + short.Beds, s.Missing.Jobs + short.Jobs, s.Missing.SchoolSeats + short.SchoolSeats, s.Missing.Staff + short.Staff}
+	}
+	return s
+}
+
+func (s *runSummary) writeText(out io.Writer) {
+	const shortagesShown = 5
+	fmt.Fprintf(out, "Residents  %d, with seed %d, until %v\n", s.Residents, s.Seed, s.clock)
+	fmt.Fprintf(out, "Trips      %d, %.2f each a day; %.0f%% left home\n", s.Trips, s.Day.TripsPerResident, 100*s.Day.LeftHomeShare)
+	fmt.Fprintf(out, "Hours     %s\n", listFigures(s.Day.Hours, "%.1f"))
+	fmt.Fprintf(out, "Missing    %v\n", s.Missing)
+	for _, short := range s.Shortages[:min(len(s.Shortages), shortagesShown)] {
+		fmt.Fprintf(out, "           around %s, where %d live: %v\n", short.Around, short.Residents, short.missing)
+	}
+	if more := len(s.Shortages) - shortagesShown; more > 0 {
+		fmt.Fprintf(out, "           and in %d more settlements, which --json lists\n", more)
+	}
+	fmt.Fprintf(out, "Events     %d in %.2f s:%s\n", s.Events, s.Wall, listFigures(s.Systems, "%.2f"))
+	fmt.Fprintf(out, "State hash %s\n", s.StateHash)
+}
+
+func listFigures(figures map[string]float64, format string) (list string) {
+	for _, name := range slices.Sorted(maps.Keys(figures)) {
+		list += fmt.Sprintf(" %s "+format, name, figures[name])
+	}
+	return list
+}
