@@ -2,6 +2,7 @@
 package testkit
 
 import (
+	"flag"
 	"os"
 	"path/filepath"
 	"testing"
@@ -33,3 +34,6 @@ func RealMap(tb testing.TB, name string) string {
 	}
 	return path
 }
+
+// AllMaps is the test flag -all-maps.
+var AllMaps = flag.Bool("all-maps", false, "check every real map, and not only the small ones")

@@ -155,7 +155,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 }
 
 func TestFastViewThinsToItsBytes(t *testing.T) {
-	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 60_000, Workers: 1})
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 150_000, Workers: 1})
 	p := r.join(5000, geom.Around(r.busiest(), 1000*geom.Metre))
 	totals := []int{0}
 	for range 160 {

@@ -24,7 +24,7 @@ func Check(t *testing.T, c *city.City) {
 		w.Advance(day * simulator.Day)
 		surveyed := survey.Begin(w)
 		w.Advance((day + 1) * simulator.Day)
-		checkDay(t, fmt.Sprint("day ", day+1), surveyed.Summary())
+		checkDay(t, fmt.Sprint("day ", int(day)+1), surveyed.Summary())
 	}
 }
 
