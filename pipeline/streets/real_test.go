@@ -1,7 +1,6 @@
 package streets_test
 
 import (
-	"flag"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -10,8 +9,6 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/testkit"
 )
-
-var allMaps = flag.Bool("all-maps", false, "check every real map, and not only the small ones")
 
 func sample(tb testing.TB, workers int) *town {
 	tb.Helper()
@@ -45,7 +42,7 @@ func TestRealMaps(t *testing.T) {
 		{"monaco", false, false, 98, 95}, {"porto", false, false, 98, 95}, {"liechtenstein", false, false, 98, 95},
 		{"metro", false, false, 98, 95}, {"baltimore-northwest", false, false, 98, 0}, {"maldives", false, true, 95, 0},
 	} {
-		if !m.small && !*allMaps {
+		if !m.small && !*testkit.AllMaps {
 			continue
 		}
 		t.Run(m.name, func(t *testing.T) {
