@@ -50,21 +50,26 @@ func (m *market) seatAll(seekers []ResidentID, places finders, spreadM int) (uns
 	return unseated
 }
 
-// crowdIn sends those with no seat to a near place all the same. Where their settlement has none
-// within reach, they have no duty.
-func (m *market) crowdIn(seekers []ResidentID, spreadM int) {
+// crowdIn sends those with no seat to a near place all the same. It returns those who have none
+// within reach, and so no duty.
+func (m *market) crowdIn(seekers []ResidentID, serves func(UnitID) bool, spreadM int) (idle []ResidentID) {
 	if len(seekers) == 0 {
-		return
+		return nil
 	}
-	places := m.town.openings(func(unit UnitID) int { return m.seatsOf(unit).len() }).finders()
+	places := m.town.openings(func(unit UnitID) int { return countIf(serves(unit)) }).finders()
 	for _, who := range seekers {
 		p := m.people.Edit(int(who))
 		near := places[m.town.settlement(p.home)]
 		if index, ok := near.nearest(m.searchPoint(who, p, spreadM), geom.Cm(m.rules.CommuteReach)*geom.Metre); ok {
 			p.duty = UnitID(near.openings[index].id)
+		} else {
+			idle = append(idle, who)
 		}
 	}
+	return idle
 }
+
+func (m *market) hasSeats(unit UnitID) bool { return m.seatsOf(unit).len() > 0 }
 
 func (m *market) searchPoint(who ResidentID, p *person, spreadM int) geom.Point {
 	random := m.random(who, forJobHunt)
@@ -98,7 +103,8 @@ func (w *World) enrol() {
 			return w.town.bestSeats(unit, kinds)
 		}
 		pupils := w.queue(func(_ ResidentID, p *person) bool { return p.shift == noShift && school.Ages.Holds(int(p.age)) })
-		seats.crowdIn(seats.seatAll(slices.Clone(pupils), w.town.openings(seats.room).finders(), 0), 0)
+		unseated := seats.seatAll(slices.Clone(pupils), w.town.openings(seats.room).finders(), 0)
+		seats.crowdIn(seats.crowdIn(unseated, seats.hasSeats, 0), w.premisesFor(school.Makeshift), 0)
 		for _, who := range pupils {
 			if p := w.people.Edit(int(who)); p.duty != p.home {
 				p.shift = uint8(shift)
@@ -128,7 +134,7 @@ func (w *World) hire() {
 	jobs, spread := w.newMarket(w.town.jobsOf), w.rules.CommuteSpread
 	workers := w.queue(w.wantsJob)
 	seekers := jobs.seatAll(slices.Clone(workers), w.town.openings(func(u UnitID) int { return min(jobs.room(u), 1) }).finders(), spread)
-	jobs.crowdIn(jobs.seatAll(seekers, w.town.openings(jobs.room).finders(), spread), spread)
+	jobs.crowdIn(jobs.seatAll(seekers, w.town.openings(jobs.room).finders(), spread), jobs.hasSeats, spread)
 
 	odds := shiftOddsByUse(w.catalog)
 	for _, who := range workers {

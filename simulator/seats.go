@@ -81,9 +81,10 @@ func (m *mind) chooseSeat(unit UnitID) seat {
 			continue
 		}
 		if best.len() == 0 {
-			if best = seats; a.OwnSlot { // The best kind are other people's own.
-				continue
-			}
+			best = seats
+		}
+		if a.OwnSlot && kind == a.Slots[0] { // These are other people's own.
+			continue
 		}
 		if seats.first <= present && present < seats.end {
 			return present

@@ -166,9 +166,10 @@ var Weekdays = [7]string{"mo", "tu", "we", "th", "fr", "sa", "su"}
 
 // School says where children of some ages go.
 type School struct {
-	Ages  Span     `json:"ages" doc:"The ages of its pupils."`
-	Uses  []string `json:"uses" ref:"uses" doc:"The places that teach them."`
-	Shift string   `json:"shift" ref:"shifts" doc:"The hours that they keep."`
+	Ages      Span     `json:"ages" doc:"The ages of its pupils."`
+	Uses      []string `json:"uses" ref:"uses" doc:"The places that teach them."`
+	Makeshift []string `json:"makeshift_uses,omitempty" ref:"uses" doc:"Where lessons are held, with no seats of their own, if there is no such place within reach."`
+	Shift     string   `json:"shift" ref:"shifts" doc:"The hours that they keep."`
 }
 
 // Span is a range of whole numbers, both ends included.
