@@ -17,10 +17,11 @@ type Finder struct {
 	*Map
 	tiles []openTile // The latest used first.
 
-	unpacker navmesh.Unpacker
-	searcher navmesh.Searcher
-	line     geom.Line
-	descent  []city.FloorRoom
+	unpacker  navmesh.Unpacker
+	searcher  navmesh.Searcher
+	line      geom.Line
+	crossings [1 << crossingBits]crossing
+	descent   []city.FloorRoom
 }
 
 type openTile struct {
@@ -38,6 +39,7 @@ func (f *Finder) Close() {
 		t.release()
 	}
 	f.tiles = nil
+	clear(f.crossings[:])
 }
 
 func (f *Finder) open(tile geom.Tile) (*city.FloorMeshRows, error) {
@@ -48,6 +50,7 @@ func (f *Finder) open(tile geom.Tile) (*city.FloorMeshRows, error) {
 			return nil, err
 		}
 		if len(f.tiles) == tilesKept {
+			clear(f.crossings[:])
 			f.tiles[tilesKept-1].release()
 			f.tiles = f.tiles[:tilesKept-1]
 		}

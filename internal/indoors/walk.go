@@ -6,7 +6,6 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
-	"citygen/internal/navmesh"
 )
 
 // walk is a path in the making. After an error its moves do nothing that matters.
@@ -63,52 +62,6 @@ func (w *walk) read(room int) city.FloorRoom {
 	read, err := w.rows.Room(w.row, room)
 	w.fail(err)
 	return read
-}
-
-// crossRoom walks round the furniture to a point of the present room.
-func (w *walk) crossRoom(room *city.FloorRoom, to geom.Point) {
-	if w.err != nil || to == w.at {
-		return
-	}
-	f := w.finder
-	mesh, err := f.unpacker.Unpack(room.Mesh, room.Corner)
-	if err != nil {
-		w.fail(damaged(w.rows.Building[w.row], "has a room whose mesh cannot be read"))
-		return
-	}
-	if entry, ok := mesh.Locate(room.Entry, city.FloorReach); ok {
-		start, startOK := mesh.LocateOn(entry.Part(), w.at, city.FloorReach)
-		goal, goalOK := mesh.LocateOn(entry.Part(), to, city.FloorReach)
-		if startOK && goalOK {
-			for _, p := range f.pull(entry, start, goal) {
-				w.step(p)
-			}
-			w.step(to)
-			return
-		}
-	}
-	w.fail(damaged(w.rows.Building[w.row], "has a slot, a door or a shaft that cannot be walked to"))
-}
-
-// pull returns the path between two spots on the entry's part of a mesh. A search may miss the
-// shortest by a little; if so it takes the ways by the entry, which the distances were measured on.
-func (f *Finder) pull(entry, start, goal navmesh.Spot) geom.Line {
-	if f.line, _ = f.searcher.Path(f.line[:0], start, goal, nil); len(f.line) <= 2 {
-		return f.line
-	}
-	ends := [...]navmesh.Spot{start, goal}
-	var lengths [len(ends)]geom.Cm
-	f.searcher.Distances(lengths[:0], entry, ends[:])
-	length := 0.0
-	for _, leg := range f.line.Segments() {
-		length += math.Sqrt(float64(leg.A.Dist2(leg.B)))
-	}
-	if length > float64(lengths[0])+float64(lengths[1]) {
-		f.line = f.searcher.Trace(f.line[:0], 0, start)
-		slices.Reverse(f.line)
-		f.line = f.searcher.Trace(f.line, 1, goal)
-	}
-	return f.line
 }
 
 // goOut walks out of the present room, which is given, into the one that its door leads to.
