@@ -83,6 +83,8 @@ var stages = []stage{
 	{"reading", (*build).readSite},
 	{"buildings", (*build).surveyBuildings},
 	{"streets", (*build).layStreets},
+	{"furnishing", (*build).furnishStreets},
+	{"networks", (*build).storeStreets},
 	{"navmesh", (*build).bakeNavmesh},
 	{"interiors", (*build).planInteriors},
 	{"places", (*build).writeUnits},

@@ -16,6 +16,7 @@ import (
 type streetPlan struct {
 	*streets.Streets
 	surfaces map[geom.Tile][]surfaces.Surface // Of the settled tiles.
+	gardens  map[geom.Tile][]geom.Polygon
 	walking  *city.WalkTables
 }
 
@@ -28,9 +29,10 @@ func (b *build) layStreets(ctx context.Context) (err error) {
 	if b.streets.Roads.LeftHand {
 		b.manifest.DrivingSide = roads.KeepLeft.String()
 	}
-	if err := b.pave(ctx); err != nil {
-		return err
-	}
+	return b.pave(ctx)
+}
+
+func (b *build) storeStreets(ctx context.Context) (err error) {
 	if err := b.writeStreetLayers(ctx); err != nil {
 		return err
 	}

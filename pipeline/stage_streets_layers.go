@@ -75,6 +75,9 @@ func (b *build) areaRows(tile geom.Tile) (rows *city.AreaRows, openSea bool) {
 			openSea = openSea || area.Ref.Type == osmid.None && shape.Area() == geom.Area(geom.TileSize)*geom.Area(geom.TileSize)
 		}
 	}
+	for _, shape := range b.streets.gardens[tile] {
+		add(osmid.Ref{}, b.Catalog.Furnishing.GardenKind, 0, shape)
+	}
 	if settled {
 		for _, s := range b.streets.surfaces[tile] {
 			add(osmid.Ref{}, s.Kind.String(), s.Level, s.Polygon)

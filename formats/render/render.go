@@ -47,6 +47,7 @@ type layer struct {
 var layers = []layer{
 	{"areas", false, drawAreas},
 	{"roads", false, drawRoads},
+	{"objects", false, drawObjects},
 	{"buildings", false, drawBuildings},
 	{"names", false, drawStreetNames},
 	{"rooms", true, drawRooms},

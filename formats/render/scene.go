@@ -32,6 +32,9 @@ const (
 	depthMainRoads
 	depthSurfaces
 	depthRails
+	depthMarkings
+	depthObjects
+	depthCrowns
 	depthsPerLevel
 )
 

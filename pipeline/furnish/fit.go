@@ -1,0 +1,193 @@
+package furnish
+
+import (
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+)
+
+const (
+	// rounding is the clearance that absorbs the error of turning whole centimetres.
+	rounding = 3
+	// objectsPerTileMax is one for each 2 m². A tile that has so many gets no more generated ones.
+	objectsPerTileMax = 1 << 15
+)
+
+// footing is an object's place on the ground.
+type footing struct {
+	*kind
+	frame interior.Frame
+	front city.Heading
+}
+
+func footingOf(k *kind, at geom.Point, front city.Heading) footing {
+	return footing{k, city.ObjectFrame(at, front), front}
+}
+
+// corners returns those of a box of the object's frame, in the city.
+func (f *footing) corners(b geom.Box) [4]geom.Point {
+	return [...]geom.Point{f.frame.ToCity(b.Min), f.frame.ToCity(geom.Pt(b.Max.X, b.Min.Y)), f.frame.ToCity(b.Max), f.frame.ToCity(geom.Pt(b.Min.X, b.Max.Y))}
+}
+
+func (f *footing) bounds(b geom.Box) geom.Box {
+	corners := f.corners(b)
+	return geom.BoundsOf(corners[:]).Grown(rounding)
+}
+
+// gap returns how far a segment in the city is from a box of the object's frame, or else limit if that is less.
+func (f *footing) gap(b geom.Box, s geom.Segment, limit geom.Cm) geom.Cm {
+	s = geom.Segment{A: f.frame.FromCity(s.A), B: f.frame.FromCity(s.B)}
+	if !b.Grown(limit + rounding).Touches(s.Bounds()) {
+		return limit
+	}
+	return min(b.Gap(s)-rounding, limit)
+}
+
+// overlaps reports whether a box of one object's frame meets a box of another's.
+func (f *footing) overlaps(own geom.Box, other *footing, theirs geom.Box) bool {
+	return f.shades(own, other, theirs) && other.shades(theirs, f, own)
+}
+
+// shades reports whether the boxes overlap along both axes of f.
+func (f *footing) shades(own geom.Box, other *footing, theirs geom.Box) bool {
+	seen := geom.NoBox()
+	for _, c := range other.corners(theirs) {
+		seen = seen.With(f.frame.FromCity(c))
+	}
+	return own.Grown(rounding).Touches(seen)
+}
+
+// welcomes reports whether the surroundings of a spot meet a rule's conditions.
+func (p *plot) welcomes(r *rule, at geom.Point) bool {
+	return geom.TileOf(at) == p.tile && !p.crowded(r, at) && (r.BuiltM == 0 || p.builtUp(at, metres(r.BuiltM))) && (r.WalkM == 0 || p.walked(r, at))
+}
+
+func (p *plot) crowded(r *rule, at geom.Point) bool {
+	for i, k := range r.kinds {
+		if r.apart > 0 && (i == 0 || k != r.kinds[i-1]) && p.anyWithin(k, at, r.apart) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plot) anyWithin(k *kind, at geom.Point, reach geom.Cm) bool {
+	for _, spot := range slices.Backward(p.spots[k.code]) { // The latest is likeliest to be near.
+		if within(at, spot, reach) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plot) builtUp(at geom.Point, reach geom.Cm) bool {
+	for range p.buildingIndex.Touching(geom.Around(at, reach)) {
+		return true
+	}
+	return false
+}
+
+func (p *plot) walked(r *rule, at geom.Point) bool {
+	for w := range p.walks.near(geom.Around(at, metres(r.WalkM))) {
+		if int(w.footfall) >= r.Footfall && within(at, w.Nearest(at), metres(r.WalkM)) {
+			return true
+		}
+	}
+	return false
+}
+
+// place stands an object, with its companions, if it fits.
+func (p *plot) place(r *rule, f footing, lots *seeded.Stream) bool {
+	if !p.fits(r, &f) {
+		return false
+	}
+	p.stand(Object{}, &f, r)
+	p.accompany(r, &f, lots)
+	return true
+}
+
+// accompany stands a rule's companions around an object, except those that already have a like nearby.
+func (p *plot) accompany(r *rule, f *footing, lots *seeded.Stream) {
+	const nearby = 15 * geom.Metre
+	for _, c := range r.With {
+		at := f.frame.ToCity(geom.Pt(geom.Cm(c.XCM), geom.Cm(c.YCM)))
+		g := footingOf(p.kindOf[c.Type], at, (f.front+city.Heading(c.TurnDeg))%360)
+		if wins(lots, c.Percent) && !p.anyWithin(g.kind, at, nearby) && p.fits(r, &g) {
+			p.stand(Object{}, &g, nil)
+		}
+	}
+}
+
+func (p *plot) fits(r *rule, f *footing) bool {
+	const large = 75 // From this half width, the corners must be on the right ground too, unless a kerb sets the line.
+	bounds := f.bounds(f.body)
+	if len(p.objects) >= objectsPerTileMax || !p.box.Covers(bounds) || !p.clearOfWalks(f, bounds, r.Narrows) ||
+		!p.clearOfEdges(f, f.space, geom.Cm(r.RoomCM)) || !p.clearOfObjects(f) || !p.suits(r, f.frame.Origin) {
+		return false
+	}
+	if f.body.Max.X > large && r.Where != catalog.AlongKerbs {
+		for _, corner := range f.corners(f.body) {
+			if !p.suits(r, corner) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (p *plot) suits(r *rule, at geom.Point) bool {
+	top, isPaved := p.covers.at(at)
+	return r.standsOn[top] && (r.Paving == "" || isPaved == (r.Paving == catalog.PavedOnly))
+}
+
+func (p *plot) clearOfEdges(f *footing, space geom.Box, room geom.Cm) bool {
+	for e := range p.edges.near(f.bounds(space).Grown(room)) {
+		box, free := f.body, e.free
+		if e.role == wallEdge {
+			box, free = space, room
+		}
+		if f.gap(box, e.Segment, free) < free {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *plot) clearOfWalks(f *footing, bounds geom.Box, narrows bool) bool {
+	for w := range p.walks.near(bounds) {
+		free := w.half
+		if narrows {
+			free = w.least
+		}
+		if f.gap(f.body, w.Segment, free) < free {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *plot) clearOfObjects(f *footing) bool {
+	for other := range p.standing.near(f.bounds(f.space)) {
+		if f.overlaps(f.space, other, other.body) || f.overlaps(f.body, other, other.space) {
+			return false
+		}
+	}
+	return true
+}
+
+// stand adds o at a footing, and notes what it takes from the walks.
+func (p *plot) stand(o Object, f *footing, by *rule) {
+	o.Type, o.At, o.Front = f.code, f.frame.Origin, f.front
+	p.objects, p.placedBy = append(p.objects, o), append(p.placedBy, by)
+	p.spots[f.code] = append(p.spots[f.code], o.At)
+	p.standing.add(*f, f.bounds(f.space))
+	for w := range p.walks.near(f.bounds(f.body)) {
+		if gap := f.gap(f.body, w.Segment, w.half); gap < w.half && w.least < w.half {
+			p.narrowed = append(p.narrowed, narrowing{w.edge, 2 * max(gap, w.least)})
+		}
+	}
+}

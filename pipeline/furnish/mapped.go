@@ -1,0 +1,165 @@
+package furnish
+
+import (
+	"math"
+
+	"github.com/paulmach/osm"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+	"citygen/pipeline/tagvalue"
+)
+
+// readMapped returns the nodes that are objects, in order of id.
+func (f *furnisher) readMapped() Furniture {
+	types := catalog.NewClassifier(f.Catalog.MappedObjects, func(m catalog.MappedObject) (int, []catalog.TagMatch) { return 0, m.Tags })
+	mapped := Furniture{}
+	for _, node := range f.Site.Points {
+		if id, _, ok := types.Classify(node.Tags); ok {
+			tile := geom.TileOf(node.At)
+			mapped[tile] = append(mapped[tile], Object{Ref: node.Ref, At: node.At, Type: f.kindOf[id].code, Level: levelOf(node.Tags)})
+		}
+	}
+	return mapped
+}
+
+// levelOf returns 0 for a node on the ground, and otherwise its floor or layer.
+func levelOf(tags osm.Tags) int8 {
+	level, _ := tagvalue.Layer(tags.Find("layer"))
+	if floors, ok := tagvalue.Levels(tags.Find("level")); ok && len(floors) > 0 {
+		level = floors[0]
+	}
+	return int8(min(max(level, math.MinInt8), math.MaxInt8))
+}
+
+// keepMapped stands the tile's mapped objects, and makes room for those of its neighbours.
+func (p *plot) keepMapped() {
+	for tile := range p.box.Grown(geom.Metre).Tiles() {
+		for _, o := range p.mapped[tile] {
+			if tile != p.tile && o.Level == 0 {
+				p.respect(o)
+			}
+		}
+	}
+	for _, o := range p.mapped[p.tile] {
+		if o.Level != 0 {
+			p.objects, p.placedBy = append(p.objects, o), append(p.placedBy, nil)
+			continue
+		}
+		k := &p.kinds[o.Type]
+		f := p.settle(footingOf(k, o.At, p.outlook(k, o.At)))
+		p.stand(o, &f, nil)
+	}
+	for _, o := range p.objects {
+		if k := &p.kinds[o.Type]; k.escort != nil && o.Level == 0 {
+			p.accompany(k.escort, new(footingOf(k, o.At, o.Front)), new(seeded.New(p.Seed, o.Ref.Key(), k.escort.purpose)))
+		}
+	}
+}
+
+// respect keeps generated objects from an object of another tile, whichever way that turns it.
+func (p *plot) respect(o Object) {
+	p.spots[o.Type] = append(p.spots[o.Type], o.At)
+	if swept := geom.Around(geom.Point{}, p.kinds[o.Type].body.Max.Len()); p.box.Grown(swept.Max.X).Contains(o.At) {
+		f := footingOf(&kind{body: swept, space: swept}, o.At, 0)
+		p.standing.add(f, f.bounds(swept))
+	}
+}
+
+// outlook turns an object square to the nearest walk, or to the nearest carriageway if people wait at it.
+func (p *plot) outlook(k *kind, at geom.Point) (front city.Heading) {
+	const reach = 12 * geom.Metre
+	least := int64(reach) * int64(reach)
+	consider := func(s geom.Segment, towards geom.Point) {
+		heading := city.HeadingOf(towards)
+		if dist2 := s.Nearest(at).Dist2(at); dist2 < least || dist2 == least && heading < front {
+			least, front = dist2, heading
+		}
+	}
+	if k.CountSlots("wait") > 0 {
+		for e := range p.edges.near(geom.Around(at, reach)) {
+			if e.role == roadEdge {
+				consider(e.Segment, e.B.Sub(e.A).Left())
+			}
+		}
+		return front
+	}
+	for w := range p.walks.near(geom.Around(at, reach)) {
+		towards := w.B.Sub(w.A).Left()
+		if geom.Orient(w.A, w.B, at) > 0 {
+			towards = towards.Left().Left()
+		}
+		consider(w.Segment, towards)
+	}
+	return front
+}
+
+// settle moves a mapped object out of everyone's way, or failing that off the lines that walkers
+// follow. The widths of most streets are guessed, so a correctly mapped lamp may well land in one.
+func (p *plot) settle(f footing) footing {
+	if p.Streets.Obstacles.Indoors(f.frame.Origin) && !p.nearWall(f.frame.Origin) && p.offTheLines(&f) {
+		return f
+	}
+	for _, free := range [...]func(*footing) bool{p.outOfTheWay, p.offTheLines} {
+		if free(&f) {
+			return f
+		}
+		if g, ok := p.nudge(&f, free); ok {
+			// It may have crossed the walk that it faced.
+			if turned := footingOf(g.kind, g.frame.Origin, p.outlook(g.kind, g.frame.Origin)); p.box.Covers(turned.bounds(g.body)) && free(&turned) {
+				return turned
+			}
+			return g
+		}
+	}
+	return f
+}
+
+// nudge returns the nearest free footing within the tile, looking backwards first.
+func (p *plot) nudge(f *footing, free func(*footing) bool) (footing, bool) {
+	const step, turn = 30, 45
+	for distance := geom.Cm(step); distance <= geom.Cm(p.settings.NudgeCM); distance += step {
+		for i := range 360 / turn {
+			direction := (f.front + city.Heading(180+360+alternate(i)*turn)) % 360
+			if g := footingOf(f.kind, f.frame.Origin.Add(direction.Vector().WithLen(distance)), f.front); p.box.Covers(g.bounds(g.body)) && free(&g) {
+				return g, true
+			}
+		}
+	}
+	return footing{}, false
+}
+
+func (p *plot) offTheLines(f *footing) bool {
+	const free = catalog.BodyRadiusCM + 2*rounding
+	for w := range p.walks.near(f.bounds(f.body).Grown(free)) {
+		if f.gap(f.body, w.Segment, free) < free {
+			return false
+		}
+	}
+	return true
+}
+
+// nearWall tells an object that was meant for the street from one that is really indoors.
+func (p *plot) nearWall(at geom.Point) bool {
+	for e := range p.edges.near(geom.Around(at, geom.Metre)) {
+		if e.role == wallEdge && within(at, e.Nearest(at), geom.Metre) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *plot) outOfTheWay(f *footing) bool {
+	if !p.clearOfWalks(f, f.bounds(f.body), true) || !p.clearOfEdges(f, f.body, 0) {
+		return false
+	}
+	for other := range p.standing.near(f.bounds(f.body)) {
+		if f.overlaps(f.body, other, other.body) {
+			return false
+		}
+	}
+	top, _ := p.covers.at(f.frame.Origin)
+	return top != closed
+}
