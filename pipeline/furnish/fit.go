@@ -125,7 +125,7 @@ func (p *plot) accompany(r *rule, f *footing, lots *seeded.Stream) {
 func (p *plot) fits(r *rule, f *footing) bool {
 	const large = 75 // From this half width, the corners must be on the right ground too, unless a kerb sets the line.
 	bounds := f.bounds(f.body)
-	if len(p.objects) >= objectsPerTileMax || !p.box.Covers(bounds) || !p.clearOfWalks(f, bounds, r.Narrows) ||
+	if len(p.objects) >= objectsPerTileMax || !p.holds(f) || !p.clearOfWalks(f, bounds, r.Narrows) ||
 		!p.clearOfEdges(f, f.space, geom.Cm(r.RoomCM)) || !p.clearOfObjects(f) || !p.suits(r, f.frame.Origin) {
 		return false
 	}
@@ -137,6 +137,14 @@ func (p *plot) fits(r *rule, f *footing) bool {
 		}
 	}
 	return true
+}
+
+// holds reports whether an object is within the tile, with room to walk round it there.
+func (p *plot) holds(f *footing) bool {
+	if f.Walkable {
+		return p.box.Covers(f.bounds(f.body))
+	}
+	return p.box.Covers(f.bounds(f.body).Grown(2 * catalog.BodyRadiusCM))
 }
 
 func (p *plot) suits(r *rule, at geom.Point) bool {

@@ -108,7 +108,7 @@ func (p *plot) settle(f footing) footing {
 		}
 		if g, ok := p.nudge(&f, free); ok {
 			// It may have crossed the walk that it faced.
-			if turned := footingOf(g.kind, g.frame.Origin, p.outlook(g.kind, g.frame.Origin)); p.box.Covers(turned.bounds(g.body)) && free(&turned) {
+			if turned := footingOf(g.kind, g.frame.Origin, p.outlook(g.kind, g.frame.Origin)); p.holds(&turned) && free(&turned) {
 				return turned
 			}
 			return g
@@ -123,7 +123,7 @@ func (p *plot) nudge(f *footing, free func(*footing) bool) (footing, bool) {
 	for distance := geom.Cm(step); distance <= geom.Cm(p.settings.NudgeCM); distance += step {
 		for i := range 360 / turn {
 			direction := (f.front + city.Heading(180+360+alternate(i)*turn)) % 360
-			if g := footingOf(f.kind, f.frame.Origin.Add(direction.Vector().WithLen(distance)), f.front); p.box.Covers(g.bounds(g.body)) && free(&g) {
+			if g := footingOf(f.kind, f.frame.Origin.Add(direction.Vector().WithLen(distance)), f.front); p.holds(&g) && free(&g) {
 				return g, true
 			}
 		}
