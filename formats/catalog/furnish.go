@@ -64,6 +64,7 @@ type Placement struct {
 	Behind     bool  `json:"behind,omitempty" doc:"Whether setbacks from a kerb start behind the pavement."`
 	Narrows    bool  `json:"narrows,omitempty" doc:"Whether it may take the edge of a pavement or path."`
 	RoomCM     int   `json:"room_cm,omitempty" min:"0" max:"1000" doc:"Only this far from walls and water."`
+	FreeCM     int   `json:"free_cm,omitempty" min:"0" max:"1000" doc:"Only this far from the objects placed before it."`
 	BuiltM     int   `json:"built_m,omitempty" min:"0" max:"250" doc:"Only this near to a building."`
 	WalkM      int   `json:"walk_m,omitempty" min:"0" max:"50" doc:"Only this near to a walking route."`
 	Footfall   int   `json:"footfall,omitempty" min:"0" max:"7" doc:"The least level of footfall on the route that it follows, or on one within walk_m."`

@@ -126,7 +126,7 @@ func (p *plot) fits(r *rule, f *footing) bool {
 	const large = 75 // From this half width, the corners must be on the right ground too, unless a kerb sets the line.
 	bounds := f.bounds(f.body)
 	if len(p.objects) >= objectsPerTileMax || !p.holds(f) || !p.clearOfWalks(f, bounds, r.Narrows) ||
-		!p.clearOfEdges(f, f.space, geom.Cm(r.RoomCM)) || !p.clearOfObjects(f) || !p.suits(r, f.frame.Origin) {
+		!p.clearOfEdges(f, f.space, geom.Cm(r.RoomCM)) || !p.clearOfObjects(f, f.space.Grown(geom.Cm(r.FreeCM))) || !p.suits(r, f.frame.Origin) {
 		return false
 	}
 	if f.body.Max.X > large && r.Where != catalog.AlongKerbs {
@@ -178,9 +178,9 @@ func (p *plot) clearOfWalks(f *footing, bounds geom.Box, narrows bool) bool {
 	return true
 }
 
-func (p *plot) clearOfObjects(f *footing) bool {
-	for other := range p.standing.near(f.bounds(f.space)) {
-		if f.overlaps(f.space, other, other.body) || f.overlaps(f.body, other, other.space) {
+func (p *plot) clearOfObjects(f *footing, space geom.Box) bool {
+	for other := range p.standing.near(f.bounds(space)) {
+		if f.overlaps(space, other, other.body) || f.overlaps(f.body, other, other.space) {
 			return false
 		}
 	}
