@@ -32,12 +32,6 @@ type CityInfo struct {
 	Attribution string     `json:"attribution"`
 }
 
-// RoomDetail is the answer of /api/rooms/{id}.
-type RoomDetail struct {
-	room.Status
-	room.Performance
-}
-
 func (s *Server) routes() http.Handler {
 	compressed := http.NewServeMux()
 	compressed.HandleFunc("GET /{$}", s.serveIndex)
@@ -84,7 +78,7 @@ func (s *Server) serveIndex(w http.ResponseWriter, _ *http.Request) {
 
 func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
 	for _, status := range s.roomStatuses() {
-		if status.State != room.Open {
+		if status.State == room.Preparing {
 			http.Error(w, fmt.Sprintf("room %s is %s, at %s", status.ID, status.State, status.Clock), http.StatusServiceUnavailable)
 			return
 		}
@@ -93,16 +87,16 @@ func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
 }
 
 func (s *Server) serveRoom(w http.ResponseWriter, r *http.Request) {
-	found := s.findRoom(r.PathValue("id"))
-	if found == nil {
-		http.Error(w, "There is no such room. /api/rooms lists them.", http.StatusNotFound)
-		return
-	}
 	text := r.URL.Query().Get("after")
 	after, err := strconv.ParseUint(text, 10, 32)
 	if text != "" && err != nil {
 		http.Error(w, fmt.Sprintf("after must be a tick, from 0 to %d.", uint32(math.MaxUint32)), http.StatusBadRequest)
 		return
 	}
-	writeJSON(w, RoomDetail{found.Status(), found.Performance(uint32(after))})
+	detail, err := s.rooms.Get(r.PathValue("id"), uint32(after))
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusNotFound)
+		return
+	}
+	writeJSON(w, detail)
 }

@@ -5,19 +5,21 @@ package serve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
+	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/serve/gateway"
+	"citygen/serve/guard"
 	"citygen/serve/room"
+	"citygen/serve/rooms"
+	"citygen/serve/saves"
 )
 
 const (
@@ -31,52 +33,41 @@ const (
 // Server is a catalog of cities, and rooms on them. Add the cities, then Serve.
 type Server struct {
 	cities  []*city.City
-	rooms   []*room.Room
+	named   []rooms.Request
+	rooms   *rooms.Manager
 	gateway *gateway.Gateway
 	// readers is held to read a city's files, and taken for good before Serve returns.
 	readers sync.RWMutex
 }
 
-// New returns a server with no cities.
-func New(limits gateway.Limits) *Server {
+// New returns a server with no cities. Each room's world has the packs that extend gives its city.
+func New(data string, limits rooms.Limits, extend func(*city.City, []string) (*catalog.Catalog, error)) (*Server, error) {
 	s := new(Server)
-	s.gateway = gateway.New(s.findRoom, limits)
-	return s
+	storage, err := saves.OpenFolder(filepath.Join(data, "rooms"))
+	if err != nil {
+		return nil, err
+	}
+	s.rooms, err = rooms.New(rooms.Options{Limits: limits, Storage: storage, Packs: extend, Acquire: func(digest string) (*city.City, func(), error) {
+		if c := s.findCity(digest); c != nil {
+			return c, func() {}, nil
+		}
+		return nil, nil, errors.New("it was not named")
+	}})
+	s.gateway = gateway.New(s.rooms, gateway.DefaultLimits, guard.Trust{})
+	return s, err
 }
 
 // Add puts a city in the catalog with a room of its own, unless it is there already. The city must
 // stay open until Serve returns.
-func (s *Server) Add(c *city.City, opts room.Options) {
-	if s.findCity(c.Digest) != nil {
-		return
+func (s *Server) Add(c *city.City, request rooms.Request) {
+	if request.City = c.Digest; s.findCity(c.Digest) == nil {
+		s.cities, s.named = append(s.cities, c), append(s.named, request)
 	}
-	id := slug(c.Name)
-	for n := 2; s.findRoom(id) != nil; n++ {
-		id = fmt.Sprintf("%s-%d", slug(c.Name), n)
-	}
-	s.cities, s.rooms = append(s.cities, c), append(s.rooms, room.New(id, c, opts))
-}
-
-// slug makes a room's id, which people type and put in addresses, from a name.
-func slug(name string) string {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
-	if len(words) == 0 {
-		return "room"
-	}
-	return fmt.Sprintf("%.40s", strings.Join(words, "-"))
 }
 
 func (s *Server) findCity(digest string) *city.City {
 	if i := slices.IndexFunc(s.cities, func(c *city.City) bool { return c.Digest == digest }); i >= 0 {
 		return s.cities[i]
-	}
-	return nil
-}
-
-// findRoom takes "" for the first room.
-func (s *Server) findRoom(id string) *room.Room {
-	if i := slices.IndexFunc(s.rooms, func(r *room.Room) bool { return id == "" || r.Status().ID == id }); i >= 0 {
-		return s.rooms[i]
 	}
 	return nil
 }
@@ -98,17 +89,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, observer Obse
 	}
 	var parts sync.WaitGroup
 	parts.Go(func() { stop(web.Serve(listener)) })
-	for _, r := range s.rooms {
-		id := r.Status().ID
-		if err := r.Prepare(running, func(done, total int64) { observer.Preparing(id, done, total) }); err != nil {
+	for _, request := range s.named {
+		if _, err := s.rooms.Ensure(running, request, func(r room.Status) { observer.Preparing(r.ID, int64(1000*r.Progress), 1000) }); err != nil && running.Err() == nil {
 			stop(err)
-			break
 		}
-		parts.Go(func() {
-			if err := r.Run(running); err != nil {
-				slog.Error("closed a room", "cause", err)
-			}
-		})
 	}
 	if running.Err() == nil {
 		observer.Ready(s.roomStatuses())
@@ -117,6 +101,9 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, observer Obse
 
 	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
 	defer cancel()
+	if err := s.rooms.Shutdown(deadline); err != nil {
+		slog.Error("could not save every room", "cause", err)
+	}
 	s.gateway.Close()
 	if web.Shutdown(deadline) != nil {
 		_ = web.Close()
@@ -129,10 +116,4 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener, observer Obse
 	return nil
 }
 
-func (s *Server) roomStatuses() []room.Status {
-	statuses := make([]room.Status, len(s.rooms))
-	for i, r := range s.rooms {
-		statuses[i] = r.Status()
-	}
-	return statuses
-}
+func (s *Server) roomStatuses() []room.Status { return s.rooms.List() }

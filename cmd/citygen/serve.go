@@ -12,12 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/pipeline"
 	"citygen/serve"
-	"citygen/serve/gateway"
 	"citygen/serve/maps"
 	"citygen/serve/room"
+	"citygen/serve/rooms"
 	"citygen/simulator"
 )
 
@@ -93,7 +94,12 @@ func runServer(cmd *cobra.Command, settings serveSettings) error {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	server, observer := serve.New(gateway.DefaultLimits), serveObserver{cmd, newProgress(), addressOf(listener)}
+	limits, observer := rooms.DefaultLimits, serveObserver{cmd, newProgress(), addressOf(listener)}
+	limits.Room.ViewEntities = settings.Entities
+	server, err := serve.New(settings.Data, limits, func(c *city.City, _ []string) (*catalog.Catalog, error) { return settings.Packs.extend(cmd, c) })
+	if err != nil {
+		return err
+	}
 	defer observer.progress.clear()
 	for _, path := range settings.Cities {
 		c, err := openOrBuild(cmd, path, settings, observer.progress)
@@ -101,12 +107,7 @@ func runServer(cmd *cobra.Command, settings serveSettings) error {
 			return err
 		}
 		defer c.Close()
-		packs, err := settings.Packs.extend(cmd, c)
-		if err != nil {
-			return err
-		}
-		world := simulator.Options{Residents: settings.Residents, Seed: settings.Seed, Catalog: packs}
-		server.Add(c, room.Options{World: world, Speed: settings.Speed, EntitiesMax: settings.Entities})
+		server.Add(c, rooms.Request{Residents: settings.Residents, Seed: &settings.Seed, Speed: &settings.Speed})
 	}
 	debug.SetGCPercent(serveGCPercent)
 	observer.progress.clear()

@@ -14,8 +14,8 @@ import (
 	"citygen/formats/city"
 	"citygen/formats/table"
 	"citygen/internal/geom"
-	"citygen/serve"
 	"citygen/serve/room"
+	"citygen/serve/rooms"
 )
 
 const (
@@ -73,10 +73,10 @@ func (a api) openRoom(ctx context.Context, id string) (room.Status, error) {
 	}
 }
 
-func (a api) room(ctx context.Context, id string, after uint32) (serve.RoomDetail, error) {
+func (a api) room(ctx context.Context, id string, after uint32) (rooms.Detail, error) {
 	address := a.server.JoinPath("api", "rooms", url.PathEscape(id))
 	address.RawQuery = "after=" + strconv.FormatUint(uint64(after), 10)
-	return getJSON[serve.RoomDetail](ctx, address)
+	return getJSON[rooms.Detail](ctx, address)
 }
 
 // places returns the centres of a city's buildings.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lxzan/gws"
 	"golang.org/x/time/rate"
+	"google.golang.org/protobuf/proto"
 
 	"citygen/schemas/wire"
 	"citygen/serve/room"
@@ -24,10 +25,11 @@ const (
 	sessionKey      = "connection"
 )
 
-type reply struct {
+var errLeft = errors.New("the client said goodbye")
+
+type answer struct {
 	opcode  gws.Opcode
 	payload []byte
-	seat    *room.Seat // With a Welcome: where frames come from after it.
 }
 
 // connection is one client. Only its writer writes to the socket, always with a deadline.
@@ -36,17 +38,18 @@ type connection struct {
 	socket  *gws.Conn
 	ctx     context.Context
 	end     context.CancelCauseFunc // With a *wire.Error, if the client is to be told.
-	replies chan reply
+	replies chan answer
+	seated  chan *room.Seat // Unbuffered, so that no answer overtakes the Welcome.
 
 	// The rest belongs to the reader.
 	limiter *rate.Limiter
-	room    *room.Room
 	seat    *room.Seat
 	joining *time.Timer
+	silence *time.Timer
 }
 
 func newConnection(g *Gateway, socket *gws.Conn, limiter *rate.Limiter) *connection {
-	c := &connection{gateway: g, socket: socket, limiter: limiter, replies: make(chan reply, repliesMax)}
+	c := &connection{gateway: g, socket: socket, limiter: limiter, replies: make(chan answer, repliesMax), seated: make(chan *room.Seat)}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
 	socket.Session().Store(sessionKey, c)
 	return c
@@ -54,13 +57,17 @@ func newConnection(g *Gateway, socket *gws.Conn, limiter *rate.Limiter) *connect
 
 func (c *connection) serve() {
 	limits, network := c.gateway.limits, c.socket.NetConn()
-	_ = network.SetDeadline(time.Now().Add(limits.Silence))
+	_ = network.SetDeadline(time.Time{}) // In place of the HTTP server's.
+	c.silence = time.AfterFunc(limits.Silence, func() {
+		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_SILENT, "Nothing has come from the client for %v. Join again.", limits.Silence))
+	})
+	defer c.silence.Stop()
 	c.joining = time.AfterFunc(limits.Join, func() {
 		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_JOIN_TIMEOUT, "Send Join within %v of connecting.", limits.Join))
 	})
 	defer c.joining.Stop()
 	defer context.AfterFunc(c.gateway.stopping, func() {
-		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The server is stopping. Join again later."))
+		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_SERVER_STOPPING, "The server is stopping. Join again in a moment."))
 	})()
 
 	var running sync.WaitGroup
@@ -74,8 +81,16 @@ func (c *connection) serve() {
 	}
 	_ = network.Close()
 	running.Wait()
-	if c.seat != nil {
+}
+
+// vacate gives up the seat. It is held for a client whose connection was lost, but not for one
+// who left or was sent away.
+func (c *connection) vacate() {
+	cause := context.Cause(c.ctx)
+	if _, refused := errors.AsType[*wire.Error](cause); refused || errors.Is(cause, errLeft) {
 		c.seat.Close(nil)
+	} else {
+		c.seat.Drop()
 	}
 }
 
@@ -97,21 +112,27 @@ func (c *connection) write() {
 	var outbox <-chan []byte
 	for c.ctx.Err() == nil {
 		select {
-		case frame := <-outbox:
-			c.send(gws.OpcodeBinary, frame)
+		case seat := <-c.seated:
+			outbox = seat.Outbox()
+			c.send(gws.OpcodeBinary, <-outbox)
+		case message := <-outbox:
+			c.send(gws.OpcodeBinary, message)
 		case r := <-c.replies:
 			c.send(r.opcode, r.payload)
-			if r.seat != nil {
-				outbox = r.seat.Outbox()
-			}
 		case <-pings.C:
 			c.send(gws.OpcodePing, nil)
 		case <-c.ctx.Done():
 		}
 	}
 	if reason, _ := errors.AsType[*wire.Error](context.Cause(c.ctx)); reason != nil {
-		c.send(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Error{Error: reason}))
-		_ = c.socket.WriteClose(closeStatusBase+uint16(reason.Code), []byte(reason.Code.String()))
+		for range len(outbox) { // An acknowledgement may be among them.
+			c.send(gws.OpcodeBinary, <-outbox)
+		}
+		last := proto.CloneOf(reason)
+		last.Fatal = true
+		c.gateway.traffic.closed(last.Code)
+		c.send(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Error{Error: last}))
+		_ = c.socket.WriteClose(closeStatusBase+uint16(last.Code), []byte(last.Code.String()))
 	}
 }
 
@@ -119,12 +140,14 @@ func (c *connection) send(opcode gws.Opcode, payload []byte) {
 	_ = c.socket.NetConn().SetWriteDeadline(time.Now().Add(c.gateway.limits.Write))
 	if err := c.socket.WriteMessage(opcode, payload); err != nil {
 		c.end(err)
+		return
 	}
+	c.gateway.traffic.sent(len(payload))
 }
 
 func (c *connection) reply(opcode gws.Opcode, payload []byte) {
 	select {
-	case c.replies <- reply{opcode: opcode, payload: payload}:
+	case c.replies <- answer{opcode, payload}:
 	default:
 	}
 }

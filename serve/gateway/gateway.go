@@ -5,20 +5,23 @@ package gateway
 import (
 	"context"
 	"net/http"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/lxzan/gws"
 	"golang.org/x/time/rate"
 
+	"citygen/schemas/wire"
+	"citygen/serve/guard"
+	"citygen/serve/reply"
 	"citygen/serve/room"
 )
 
 // Limits bound what clients can cost.
 type Limits struct {
 	Connections       int
+	PerAddress        int // Connections. A classroom shares one address, and so do bots.
+	ConnectsPerMinute int // From one address.
 	MessageBytes      int
 	MessagesPerSecond int           // Twice as many may come at once.
 	Join              time.Duration // To send Join.
@@ -27,13 +30,25 @@ type Limits struct {
 }
 
 // DefaultLimits are well above what a browser needs.
-var DefaultLimits = Limits{Connections: 1024, MessageBytes: 4096, MessagesPerSecond: 200, Join: 10 * time.Second, Silence: 30 * time.Second, Write: 10 * time.Second}
+var DefaultLimits = Limits{
+	Connections: 1024, PerAddress: 200, ConnectsPerMinute: 1200, MessageBytes: 4096, MessagesPerSecond: 200,
+	Join: 10 * time.Second, Silence: 30 * time.Second, Write: 10 * time.Second,
+}
+
+// Rooms seats players. The room "" is the first.
+type Rooms interface {
+	Join(ctx context.Context, room, nickname, session string) (*room.Seat, *wire.Error)
+}
 
 // Gateway is the handler of /ws.
 type Gateway struct {
-	findRoom func(id string) *room.Room
+	rooms    Rooms
 	limits   Limits
+	trust    guard.Trust
+	held     *guard.Count
+	connects *guard.Rate
 	upgrader *gws.Upgrader
+	traffic  traffic
 
 	stopping context.Context
 	stop     context.CancelFunc
@@ -42,9 +57,9 @@ type Gateway struct {
 	serving  sync.WaitGroup
 }
 
-// New returns a Gateway to the rooms that findRoom knows. It returns nil for any other id.
-func New(findRoom func(id string) *room.Room, limits Limits) *Gateway {
-	g := &Gateway{findRoom: findRoom, limits: limits}
+// New returns a Gateway to some rooms.
+func New(rooms Rooms, limits Limits, trust guard.Trust) *Gateway {
+	g := &Gateway{rooms: rooms, limits: limits, trust: trust, held: guard.NewCount(limits.PerAddress), connects: guard.NewRate(limits.ConnectsPerMinute, time.Minute)}
 	g.upgrader = gws.NewUpgrader(events{}, &gws.ServerOption{ReadMaxPayloadSize: limits.MessageBytes})
 	g.stopping, g.stop = context.WithCancel(context.Background())
 	return g
@@ -52,12 +67,23 @@ func New(findRoom func(id string) *room.Room, limits Limits) *Gateway {
 
 // ServeHTTP serves one client until it goes. w must be an http.Hijacker.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if !sameOrigin(r) {
-		http.Error(w, "Pages of other sites may not connect to this server.", http.StatusForbidden)
+	if !g.trust.AllowsOrigin(r) {
+		reply.Fail(w, reply.Refuse(http.StatusForbidden, "bad_origin", "Pages of other sites may not connect to this server."))
 		return
 	}
+	address := g.trust.Address(r)
+	if wait := g.connects.Take(address); wait > 0 {
+		reply.Fail(w, reply.TooOften("new connections", wait))
+		return
+	}
+	release, ok := g.held.Hold(address)
+	if !ok {
+		reply.Fail(w, reply.Refuse(http.StatusTooManyRequests, "too_many_connections", "Your address has its limit of %d connections. Close some.", g.limits.PerAddress))
+		return
+	}
+	defer release()
 	if !g.admit() {
-		http.Error(w, "The server cannot take another connection. Try again later.", http.StatusServiceUnavailable)
+		reply.Fail(w, reply.Refuse(http.StatusServiceUnavailable, "busy", "The server cannot take another connection. Try again later."))
 		return
 	}
 	defer g.dismiss()
@@ -101,11 +127,4 @@ func (g *Gateway) dismiss() {
 	defer g.mu.Unlock()
 	g.open--
 	g.serving.Done()
-}
-
-// sameOrigin accepts this server's own pages, and programs, which send no origin.
-func sameOrigin(r *http.Request) bool {
-	header := r.Header.Get("Origin")
-	origin, err := url.Parse(header)
-	return header == "" || err == nil && strings.EqualFold(origin.Host, r.Host)
 }

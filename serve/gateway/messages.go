@@ -1,7 +1,8 @@
 package gateway
 
 import (
-	"time"
+	"context"
+	"errors"
 
 	"github.com/lxzan/gws"
 	"google.golang.org/protobuf/proto"
@@ -12,15 +13,26 @@ import (
 // events passes what a socket reads to its connection.
 type events struct{ gws.BuiltinEventHandler }
 
+func connectionOf(socket *gws.Conn) *connection {
+	stored, _ := socket.Session().Load(sessionKey)
+	return stored.(*connection)
+}
+
 // heard returns a socket's connection, unless that is closing or has just sent too much.
 func heard(socket *gws.Conn) (*connection, bool) {
-	stored, _ := socket.Session().Load(sessionKey)
-	c := stored.(*connection)
+	c := connectionOf(socket)
+	c.silence.Reset(c.gateway.limits.Silence)
 	if !c.limiter.Allow() {
 		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_TOO_FAST, "Send at most %d messages a second.", c.gateway.limits.MessagesPerSecond))
 	}
-	_ = socket.NetConn().SetReadDeadline(time.Now().Add(c.gateway.limits.Silence))
 	return c, c.ctx.Err() == nil
+}
+
+// OnClose tells a client who said goodbye from one whose connection was lost.
+func (events) OnClose(socket *gws.Conn, err error) {
+	if _, goodbye := errors.AsType[*gws.CloseError](err); goodbye {
+		connectionOf(socket).end(errLeft)
+	}
 }
 
 func (events) OnPing(socket *gws.Conn, payload []byte) {
@@ -37,12 +49,22 @@ func (events) OnMessage(socket *gws.Conn, received *gws.Message) {
 	if !ok {
 		return
 	}
-	var message wire.ClientMessage
-	if received.Opcode != gws.OpcodeBinary || proto.Unmarshal(received.Bytes(), &message) != nil {
-		c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "Each message must be binary, and hold a ClientMessage of protocol version %d.", wire.Version))
-	} else if refusal := c.handle(&message); refusal != nil {
+	c.gateway.traffic.received(len(received.Bytes()))
+	message, refusal := decode(received.Opcode, received.Bytes())
+	if refusal == nil {
+		refusal = c.handle(message)
+	}
+	if refusal != nil {
 		c.end(refusal)
 	}
+}
+
+func decode(opcode gws.Opcode, payload []byte) (*wire.ClientMessage, *wire.Error) {
+	message := new(wire.ClientMessage)
+	if opcode != gws.OpcodeBinary || proto.Unmarshal(payload, message) != nil {
+		return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "Each message must be binary, and hold a ClientMessage of protocol version %d.", wire.Version)
+	}
+	return message, nil
 }
 
 // handle acts on a message, or returns why the connection must end.
@@ -58,12 +80,17 @@ func (c *connection) handle(message *wire.ClientMessage) *wire.Error {
 			c.reply(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Error{Error: refusal}))
 		}
 	case *wire.ClientMessage_Inspect:
-		c.seat.Inspect(body.Inspect, func(encoded []byte) { c.reply(gws.OpcodeBinary, encoded) })
+		c.seat.Inspect(body.Inspect)
 	case *wire.ClientMessage_Ack:
 		c.seat.Ack(body.Ack.Tick)
 	case *wire.ClientMessage_Ping:
-		status := c.room.Status()
-		c.reply(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Pong{Pong: &wire.Pong{Token: body.Ping.Token, Tick: status.Tick, TimeMs: status.TimeMs}}))
+		c.reply(gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Pong{Pong: c.seat.Pong(body.Ping)}))
+	case *wire.ClientMessage_Propose:
+		c.seat.Propose(body.Propose)
+	case *wire.ClientMessage_Vote:
+		c.seat.Vote(body.Vote)
+	case *wire.ClientMessage_Intervene:
+		c.seat.Intervene(body.Intervene)
 	default:
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "Protocol version %d has no such message.", wire.Version)
 	}
@@ -78,16 +105,14 @@ func (c *connection) join(request *wire.Join) (refusal *wire.Error) {
 		}
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_VERSION, "This client speaks protocol version %d, and the server version %d. %s", version, wire.Version, remedy)
 	}
-	if c.room = c.gateway.findRoom(request.Room); c.room == nil {
-		return wire.Errorf(wire.ErrorCode_ERROR_CODE_NO_SUCH_ROOM, "There is no room %.64q. /api/rooms lists them.", request.Room)
-	}
-	if c.seat, refusal = c.room.Join(request.Nickname); refusal != nil {
+	c.joining.Stop()
+	if c.seat, refusal = c.gateway.rooms.Join(c.ctx, request.Room, request.Nickname, request.Session); refusal != nil {
 		return refusal
 	}
-	c.joining.Stop()
+	context.AfterFunc(c.ctx, c.vacate)
 	c.seat.OnClose(func(reason *wire.Error) { c.end(reason) })
 	select {
-	case c.replies <- reply{gws.OpcodeBinary, wire.Encode(&wire.ServerMessage_Welcome{Welcome: c.seat.Welcome}), c.seat}:
+	case c.seated <- c.seat:
 	case <-c.ctx.Done():
 	}
 	return nil

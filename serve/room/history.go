@@ -36,7 +36,7 @@ type Performance struct {
 // Performance measures the ticks after the given one, or as many of them as are remembered.
 func (r *Room) Performance(after uint32) Performance {
 	r.mu.Lock()
-	count := min(int(r.status.Tick-min(after, r.status.Tick)), len(r.history))
+	count := min(int(r.figures.Tick-min(after, r.figures.Tick)), len(r.history))
 	ticks := r.history[len(r.history)-count:] // Records are never written again.
 	r.mu.Unlock()
 	return ticks.performance()

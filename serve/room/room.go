@@ -1,10 +1,10 @@
 // Package room runs one world in real time for the players who have joined it.
 //
-// One goroutine owns the world. Players reach it through their Seats, which never make it wait.
+// One goroutine owns the world, the players and the votes. Others reach it through its mailbox,
+// which it empties between ticks, or read what it publishes. It waits for no client and no disk.
 package room
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,168 +12,127 @@ import (
 	"sync"
 	"time"
 
-	"citygen/formats/city"
 	"citygen/schemas/wire"
 	"citygen/serve/stream"
 	"citygen/simulator"
 )
 
-const (
-	// TickPeriod is the real time between ticks.
-	TickPeriod = time.Second / stream.TicksPerSecond
-	// OpeningTime is how far a new world runs ahead before anybody can join.
-	OpeningTime = 7*simulator.Hour + 30*simulator.Minute
-	// DefaultEntitiesMax is how many entities a view holds unless Options say otherwise.
-	DefaultEntitiesMax = 1000
+var (
+	// ErrPanic marks a fault in the room's own code.
+	ErrPanic = errors.New("the room failed")
+	// ErrNotSaved marks a room that closed in good order but without a last snapshot. Its journal stands in.
+	ErrNotSaved = errors.New("the room could not be saved")
+
+	errIdle = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The room was empty, and has closed. Join again to reopen it.")
 )
 
-// Speeds are the game seconds that a real second may be.
-var Speeds = []int{0, 1, 5, 20, 60, 600}
-
-// State is where a room is in its life.
-type State string
-
-// The states, in order.
-const (
-	Preparing State = "preparing"
-	Open      State = "open"
-	Closed    State = "closed"
-)
-
-// Options say what a room runs.
-type Options struct {
-	World       simulator.Options
-	Speed       int // One of Speeds.
-	EntitiesMax int // In one view.
-}
-
-// Status is what a room publishes about itself.
-type Status struct {
-	ID         string  `json:"id"`
-	CityName   string  `json:"city_name"`
-	CityDigest string  `json:"city_digest"`
-	State      State   `json:"state"`
-	Progress   float64 `json:"progress"` // Of the run ahead, from 0 to 1.
-	Seed       uint64  `json:"seed,string"`
-	Residents  int     `json:"residents"`
-	Players    int     `json:"players"`
-	Speed      int     `json:"speed"`
-	Tick       uint32  `json:"tick"`
-	TimeMs     int64   `json:"time_ms"`
-	Clock      string  `json:"clock"`
-}
-
-// Room is a world and its players. Prepare and then Run belong to one goroutine at a time; the
-// other methods may be called from any.
+// Room is one spell of a saved room's life, from opening to closing. Its methods may be called
+// from any goroutine.
 type Room struct {
-	city     *city.City
-	options  Options
-	world    *simulator.World
-	streamer *stream.Streamer
-	seated   []*Seat // The room's own copy of seats.
+	id      string
+	options Options
+	mailbox chan func()
+	opened  chan struct{}
+	closing chan struct{} // Closed once the mailbox takes no more.
 
 	mu      sync.Mutex
-	status  Status
-	seats   []*Seat
+	figures Figures
 	history history
+
+	// The rest belongs to Run.
+	world    *simulator.World
+	streamer *stream.Streamer
+	info     *wire.RoomInfo
+	clock    clock
+	roster   roster
+	poll     poll
+	recorder recorder
+	saver    saver
+	events   []*wire.Event
 }
 
-// New returns a room that cannot be joined yet. The city must stay open until it is closed.
-func New(id string, c *city.City, opts Options) *Room {
-	opts.EntitiesMax = cmp.Or(opts.EntitiesMax, DefaultEntitiesMax)
-	return &Room{city: c, options: opts, status: Status{
-		ID: id, CityName: c.Name, CityDigest: c.Digest, State: Preparing, Seed: opts.World.Seed, Speed: opts.Speed,
-	}}
+// New returns a room that cannot be joined until it is Run.
+func New(opts Options) *Room {
+	r := &Room{id: opts.Kept.ID, options: opts, mailbox: make(chan func()), opened: make(chan struct{}), closing: make(chan struct{})}
+	r.figures.Status = StatusOf(opts.Kept)
+	r.figures.State = Preparing
+	return r
 }
 
-// Status returns the room as it was after its last tick.
-func (r *Room) Status() Status {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	status := r.status
-	status.Players, status.Clock = len(r.seats), simulator.Time(status.TimeMs).String()
-	return status
-}
-
-func (r *Room) publish(change func(*Status)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change(&r.status)
-}
-
-// Prepare makes the world and runs it ahead, telling how far it has got. If it succeeds, the room
-// is open and must be Run.
-func (r *Room) Prepare(ctx context.Context, progress func(done, total int64)) (err error) {
-	if r.world, err = simulator.New(r.city, r.options.World); err != nil {
-		return err
-	}
-	for r.world.Now() < OpeningTime {
-		if ctx.Err() != nil {
-			r.close(wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The server is stopping."))
-			return ctx.Err()
+// Run recovers the world and plays it until the room has stood empty or ctx is done, whose cause
+// the players are told if it is a *wire.Error. It then saves. After a panic it saves nothing.
+func (r *Room) Run(ctx context.Context) error {
+	debug.SetPanicOnFault(true) // A city's file may be cut short under its mapping.
+	reason := wire.Errorf(wire.ErrorCode_ERROR_CODE_INTERNAL, "The room has failed. The server's log says why.")
+	shut := sync.OnceFunc(func() {
+		r.publish(func(f *Figures) { f.State, f.Players = Closed, 0 })
+		close(r.closing)
+	})
+	err := catching(func() error {
+		if err := r.open(ctx); err != nil {
+			return err
 		}
-		r.world.Advance(r.world.Now() + simulator.Minute)
-		progress(int64(r.world.Now()), int64(OpeningTime))
-		r.publish(func(s *Status) {
-			s.Residents, s.TimeMs, s.Progress = r.world.Residents(), int64(r.world.Now()), float64(r.world.Now())/float64(OpeningTime)
-		})
-	}
-	if r.streamer, err = stream.Open(r.world, r.city); err != nil {
-		return errors.Join(err, r.world.Close())
-	}
-	opened := time.Now()
-	r.streamer.Stopwatch = func() time.Duration { return time.Since(opened) }
-	r.publish(func(s *Status) { s.State = Open })
-	return nil
+		farewell := r.play(ctx)
+		shut()
+		r.finishRecording()
+		r.dismissAll(farewell)
+		return r.saveLast()
+	})
+	shut()
+	r.dismissAll(reason)
+	return errors.Join(err, catching(r.release))
 }
 
-// Run ticks until ctx is done, and then closes the room. A tick that overruns delays the next, so
-// the game clock slows and no work is skipped. A panic closes the room, and is returned.
-func (r *Room) Run(ctx context.Context) (err error) {
+// catching turns a panic into an error.
+func catching(work func() error) (err error) {
 	defer func() {
-		reason := wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The server is stopping. Join again later.")
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("room %s failed: %v\n%s", r.Status().ID, cause, debug.Stack())
-			reason = wire.Errorf(wire.ErrorCode_ERROR_CODE_INTERNAL, "The room has failed. The server's log says why.")
+			err = fmt.Errorf("%w: %v\n%s", ErrPanic, cause, debug.Stack())
 		}
-		r.close(reason)
 	}()
+	return work()
+}
+
+// play returns why the room is closing. A tick that overruns delays the next, so the game clock
+// slows and no work is skipped.
+func (r *Room) play(ctx context.Context) *wire.Error {
 	ticker := time.NewTicker(TickPeriod)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case <-ticker.C:
-			r.tick()
+			if r.tick(); r.roster.emptyFor() >= r.options.Idle {
+				return errIdle
+			}
+		case letter := <-r.mailbox:
+			letter()
+		case err := <-r.recorder.result:
+			r.recorded(err)
+		case buffer := <-r.saver.free:
+			r.saver.feed(buffer)
+		case result := <-r.saver.result:
+			r.saved(result)
 		}
 	}
-	return nil
-}
-
-func (r *Room) tick() {
-	began, number := time.Now(), r.status.Tick+1
-	r.attendSeats()
-	r.world.Advance(r.world.Now() + simulator.Time(r.options.Speed)*simulator.Second/stream.TicksPerSecond)
-	r.streamer.Tick(number)
-	r.publish(func(s *Status) {
-		s.Tick, s.TimeMs = number, int64(r.world.Now())
-		r.history.add(tickRecord{began, time.Since(began), r.world.Now()})
-	})
-	// Writers wake only now, or they would take the processor in the middle of the tick.
-	for _, seat := range r.seated {
-		seat.deliver()
+	if reason, ok := errors.AsType[*wire.Error](context.Cause(ctx)); ok {
+		return reason
 	}
+	return errClosed
 }
 
-func (r *Room) close(reason *wire.Error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, seat := range r.seats {
-		seat.Close(reason)
+// release frees what the room holds, once nothing more can be written for it.
+func (r *Room) release() error {
+	r.saver.abandon()
+	r.saver.tell(errClosed, true)
+	if r.recorder.result != nil {
+		<-r.recorder.result
 	}
 	if r.streamer != nil {
 		r.streamer.Close()
 	}
-	r.status.State, r.seats, r.seated, r.streamer = Closed, nil, nil, nil
-	_ = r.world.Close() // It fails only to unmap what was never mapped.
+	if r.world == nil {
+		return nil
+	}
+	return r.world.Close()
 }

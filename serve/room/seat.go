@@ -13,38 +13,41 @@ import (
 const (
 	// questionsMax Inspects may wait. One is answered in each tick.
 	questionsMax = 4
-	// unackedMax frames may be on their way to a client. It also bounds the memory that one holds.
+	// unackedMax frames may be on their way to a client.
 	unackedMax = 8
+	// outboxMax messages may wait for a client's socket. All but a few frames among them are small.
+	outboxMax = 512
 	// stalledTicksMax is how long a client may be unable to take a frame.
 	stalledTicksMax = 15 * stream.TicksPerSecond
 )
 
-// Seat is a player's place in a room. Its methods may be called from any goroutine, and never block.
-type Seat struct {
-	Nickname string
-	Welcome  *wire.Welcome
+var errDropped = errors.New("the connection was lost")
 
+// Seat is a connection's place in a room. Its methods may be called from any goroutine.
+type Seat struct {
+	room      *Room
 	outbox    chan []byte
-	questions chan question
+	questions chan *wire.Inspect
 	ctx       context.Context
 	end       context.CancelCauseFunc
 	view      atomic.Pointer[stream.View]
 	acked     atomic.Uint32
 
 	// The rest belongs to the room's goroutine.
+	player  *player
 	viewer  *stream.Viewer
-	frame   []byte   // Made in this tick.
+	told    [][]byte // Messages that are not yet in the outbox.
 	unacked []uint32 // Ticks.
 	stalled int
 }
 
-func newSeat(nickname string, welcome *wire.Welcome) *Seat {
-	s := &Seat{Nickname: nickname, Welcome: welcome, outbox: make(chan []byte, unackedMax), questions: make(chan question, questionsMax)}
+func newSeat(r *Room, p *player) *Seat {
+	s := &Seat{room: r, player: p, outbox: make(chan []byte, outboxMax), questions: make(chan *wire.Inspect, questionsMax)}
 	s.ctx, s.end = context.WithCancelCause(context.Background())
 	return s
 }
 
-// Outbox holds the encoded frames to write to the client, in order.
+// Outbox holds the encoded messages to write to the client, in order. The first is the Welcome.
 func (s *Seat) Outbox() <-chan []byte { return s.outbox }
 
 // OnClose calls tell, on a goroutine of its own, once the seat is closed.
@@ -55,36 +58,57 @@ func (s *Seat) OnClose(tell func(reason *wire.Error)) {
 	})
 }
 
-// Close gives up the seat. The first reason is kept, and is nil for a player who has left.
+// Close gives up the seat and the nickname. The first reason is kept, and is nil for a player who has left.
 func (s *Seat) Close(reason *wire.Error) { s.end(reason) }
 
-func (s *Seat) closed() bool { return s.ctx.Err() != nil }
+// Drop closes the seat, but holds its place and nickname a while for the session to resume.
+func (s *Seat) Drop() { s.end(errDropped) }
+
+func (s *Seat) closed() bool     { return s.ctx.Err() != nil }
+func (s *Seat) wasDropped() bool { return errors.Is(context.Cause(s.ctx), errDropped) }
+
+// Pong answers a Ping.
+func (s *Seat) Pong(ping *wire.Ping) *wire.Pong {
+	s.room.mu.Lock()
+	defer s.room.mu.Unlock()
+	return &wire.Pong{Token: ping.GetToken(), Tick: s.room.figures.Tick, TimeMs: s.room.figures.TimeMs}
+}
 
 // Subscribe changes the view from the next tick. A refusal leaves the old one in place.
 func (s *Seat) Subscribe(request *wire.Subscribe) *wire.Error {
-	view, refusal := stream.ViewOf(request, int(s.Welcome.GetRoomInfo().GetResidents()))
+	view, refusal := stream.ViewOf(request, int(s.room.info.Residents))
 	if refusal == nil {
 		s.view.Store(&view)
 	}
 	return refusal
 }
 
-// Inspect has the room's goroutine pass an encoded Inspection to answer, which must not block.
-// A question that finds questionsMax waiting is dropped.
-func (s *Seat) Inspect(request *wire.Inspect, answer func(encoded []byte)) {
+// Inspect has an Inspection sent. A question that finds questionsMax waiting is dropped.
+func (s *Seat) Inspect(request *wire.Inspect) {
 	select {
-	case s.questions <- question{request, answer}:
+	case s.questions <- request:
 	default:
 	}
 }
 
-type question struct {
-	request *wire.Inspect
-	answer  func(encoded []byte)
-}
-
 // Ack records that the client has applied the frames up to a tick.
 func (s *Seat) Ack(tick uint32) { s.acked.Store(tick) }
+
+// ask runs a player's request between ticks, and sends them its refusal if it has one.
+func (s *Seat) ask(request func() *wire.Error) {
+	_ = s.room.do(s.ctx, func() *wire.Error { // If it cannot run, the seat is closing.
+		if s.room.sweep(); !s.closed() {
+			if refusal := request(); refusal != nil {
+				s.refuse(refusal)
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Seat) refuse(refusal *wire.Error) {
+	s.tell(wire.Encode(&wire.ServerMessage_Error{Error: refusal}))
+}
 
 // attend takes in what the player has said since the last tick.
 func (s *Seat) attend() {
@@ -92,8 +116,8 @@ func (s *Seat) attend() {
 		s.viewer.Look(*view)
 	}
 	select {
-	case q := <-s.questions:
-		q.answer(wire.Encode(&wire.ServerMessage_Inspection{Inspection: s.viewer.Inspect(q.request)}))
+	case question := <-s.questions:
+		s.tell(wire.Encode(&wire.ServerMessage_Inspection{Inspection: s.viewer.Inspect(question)}))
 	default:
 	}
 	acked := s.acked.Swap(0) // Taken once, so that a tick from the future acknowledges nothing later.
@@ -106,16 +130,25 @@ func (s *Seat) attend() {
 	}
 }
 
+func (s *Seat) tell(message []byte) { s.told = append(s.told, message) }
+
 func (s *Seat) deliver() {
-	if s.frame != nil {
-		s.outbox <- s.frame // Ready saw room, and only this goroutine adds.
-		s.frame = nil
+	for _, message := range s.told {
+		if len(s.outbox) == cap(s.outbox) {
+			s.Close(wire.Errorf(wire.ErrorCode_ERROR_CODE_TOO_SLOW, "The client has left %d messages unread. Join again.", outboxMax))
+			break
+		}
+		s.outbox <- message // Only this goroutine adds.
 	}
+	clear(s.told)
+	s.told = s.told[:0]
 }
 
 // sink is a Seat as the streamer sees it.
 type sink Seat
 
-func (s *sink) Ready() bool { return len(s.unacked) < unackedMax && len(s.outbox) < cap(s.outbox) }
+func (s *sink) Ready() bool { return len(s.unacked) < unackedMax && len(s.outbox) < unackedMax }
 
-func (s *sink) Send(tick uint32, frame []byte) { s.unacked, s.frame = append(s.unacked, tick), frame }
+func (s *sink) Send(tick uint32, frame []byte) {
+	s.unacked, s.told = append(s.unacked, tick), append(s.told, frame)
+}

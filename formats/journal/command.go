@@ -1,0 +1,64 @@
+package journal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+)
+
+// timeMax is a thousand years, in milliseconds.
+const timeMax = 1000 * 366 * 24 * 3600 * 1000
+
+// parseCommand checks a command's form. Whether it suits a world is for that world to say.
+func parseCommand(line []byte) (Command, error) {
+	var typed struct {
+		Command
+		Time *int64  `json:"time_ms"`
+		At   *string `json:"at"`
+		Sum  string  `json:"crc"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(&typed)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		want := "a whole number from 0, without quotes"
+		if wrong.Type.Kind() == reflect.String {
+			want = "text in quotes"
+		}
+		return Command{}, fmt.Errorf("%q is a %s; it must be %s", strings.TrimPrefix(wrong.Field, "Command."), wrong.Value, want)
+	}
+	switch {
+	case err != nil:
+		err = fmt.Errorf("%s; a command is like %s", strings.TrimPrefix(err.Error(), "json: "), example)
+	case (typed.Time == nil) == (typed.At == nil):
+		err = fmt.Errorf(`give either "at" or "time_ms", as in %s`, example)
+	case typed.At != nil:
+		typed.Command.Time, err = parseMoment(*typed.At)
+	case *typed.Time < 0 || *typed.Time > timeMax:
+		err = fmt.Errorf(`"time_ms" is %d; give milliseconds from Monday 00:00, up to %d`, *typed.Time, int64(timeMax))
+	default:
+		typed.Command.Time = *typed.Time
+	}
+	return typed.Command, err
+}
+
+// parseMoment reads a time in the first week, such as "Tue 07:30:15". Without a day it is on Monday.
+func parseMoment(text string) (int64, error) {
+	words, days := strings.Fields(strings.ToUpper(text)), 0
+	for day := range 7 {
+		if name := strings.ToUpper(time.Weekday((day + 1) % 7).String()); len(words) > 1 && (words[0] == name || words[0] == name[:3]) {
+			words, days = words[1:], day
+			break
+		}
+	}
+	for _, layout := range []string{"15:04", "15:04:05", "3:04PM", "3:04:05PM"} {
+		if clock, err := time.Parse(layout, strings.Join(words, "")); err == nil {
+			return clock.AddDate(0, 0, days).Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)).Milliseconds(), nil
+		}
+	}
+	return 0, fmt.Errorf(`"at" is %.40q; give a time such as "08:00" or "Tue 17:30:15", or use "time_ms"`, text)
+}

@@ -1,0 +1,113 @@
+package rooms
+
+import (
+	"context"
+	"slices"
+
+	"citygen/schemas/wire"
+	"citygen/simulator"
+)
+
+// dumpPage residents are described between two ticks, in well under a millisecond.
+const dumpPage = 200
+
+var errClosedByOperator = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The operator has closed the room.")
+
+// running returns nil for a room that is closed.
+func (m *Manager) running(id string) (*run, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e, refusal := m.find(id)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return e.run, nil
+}
+
+func (m *Manager) mustBeRunning(id string) (*run, error) {
+	r, err := m.running(id)
+	if r == nil && err == nil {
+		err = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The room is closed. Join to reopen it.")
+	}
+	return r, err
+}
+
+// Save returns once an open room's present state is in a snapshot.
+func (m *Manager) Save(ctx context.Context, id string) error {
+	r, err := m.mustBeRunning(id)
+	if err != nil {
+		return err
+	}
+	return noSpace(r.Save(ctx))
+}
+
+// Close saves and closes a room, unless it is closed already. The next join reopens it.
+func (m *Manager) Close(ctx context.Context, id string) error {
+	r, err := m.running(id)
+	if r == nil {
+		return err
+	}
+	r.close(errClosedByOperator)
+	return noSpace(r.wait(ctx))
+}
+
+// Delete closes a room, and removes all that is kept of it.
+func (m *Manager) Delete(id string) error {
+	m.mu.Lock()
+	e, refusal := m.find(id)
+	if refusal != nil {
+		m.mu.Unlock()
+		return refusal
+	}
+	r := e.run
+	e.deleting = true
+	m.mu.Unlock()
+	if r != nil {
+		r.close(errClosedByOperator)
+		<-r.done
+	}
+	err := e.kept.Delete()
+
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if e.deleting = false; err == nil {
+		i := slices.Index(m.entries, e)
+		if m.entries = slices.Delete(m.entries, i, i+1); i < m.ensured {
+			m.ensured--
+		}
+	}
+	return err
+}
+
+// Read lets read see an open room's world between two ticks, which it holds up. It must change and keep nothing.
+func (m *Manager) Read(ctx context.Context, id string, read func(*simulator.World)) error {
+	r, err := m.mustBeRunning(id)
+	if err != nil {
+		return err
+	}
+	if refusal := r.Read(ctx, read); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
+// Resident is somebody in a dump, as they were at a time.
+type Resident struct {
+	ID   simulator.ResidentID
+	Time simulator.Time
+	simulator.Portrait
+}
+
+// Dump describes up to count residents of an open room, a few between each tick and the next.
+func (m *Manager) Dump(ctx context.Context, id string, from, count int) (residents []Resident, err error) {
+	for next, more := max(from, 0), true; more && err == nil; {
+		err = m.Read(ctx, id, func(w *simulator.World) {
+			for n := 0; n < dumpPage && more; n, next = n+1, next+1 {
+				if more = next < w.Residents() && len(residents) < count; more {
+					residents = append(residents, Resident{simulator.ResidentID(next), w.Now(), w.Describe(simulator.ResidentID(next))})
+				}
+			}
+		})
+	}
+	return residents, err
+}

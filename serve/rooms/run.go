@@ -1,0 +1,188 @@
+package rooms
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/schemas/wire"
+	"citygen/serve/room"
+	"citygen/serve/saves"
+)
+
+const (
+	// joinPatience is how long a join waits for its room to open before it is told to try again.
+	joinPatience = 2 * time.Second
+	// failedRest is how long a room that has failed is left alone, so that joins do not keep replaying a fault.
+	failedRest = 30 * time.Second
+)
+
+var errNoCity = errors.New("its city is missing")
+
+// run is a room from opening to closing.
+type run struct {
+	*room.Room
+	close context.CancelCauseFunc
+	done  chan struct{}
+	err   error // Set before done is closed.
+}
+
+func (r *run) wait(ctx context.Context) error {
+	select {
+	case <-r.done:
+		return r.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// explain words a room's problem for anybody. The log has the particulars.
+func explain(problem error) string {
+	switch {
+	case errors.Is(problem, errNoCity):
+		return "The room's city is not on this server. The operator can add it again, or delete the room."
+	case saves.IsNewer(problem):
+		return "The room was saved by a newer citygen. The operator must upgrade."
+	case errors.Is(problem, saves.ErrAllDamaged), errors.Is(problem, saves.ErrNoSpec):
+		return "The room's saves are damaged. The operator can restore a backup, or delete the room."
+	case errors.Is(problem, room.ErrPanic):
+		return "The room has failed, and its last save is kept. Try again in a minute."
+	}
+	return "The room cannot be opened. The server's log says why."
+}
+
+func unavailable(problem error) *wire.Error {
+	return wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_UNAVAILABLE, "%s", explain(problem))
+}
+
+func (m *Manager) acquire(kept *saves.Room) (*city.City, func(), error) {
+	c, release, err := m.options.Acquire(kept.Spec.City)
+	if err != nil {
+		err = fmt.Errorf("%w: %s, digest %s: %w", errNoCity, kept.Spec.CityName, kept.Spec.City, err)
+		kept.SetProblem(err)
+	}
+	return c, release, err
+}
+
+// vacancy needs mu. It says why no further room may run.
+func (m *Manager) vacancy() *wire.Error {
+	if m.stopping.Err() != nil {
+		return errStopping
+	}
+	if len(m.runs())+m.promised >= m.options.Open {
+		return wire.Errorf(wire.ErrorCode_ERROR_CODE_TOO_MANY_ROOMS, "The server has its limit of %d open rooms. Join one of them, or try again later.", m.options.Open)
+	}
+	return nil
+}
+
+// start needs mu. It returns the room's run, which it begins if need be.
+func (m *Manager) start(e *entry) (*run, *wire.Error) {
+	if e.run != nil {
+		return e.run, nil
+	}
+	problem := e.kept.Summary().Problem
+	if saves.IsNewer(problem) || errors.Is(problem, saves.ErrNoSpec) || problem != nil && time.Since(e.failed) < failedRest {
+		return nil, unavailable(problem)
+	}
+	if refusal := m.vacancy(); refusal != nil {
+		return nil, refusal
+	}
+	c, release, err := m.acquire(e.kept)
+	if err != nil {
+		return nil, unavailable(err)
+	}
+	e.kept.SetProblem(nil)
+	ctx, closeRoom := context.WithCancelCause(m.stopping)
+	r := &run{close: closeRoom, done: make(chan struct{}), Room: room.New(room.Options{
+		Limits: m.options.Room, Hooks: m.options.Hooks, Kept: e.kept, City: c, Turn: m.turn,
+		Packs: func() (*catalog.Catalog, error) { return m.options.Packs(c, e.kept.Spec.Asked) },
+	})}
+	e.run = r
+	go func() {
+		defer close(r.done)
+		defer closeRoom(nil)
+		err := r.Run(ctx)
+		release()
+		m.ended(e, err)
+	}()
+	return r, nil
+}
+
+func (m *Manager) ended(e *entry, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	switch {
+	case err == nil || errors.Is(err, context.Canceled):
+		slog.Info("closed a room", "room", e.kept.ID)
+	case errors.Is(err, room.ErrNotSaved):
+		e.run.err = err
+	default:
+		slog.Error("a room has failed, and its saves are left alone", "room", e.kept.ID, "cause", err)
+		e.run.err, e.failed = err, time.Now()
+		e.kept.SetProblem(err)
+	}
+	e.run = nil
+}
+
+func (m *Manager) open(id string) (*run, *wire.Error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e, refusal := m.find(id)
+	if refusal != nil {
+		return nil, refusal
+	}
+	return m.start(e)
+}
+
+// Join seats a player in a room, or for "" the first, and reopens the room if it is closed.
+func (m *Manager) Join(ctx context.Context, id, nickname, session string) (*room.Seat, *wire.Error) {
+	nickname, refusal := room.CleanNickname(nickname)
+	if refusal != nil {
+		return nil, refusal
+	}
+	patience, cancel := context.WithTimeout(ctx, joinPatience)
+	defer cancel()
+	for patience.Err() == nil {
+		r, refusal := m.open(id)
+		if refusal != nil {
+			return nil, refusal
+		}
+		select {
+		case <-r.Opened():
+		case <-r.Closing():
+		case <-patience.Done():
+		}
+		if seat, refusal := r.Join(ctx, nickname, session); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_CLOSED {
+			return seat, refusal
+		}
+		_ = r.wait(patience) // It was closing. The next round reopens it, or says what went wrong.
+	}
+	return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY, "The room is being saved. Try again in a moment.")
+}
+
+// Open opens a room, and tells of its progress on this goroutine until it can be joined.
+func (m *Manager) Open(ctx context.Context, id string, progress func(room.Status)) (room.Status, error) {
+	r, refusal := m.open(id)
+	if refusal != nil {
+		return room.Status{}, refusal
+	}
+	for ticks := time.Tick(room.TickPeriod); ; {
+		select {
+		case <-r.Opened():
+			return r.Status(), nil
+		case <-r.done:
+			return r.Status(), cmp.Or[error](r.err, errClosedEarly)
+		case <-ctx.Done():
+			return r.Status(), ctx.Err()
+		case <-ticks:
+			progress(r.Status())
+		}
+	}
+}
+
+var errClosedEarly = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The room was closed before it was ready.")

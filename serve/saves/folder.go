@@ -1,0 +1,157 @@
+package saves
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"citygen/internal/wholefile"
+)
+
+const (
+	journalName = "journal.jsonl"
+	// litterPrefix begins the names of wholefile's drafts, and of rooms that are being removed.
+	litterPrefix = ".citygen-"
+)
+
+// Folder is Storage in plain files, with a folder for each room.
+type Folder struct{ dir string }
+
+// OpenFolder makes the folder if need be, and clears away what a crash left half done. The caller
+// must be the only server that uses it.
+func OpenFolder(dir string) (*Folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	for _, pattern := range []string{litterPrefix + "*", "*/" + litterPrefix + "*"} {
+		litter, _ := fs.Glob(os.DirFS(dir), pattern) // It fails only on a bad pattern.
+		for _, path := range litter {
+			if err := os.RemoveAll(filepath.Join(dir, path)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &Folder{dir}, nil
+}
+
+func (f *Folder) path(room, name string) string { return filepath.Join(f.dir, room, name) }
+
+// List implements Storage.
+func (f *Folder) List() (objects []Object, err error) {
+	paths, _ := fs.Glob(os.DirFS(f.dir), "*/*")
+	for _, path := range paths {
+		room, name, _ := strings.Cut(path, "/")
+		info, err := os.Stat(f.path(room, name))
+		if err != nil {
+			return nil, err
+		}
+		if name != journalName && info.Mode().IsRegular() {
+			objects = append(objects, Object{room, name, info.Size()})
+		}
+	}
+	return objects, nil
+}
+
+// Open implements Storage.
+func (f *Folder) Open(room, name string) (io.ReadCloser, error) { return os.Open(f.path(room, name)) }
+
+// Put implements Storage.
+func (f *Folder) Put(room, name string, content func(io.Writer) error) error {
+	if os.Mkdir(f.path(room, ""), 0o777) == nil {
+		if err := syncFolder(f.dir); err != nil {
+			return err
+		}
+	}
+	if err := wholefile.Write(f.path(room, name), content); err != nil {
+		return err
+	}
+	return syncFolder(f.path(room, ""))
+}
+
+// Rename implements Storage.
+func (f *Folder) Rename(room, from, to string) error {
+	return os.Rename(f.path(room, from), f.path(room, to))
+}
+
+// Remove implements Storage.
+func (f *Folder) Remove(room, name string) error {
+	if err := os.Remove(f.path(room, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// RemoveRoom implements Storage. It hides the room first, so that a crash leaves no part of one.
+func (f *Folder) RemoveRoom(room string) error {
+	hidden := f.path(litterPrefix+room, "")
+	if err := os.Rename(f.path(room, ""), hidden); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return errors.Join(os.RemoveAll(hidden), syncFolder(f.dir))
+}
+
+// syncFolder makes a rename last. Windows has no such call.
+func syncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
+}
+
+// Log implements Storage.
+func (f *Folder) Log(room string) Log { return &fileLog{folder: f, room: room} }
+
+type fileLog struct {
+	folder *Folder
+	room   string
+	whole  int64 // The bytes of whole lines, which a torn one may follow.
+}
+
+func (l *fileLog) Read() ([]byte, error) {
+	content, err := os.ReadFile(l.folder.path(l.room, journalName))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	l.whole = int64(bytes.LastIndexByte(content, '\n') + 1)
+	return content[:l.whole], nil
+}
+
+func (l *fileLog) Append(lines []byte) error {
+	file, err := os.OpenFile(l.folder.path(l.room, journalName), os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err = file.WriteAt(lines, l.whole); err == nil {
+		err = errors.Join(file.Truncate(l.whole+int64(len(lines))), file.Sync())
+	}
+	if err != nil {
+		return errors.Join(err, file.Truncate(l.whole), file.Sync())
+	}
+	l.whole += int64(len(lines))
+	return nil
+}
+
+func (l *fileLog) Replace(lines []byte) error {
+	if err := wholefile.Write(l.folder.path(l.room, journalName), bytesOf(lines)); err != nil {
+		return err
+	}
+	l.whole = int64(len(lines))
+	return syncFolder(l.folder.path(l.room, ""))
+}
+
+func bytesOf(content []byte) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	}
+}

@@ -1,0 +1,196 @@
+// Package saves keeps rooms across restarts and crashes: what each room is, its last few
+// snapshots, and the journal that leads on from them. docs/saves.md describes the files.
+package saves
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+	"time"
+
+	"citygen/formats/journal"
+)
+
+const (
+	specName     = "room.json"
+	specBytesMax = 1 << 20
+)
+
+// Limits bound what is kept.
+type Limits struct {
+	Keep       int   // Snapshots of each room.
+	QuotaBytes int64 // Of all rooms together.
+}
+
+// DefaultLimits hold five rooms of a million several times over.
+var DefaultLimits = Limits{Keep: 3, QuotaBytes: 4 << 30}
+
+// Spec is what a room was made from. It never changes.
+type Spec struct {
+	Format    int       `json:"format"`
+	City      string    `json:"city"` // Its digest.
+	CityName  string    `json:"city_name"`
+	Seed      uint64    `json:"seed,string"`
+	Residents int       `json:"residents"` // As asked: 0 fills the beds.
+	Beds      int       `json:"beds"`
+	Asked     []string  `json:"asked_packs"`
+	Packs     []string  `json:"packs"` // Resolved, in load order.
+	Speed     int       `json:"speed"` // Until the first vote.
+	Created   time.Time `json:"created"`
+}
+
+// Vault is every room that a Storage holds, under one quota. It may be used from any goroutine.
+type Vault struct {
+	storage Storage
+	limits  Limits
+
+	// pruning is held to remove snapshots, and shared while one is being chosen and read.
+	pruning sync.RWMutex
+	mu      sync.Mutex // Guards rooms and their tallies. It is never held over a call to storage.
+	rooms   []*Room
+}
+
+// Room is what is kept of one room.
+type Room struct {
+	ID   string
+	Spec Spec
+
+	vault *Vault
+	tally
+}
+
+// tally is what the vault knows of a room without reading it.
+type tally struct {
+	snapshots    []stored // Oldest first.
+	lastNumber   uint64   // Of any snapshot, even a damaged one.
+	otherBytes   int64
+	journalBytes int64
+	reserved     int64 // The size of the snapshot that is being written, or of a first one.
+	summary      Summary
+}
+
+// Summary is a room as it would reopen.
+type Summary struct {
+	Residents int
+	Clock     journal.Mark
+	// Problem is why it would not. The files of such a room are left alone.
+	Problem error
+}
+
+// Open finds the rooms in a storage.
+func Open(storage Storage, limits Limits) (*Vault, error) {
+	objects, err := storage.List()
+	if err != nil {
+		return nil, err
+	}
+	v, byRoom := &Vault{storage: storage, limits: limits}, map[string][]Object{}
+	for _, object := range objects {
+		byRoom[object.Room] = append(byRoom[object.Room], object)
+	}
+	for id, objects := range byRoom {
+		r := &Room{ID: id, vault: v}
+		for _, object := range objects {
+			r.count(object)
+		}
+		slices.SortFunc(r.snapshots, func(a, b stored) int { return cmp.Compare(a.number, b.number) })
+		r.summary.Problem = r.survey()
+		v.rooms = append(v.rooms, r)
+	}
+	slices.SortFunc(v.rooms, func(a, b *Room) int { return cmp.Or(a.Spec.Created.Compare(b.Spec.Created), cmp.Compare(a.ID, b.ID)) })
+	return v, nil
+}
+
+// survey reads enough of a room to list it.
+func (r *Room) survey() error {
+	file, err := r.vault.storage.Open(r.ID, specName)
+	if err == nil {
+		err = errors.Join(json.NewDecoder(io.LimitReader(file, specBytesMax)).Decode(&r.Spec), file.Close())
+	}
+	if err := migrateSpec(&r.Spec); err != nil {
+		return err
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNoSpec, err)
+	}
+	r.summary = r.Spec.summary()
+	content, err := r.vault.storage.Log(r.ID).Read()
+	if err != nil {
+		return err
+	}
+	r.journalBytes = int64(len(content))
+	j, _, err := journal.Salvage(content)
+	if err != nil {
+		return err
+	}
+	if j.Header != nil {
+		r.summary = Summary{Residents: j.Header.Residents, Clock: j.Mark}
+	}
+	return r.checkSnapshotFormat()
+}
+
+func (s *Spec) summary() Summary {
+	return Summary{Residents: cmp.Or(s.Residents, s.Beds), Clock: journal.Mark{Speed: s.Speed}}
+}
+
+// Rooms returns the rooms, oldest first.
+func (v *Vault) Rooms() []*Room {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return slices.Clone(v.rooms)
+}
+
+// Create records a new room, if the quota has space for a snapshot of it. The id must be unused,
+// and safe as a folder's name.
+func (v *Vault) Create(id string, spec Spec) (*Room, error) {
+	spec.Format = specFormat
+	encoded, err := json.MarshalIndent(spec, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	r := &Room{ID: id, Spec: spec, vault: v, tally: tally{otherBytes: int64(len(encoded)), summary: spec.summary()}}
+	if err := r.reserve(int64(r.summary.Residents) * bytesPerResident); err != nil {
+		return nil, err
+	}
+	if err := v.storage.Put(id, specName, bytesOf(encoded)); err != nil {
+		return nil, errors.Join(err, v.storage.RemoveRoom(id))
+	}
+	r.update(func() { v.rooms = append(v.rooms, r) })
+	return r, nil
+}
+
+// Delete removes all that is kept of a room, which must not be running.
+func (r *Room) Delete() error {
+	v := r.vault
+	v.pruning.Lock()
+	defer v.pruning.Unlock()
+	if err := v.storage.RemoveRoom(r.ID); err != nil {
+		return err
+	}
+	r.update(func() { v.rooms = slices.DeleteFunc(v.rooms, func(other *Room) bool { return other == r }) })
+	return nil
+}
+
+// Summary returns the room as it would reopen.
+func (r *Room) Summary() (s Summary) {
+	r.update(func() { s = r.summary })
+	return s
+}
+
+// SetProblem records why the room cannot be opened, or with nil that it can.
+func (r *Room) SetProblem(problem error) { r.update(func() { r.summary.Problem = problem }) }
+
+// Bytes returns the size of all that is kept of the room.
+func (r *Room) Bytes() (sum int64) {
+	r.update(func() { sum = r.bytes() })
+	return sum
+}
+
+func (r *Room) update(change func()) {
+	r.vault.mu.Lock()
+	defer r.vault.mu.Unlock()
+	change()
+}

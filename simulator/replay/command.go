@@ -1,0 +1,50 @@
+package replay
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"citygen/formats/journal"
+	"citygen/simulator"
+)
+
+// kind is all that a live room and a replay need to know of one kind of command.
+type kind struct {
+	check func(*simulator.World, *journal.Command) error
+	apply func(*simulator.World, *journal.Command) (outcome string, err error)
+}
+
+var kinds = map[string]kind{
+	journal.KindSuggest: {checkSuggestion, suggest},
+}
+
+// Check says why a command could never apply to a world. Its result does not change with time.
+func Check(w *simulator.World, c *journal.Command) error {
+	k, known := kinds[c.Kind]
+	if !known {
+		return fmt.Errorf(`"kind" is %.40q; give one of %q`, c.Kind, slices.Sorted(maps.Keys(kinds)))
+	}
+	return k.check(w, c)
+}
+
+// Apply carries out a command now, and returns the id of what came of it.
+func Apply(w *simulator.World, c *journal.Command) (outcome string, err error) {
+	if err := Check(w, c); err != nil {
+		return "", err
+	}
+	return kinds[c.Kind].apply(w, c)
+}
+
+func checkSuggestion(w *simulator.World, c *journal.Command) error {
+	if c.Resident == nil {
+		return errors.New(`a suggestion needs a "resident"`)
+	}
+	return w.CheckSuggestion(simulator.ResidentID(*c.Resident), c.Activity)
+}
+
+func suggest(w *simulator.World, c *journal.Command) (string, error) {
+	answer, err := w.Suggest(simulator.ResidentID(*c.Resident), c.Activity)
+	return string(answer), err
+}
