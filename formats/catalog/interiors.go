@@ -37,7 +37,7 @@ type Programme struct {
 	Unit       string     `json:"unit,omitempty" ref:"programmes" doc:"In a layout of units, the programme of each."`
 	Ground     string     `json:"ground,omitempty" ref:"programmes" doc:"The programme of the ground floor, where there are floors above it."`
 	Upper      string     `json:"upper,omitempty" ref:"programmes" doc:"The programme of the upper floors."`
-	Small      string     `json:"small,omitempty" ref:"programmes" doc:"The programme of a building whose footprint is under small_m2."`
+	Small      string     `json:"small,omitempty" ref:"programmes" doc:"The programme of a building whose footprint is under small_m2, or of a dwelling in which this one makes no home."`
 	SmallM2    int        `json:"small_m2,omitempty" min:"0" max:"10000" doc:"The least footprint that it suits."`
 	Home       bool       `json:"home,omitempty" doc:"Whether one household lives in it."`
 	EnSuite    bool       `json:"en_suite,omitempty" doc:"In an open layout, whether the small rooms are by the entry and not at the back."`

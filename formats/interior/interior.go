@@ -12,6 +12,8 @@ const (
 	HalfWall geom.Cm = 5
 	// ClearWay is the width kept free between a room's doors, its shafts and the approach to every slot.
 	ClearWay geom.Cm = 60
+	// CoverPercent is the least share of the footprint that each floor's rooms, with any passages, cover.
+	CoverPercent = 85
 	// Outside stands for the open air, or a passage, in place of a room.
 	Outside = -1
 	// Common stands for the halls and stores that all share, in place of a unit.
@@ -33,7 +35,8 @@ type Plan struct {
 	FloorFrom, FloorTo int
 	// Rooms come after the room that their door leads to. Upstairs, the first is the landing.
 	Rooms []Room
-	// Doors of the ground floor start with the main entrance.
+	// Doors of the ground floor start with the main entrance. A few doors are no room's way in: further
+	// street doors, and the openings between the bays of a large room.
 	Doors     []Door
 	Windows   []Window
 	Furniture []Piece // In order of room.

@@ -9,7 +9,7 @@ import (
 // drawLook draws an object as its type says. centre is where it stands, and right is its x axis
 // in the picture, one centimetre long.
 func (s *scene) drawLook(at depth, look []catalog.Shape, centre, right pixel) {
-	const edgeFrom = 0.25 // Pixels a centimetre from which shapes are outlined.
+	const edgeFrom = 0.12 // Pixels a centimetre from which shapes are outlined.
 	scale, back := right.length(), right.turned().times(-1)
 	for _, shape := range look {
 		path := traceShape(shape)
@@ -22,7 +22,7 @@ func (s *scene) drawLook(at depth, look []catalog.Shape, centre, right pixel) {
 		}
 		s.add(pen{depth: at, colour: shape.Colour}, path)
 		if scale >= edgeFrom {
-			s.add(pen{depth: at, colour: blend(shape.Colour, ink, 35), width: 0.7}, append(path, path[0]))
+			s.add(pen{depth: at, colour: blend(shape.Colour, ink, 45), width: min(3*scale, 0.8)}, append(path, path[0]))
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 const (
 	// roundingSlack is how far cuts and changes of frame may move a wall.
 	roundingSlack = 4
-	coverPercent  = 85
 )
 
 // floorAudit checks one plan, in its building's frame.
@@ -48,8 +47,8 @@ func (f floorAudit) checkRooms() {
 		}
 		rings, bounds = append(rings, ring), append(bounds, box)
 	}
-	if whole := f.footprint.Area(); covered*100 < whole*coverPercent {
-		f.fail(ruleRoom, "has rooms on %d%% of floor %d; they must cover %d%%", covered*100/whole, f.FloorFrom, coverPercent)
+	if whole := f.footprint.Area(); covered*100 < whole*interior.CoverPercent {
+		f.fail(ruleRoom, "has rooms on %d%% of floor %d; they must cover %d%%", covered*100/whole, f.FloorFrom, interior.CoverPercent)
 	}
 }
 

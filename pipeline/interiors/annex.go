@@ -107,7 +107,7 @@ func (g *Generator) cutStrip(ring geom.Ring, view interior.Turn, fromRight bool,
 			return main, annexes
 		}
 	}
-	if joined, ok := g.cutter.Join(main, strip); ok {
+	if joined, ok := g.cutter.Join(main, strip, doorRoom); ok {
 		return joined, annexes
 	}
 	return nil, nil

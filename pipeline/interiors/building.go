@@ -51,7 +51,7 @@ type MappedRoom struct {
 
 var (
 	noInterior = report.Code{Name: "interior_impossible", Action: report.Skipped,
-		Meaning: "A building is too thin, or too much of it is passage, to hold a room with a door."}
+		Meaning: "A building is too thin, or too much of it is passage, to be filled with rooms that have doors."}
 	noStairs = report.Code{Name: "interior_without_stairs", Action: report.Skipped,
 		Meaning: "No stairs fit in a building, so only its ground floor has rooms."}
 	noHome = report.Code{Name: "home_too_cramped", Action: report.Skipped,

@@ -51,6 +51,9 @@ func (g *Generator) corridorIn(ring geom.Ring, f *frontage, d *division) (way ge
 		}
 		return geom.Box{Min: geom.Pt(from, f.y), Max: geom.Pt(to, f.y+d.corridor)}, sidesFirst, true
 	}
+	if width < d.narrowest()+d.corridor && !d.units {
+		return way, order, false
+	}
 	x = (left + right) / 2
 	if width < 2*d.narrowest()+d.corridor { // Rooms on one side only.
 		if x = left + half; geom.Abs(low-left) > geom.Abs(right-high) {

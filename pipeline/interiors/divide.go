@@ -10,7 +10,7 @@ const (
 	// doorRoom is the frontage that a part needs for its door.
 	doorRoom = 95
 	// A strip thinner than this beside a hall stays part of the hall.
-	thinnest = 125
+	thinnest = 150
 	// piecesMax bounds what isolate cuts off: three from each side.
 	piecesMax = 12
 )
@@ -73,7 +73,7 @@ func (g *Generator) divide(p part, d *division) {
 	if d.units {
 		g.letUnit(p)
 	} else {
-		g.addRoom(p, d.occupant)
+		g.addRoom(p, d)
 	}
 }
 

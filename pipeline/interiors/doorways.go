@@ -11,6 +11,8 @@ import (
 const (
 	streetDoorWidth = 100
 	doorWidth       = 80
+	// shiftMax is how far a street door may move to find a wall that takes it. The main door moves as far as it must.
+	shiftMax = 200
 	// jamb is the wall left between a door and a corner.
 	jamb = interior.HalfWall
 	// doorMin is the shortest wall that takes a door.
@@ -27,6 +29,11 @@ func gapIn(wall geom.Segment, length, centre, width geom.Cm) geom.Segment {
 		return geom.Segment{A: wall.A.Add(turn.Apply(geom.Pt(from, 0))), B: wall.A.Add(turn.Apply(geom.Pt(from+width, 0)))}
 	}
 	return geom.Segment{A: wall.A.Add(along.WithLen(from)), B: wall.A.Add(along.WithLen(from + width))}
+}
+
+// clash reports whether two street doors would be in each other's way.
+func clash(a, b geom.Segment) bool {
+	return zone.Step(a).Dist(zone.Step(b)) < streetDoorWidth+jamb
 }
 
 // standable reports whether there is free floor in ring just to the left of a doorway.
@@ -56,18 +63,35 @@ func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (b
 	return best, within, ok
 }
 
+// passageDoorway returns a doorway from a passage into ring, near its middle.
+func (g *Generator) passageDoorway(ring geom.Ring) (geom.Segment, bool) {
+	for i, outline := range g.out.Passages {
+		passage := geom.Polygon(g.out.Passages[i : i+1])
+		tried := []geom.Point{passage.Nearest(ring.Bounds().Centre())}
+		for k := range outline {
+			tried = append(tried, outline.Edge(k).Bounds().Centre())
+		}
+		for _, at := range tried {
+			if gap, _, ok := g.outerDoorway(ring, at, shiftMax*shiftMax); ok && passage.Contains(zone.Step(zone.Reversed(gap))) {
+				return gap, true
+			}
+		}
+	}
+	return geom.Segment{}, false
+}
+
 // indoors reports whether p is on the ground floor.
 func (g *Generator) indoors(p geom.Point) bool {
 	return slices.ContainsFunc(g.ground, func(ring geom.Ring) bool { return ring.Contains(p) })
 }
 
-// doorToParent finds a doorway in the wall between a cell and its parent. It keeps to a corner, which leaves walls for furniture.
-func (g *Generator) doorToParent(c *cell) (geom.Segment, bool) {
-	f, ok := g.frontOf(part{ring: c.ring, parent: c.parent})
+// doorTo finds a doorway in the longest wall between two cells. It keeps to a corner, which leaves walls for furniture.
+func (g *Generator) doorTo(c *cell, other int) (geom.Segment, bool) {
+	f, ok := g.frontOf(part{ring: c.ring, parent: other})
 	if !ok {
 		return geom.Segment{}, false
 	}
-	parent, wall, length := &g.cells[c.parent], geom.Segment{A: f.point(f.from, 0), B: f.point(f.to, 0)}, f.to-f.from
+	parent, wall, length := &g.cells[other], geom.Segment{A: f.point(f.from, 0), B: f.point(f.to, 0)}, f.to-f.from
 	width, first := geom.Cm(doorWidth), geom.Cm(0)
 	if c.opensInto(parent) {
 		width = length

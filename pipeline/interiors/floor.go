@@ -35,6 +35,7 @@ type cell struct {
 	occupant int             // Or none, if it is common.
 	kind     *furniture.Kind // Nil until it is named.
 	hall     bool            // Halls meet without doors, and so do the bays of a large room.
+	bay      bool            // Whether it is part of a larger room.
 	crossed  bool            // Whether it is the way to another room.
 	windows  []interior.Window
 	room     int32 // Or none, until it has a door.
@@ -60,7 +61,7 @@ func (g *Generator) addHall(p part, occupant int) int {
 	return g.addCell(p, occupant, g.rules.corridor, true)
 }
 
-// layOut makes one plan. Where a home turns out unfit to live in, it is laid out again with other draws.
+// layOut makes one plan.
 func (g *Generator) layOut(index int) {
 	g.plan, g.index = &g.out.Plans[index], index
 	g.current, g.cells, g.landing, g.waiting = g.programmeOf(g.plan.FloorFrom), g.cells[:0], none, g.waiting[:0]
@@ -79,6 +80,7 @@ func (g *Generator) layOut(index int) {
 		g.divideFloor(ring)
 	}
 	g.link()
+	g.openHalls()
 	g.glaze()
 	g.name()
 	g.furnish()
@@ -131,7 +133,9 @@ func (g *Generator) doorInto(ring geom.Ring, after *streetDoor) *streetDoor {
 // divideRoundCore walls in the stairs, and lets out what lies around them.
 func (g *Generator) divideRoundCore(whole part) {
 	view := g.core.view
-	size, order := view.UndoBox(whole.ring.Bounds()).Size(), endsFirst
+	left, right := span(whole.ring, g.core.hall.Centre(), view)
+	near, far := span(whole.ring, g.core.hall.Centre(), view+1)
+	size, order := geom.Pt(right-left, far-near), endsFirst
 	if size.X*100 > size.Y*115 || g.current.Layout == catalog.LayoutUnits && size.X*3 > size.Y*2 {
 		order = sidesFirst
 	}
@@ -168,7 +172,7 @@ func (g *Generator) gather(pieces []geom.Ring) []geom.Ring {
 			if j == i {
 				continue
 			}
-			if joined, ok := g.cutter.Join(pieces[i], pieces[j]); ok {
+			if joined, ok := g.cutter.Join(pieces[i], pieces[j], 2*doorRoom); ok {
 				pieces[j] = joined
 				pieces, i = slices.Delete(pieces, i, i+1), -1
 				break

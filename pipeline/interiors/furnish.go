@@ -62,6 +62,12 @@ func (g *Generator) furnishSuite(suite []int, needs *furniture.Needs) {
 func (g *Generator) furnishRoom(index int, needs *furniture.Needs) {
 	c, first := &g.cells[index], len(g.pieces)
 	room := furniture.Room{Index: c.room, Kind: c.kind, Outline: c.ring, Doors: g.roomDoors[c.room], Windows: c.windows}
+	if c.bay {
+		room.Bay = furniture.FurtherBay
+		if !g.plan.Doors[max(g.plan.Rooms[c.room].Door, 0)].Open || c.room == 0 {
+			room.Bay = furniture.FirstBay
+		}
+	}
 	if index == g.landing {
 		room.Shafts = g.out.Shafts
 	}

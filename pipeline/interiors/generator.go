@@ -23,18 +23,19 @@ type Generator struct {
 	furnisher furniture.Furnisher
 
 	// The building in hand.
-	building  *Building
-	use       *use
-	programme *programme
-	draws     seeded.Stream
-	footprint geom.Polygon // In the frame, as is all that follows.
-	outline   []geom.Ring  // Of the upper floors.
-	ground    []geom.Ring  // The outline, less passages.
-	doors     []streetDoor
-	core      core
-	occupants []occupant // The first is the building's own.
-	out       interior.Interior
-	findings  []report.Code
+	building      *Building
+	use           *use
+	programme     *programme
+	draws         seeded.Stream
+	footprint     geom.Polygon // In the frame, as is all that follows.
+	outline       []geom.Ring  // Of the upper floors.
+	ground        []geom.Ring  // The outline, less passages.
+	doors         []streetDoor
+	core          core
+	occupants     []occupant // The first is the building's own.
+	out           interior.Interior
+	findings      []report.Code
+	reachesStairs bool // Whether the ground floor leads to them, if there are any.
 
 	floor
 }
@@ -45,32 +46,61 @@ func NewGenerator(rules *Rules, seed uint64) *Generator { return &Generator{rule
 // Generate returns the interior of b, which has no plans if no room fits, and what is to be
 // reported of it. Both depend only on b, the rules and the seed, and last until the next call.
 func (g *Generator) Generate(b *Building) (*interior.Interior, []report.Code) {
+	const smallerMax = 4 // Ends a chain of programmes that name each other.
 	g.cutter.Reset()
-	g.building, g.use, g.draws, g.findings = b, g.rules.uses[b.Use], seeded.New(g.seed, uint64(b.ID), forInterior), g.findings[:0]
+	g.building, g.use, g.draws = b, g.rules.uses[b.Use], seeded.New(g.seed, uint64(b.ID), forInterior)
 	g.out = interior.Interior{Building: b.ID, Plans: g.out.Plans[:0], Units: g.out.Units[:0], Shafts: g.out.Shafts[:0]}
-	area := b.Footprint.Area()
-	if g.programme = g.use.programme; g.programme.small != nil && area < squareMetres(g.programme.SmallM2) {
+	g.survey()
+	g.programme = g.use.programme
+	for tried := 0; len(g.doors) > 0; tried++ {
+		last := g.programme.small == nil || tried == smallerMax
+		if last || g.footprint.Area() >= squareMetres(g.programme.SmallM2) {
+			// A dwelling in which nobody could live is tried again as a smaller kind.
+			if g.planFloors(); last || !g.use.dwelling || slices.ContainsFunc(g.out.Units, func(u interior.Unit) bool { return u.Home }) {
+				break
+			}
+		}
 		g.programme = g.programme.small
 	}
-	g.survey()
-	if len(g.doors) > 0 {
-		levels := b.Levels
-		if g.core = (core{}); levels > 1 && !g.placeCore() {
-			levels, g.findings = 1, append(g.findings, noStairs)
-		}
-		g.listPlans(levels)
-		g.occupants = g.occupants[:0]
-		g.occupy(g.use, g.programme, area*geom.Area(levels), nil)
-		// The ground floor comes last, so that a house's living room can take any bed that did not fit upstairs.
-		for i := range g.out.Plans {
-			g.layOut((i + 1) % len(g.out.Plans))
-		}
-		g.settle()
-	}
-	if len(g.out.Plans) == 0 || len(g.out.Plans[0].Rooms) == 0 {
+	if !g.whole() {
 		g.out.Plans, g.out.Units, g.out.Shafts, g.findings = g.out.Plans[:0], g.out.Units[:0], g.out.Shafts[:0], append(g.findings[:0], noInterior)
 	}
 	return &g.out, g.findings
+}
+
+// whole reports whether there is a way in, and every floor is mostly rooms.
+func (g *Generator) whole() bool {
+	for i := range g.out.Plans {
+		var covered geom.Area
+		for _, room := range g.out.Plans[i].Rooms {
+			covered += zone.Area(room.Outline)
+		}
+		for k := 0; k < len(g.out.Passages) && i == 0; k++ {
+			covered += zone.Area(g.out.Passages[k])
+		}
+		if covered*100 < g.footprint.Area()*interior.CoverPercent {
+			return false
+		}
+	}
+	return len(g.out.Plans) > 0 && len(g.out.Plans[0].Rooms) > 0 && g.reachesStairs
+}
+
+// planFloors makes every plan, by the programme in hand.
+func (g *Generator) planFloors() {
+	g.out.Plans, g.out.Units, g.out.Shafts = g.out.Plans[:0], g.out.Units[:0], g.out.Shafts[:0]
+	g.core, g.occupants, g.findings = core{}, g.occupants[:0], g.findings[:0]
+	levels := min(g.building.Levels, interior.FloorsMax)
+	if levels > 1 && !g.placeCore() {
+		levels, g.findings = 1, append(g.findings, noStairs)
+	}
+	g.listPlans(levels)
+	g.occupy(g.use, g.programme, g.footprint.Area()*geom.Area(levels), nil)
+	// The ground floor comes last, so that a house's living room can take any bed that did not fit upstairs.
+	for i := range g.out.Plans {
+		g.layOut((i + 1) % len(g.out.Plans))
+	}
+	g.reachesStairs = !g.core.found || g.landing != none && g.cells[g.landing].room >= 0
+	g.settle()
 }
 
 // listPlans gives a plan of its own to each floor that is unlike the one below.

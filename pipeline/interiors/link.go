@@ -6,11 +6,10 @@ import (
 
 	"citygen/formats/interior"
 	"citygen/internal/geom"
-	"citygen/pipeline/interiors/zone"
 )
 
 // link makes rooms of the cells, joining them by doors into trees that grow from the street doors
-// or the landing. A cell that can have no door is left as solid wall.
+// or the landing. A cell that can have no door joins a neighbour, or failing that is solid wall.
 func (g *Generator) link() {
 	g.order = g.order[:0]
 	if g.index > 0 && g.landing != none {
@@ -19,18 +18,57 @@ func (g *Generator) link() {
 	for i := 0; i < len(g.doors) && g.index == 0; i++ {
 		g.linkStreetDoor(&g.doors[i])
 	}
+	g.spread()
+	for i := 0; i < len(g.cells) && g.index == 0 && len(g.out.Passages) > 0; i++ {
+		if g.cells[i].room != none {
+			continue
+		}
+		if gap, ok := g.passageDoorway(g.cells[i].ring); ok {
+			g.addStreetDoorTo(i, gap)
+			g.spread()
+		}
+	}
+	for len(g.order) < len(g.cells) && g.absorb() {
+		g.spread()
+	}
+}
+
+// spread gives a door to every cell that can be reached from a room, each to the best neighbour that it can have.
+func (g *Generator) spread() {
 	for rank := 0; len(g.order) < len(g.cells) && rank <= anyNeighbour; {
 		linked := len(g.order)
 		for i := range g.cells {
-			if g.cells[i].room == none {
+			if g.cells[i].room == none && (rank <= ownHall || len(g.order) == linked) {
 				g.linkCell(i, rank)
 			}
 		}
-		if rank++; len(g.order) > linked && rank > 1 {
+		if rank++; len(g.order) > linked {
 			rank = 0
 		}
 	}
 }
+
+// absorb makes one cell that can have no door part of a room beside it, and reports whether there was one.
+func (g *Generator) absorb() bool {
+	for i := range g.cells {
+		c := &g.cells[i]
+		for k := len(g.order) - 1; k >= 0 && c.room == none; k-- {
+			other := &g.cells[g.order[k]]
+			if !other.bounds.Touches(c.bounds) {
+				continue
+			}
+			if ring, ok := g.cutter.Join(other.ring, c.ring, 1); ok {
+				other.ring, other.bounds, other.area = ring, ring.Bounds(), other.area+c.area
+				g.plan.Rooms[k].Outline, c.room = ring, absorbed
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// absorbed is the room of a cell that has become part of another.
+const absorbed = -2
 
 // The neighbours that a cell will take a door to, from the best.
 const (
@@ -62,8 +100,8 @@ func (g *Generator) mayEnter(c *cell) bool {
 func (g *Generator) linkCell(index, rank int) {
 	c := &g.cells[index]
 	if rank == intendedParent {
-		if c.parent != none && g.cells[c.parent].room != none && (c.occupant == g.cells[c.parent].occupant || g.mayEnter(c)) {
-			if gap, ok := g.doorToParent(c); ok {
+		if c.parent != none && g.cells[c.parent].room >= 0 && (c.occupant == g.cells[c.parent].occupant || g.mayEnter(c)) {
+			if gap, ok := g.doorTo(c, c.parent); ok {
 				g.addDoor(index, c.parent, gap)
 			}
 		}
@@ -75,8 +113,7 @@ func (g *Generator) linkCell(index, rank int) {
 		if !near.Touches(other.bounds) || g.rank(c, other) != rank {
 			continue
 		}
-		c.parent = i
-		gap, ok := g.doorToParent(c)
+		gap, ok := g.doorTo(c, i)
 		if !ok {
 			gap, ok = g.doorBetween(c, other)
 		}
@@ -91,9 +128,24 @@ func (g *Generator) linkCell(index, rank int) {
 	}
 }
 
+// openHalls takes out the walls that are left between the bays of one large room.
+func (g *Generator) openHalls() {
+	for n, i := range g.order {
+		c := &g.cells[i]
+		for k := 0; k < n && c.bay; k++ {
+			other := &g.cells[g.order[k]]
+			if !other.bay || !c.opensInto(other) || !c.bounds.Touches(other.bounds) || g.order[k] == c.parent && g.plan.Doors[g.plan.Rooms[n].Door].Open {
+				continue
+			}
+			if gap, ok := g.doorTo(c, g.order[k]); ok {
+				g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: other.room, Open: true})
+			}
+		}
+	}
+}
+
 // linkStreetDoor opens a street door into the nearest cell that can take it.
 func (g *Generator) linkStreetDoor(door *streetDoor) {
-	const shiftMax = 2 * geom.Metre // Only the main door moves any further to find a room.
 	at, best, least := door.Bounds().Centre(), none, int64(shiftMax*shiftMax)
 	if len(g.order) == 0 {
 		least = math.MaxInt64
@@ -106,19 +158,23 @@ func (g *Generator) linkStreetDoor(door *streetDoor) {
 			}
 		}
 	}
-	if best == none || slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return zone.Step(d.Segment).Dist(zone.Step(gap)) < streetDoorWidth }) {
+	if best == none || slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return clash(d.Segment, gap) }) {
 		return
 	}
-	c := &g.cells[best]
+	g.addStreetDoorTo(best, gap)
+}
+
+func (g *Generator) addStreetDoorTo(index int, gap geom.Segment) {
+	c := &g.cells[index]
 	if c.crossed = true; c.room == none {
-		g.addToPlan(best, int32(len(g.plan.Doors)))
+		g.addToPlan(index, int32(len(g.plan.Doors)))
 	}
 	g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: interior.Outside})
 }
 
 func (g *Generator) addDoor(index, parent int, gap geom.Segment) {
 	c, other := &g.cells[index], &g.cells[parent]
-	other.crossed = true
+	c.parent, other.crossed = parent, true
 	g.addToPlan(index, int32(len(g.plan.Doors)))
 	g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: other.room, Open: c.opensInto(other)})
 }

@@ -9,6 +9,9 @@ import (
 	"citygen/pipeline/interiors/furniture"
 )
 
+// essentialWishes is how many of a programme's first rooms take whatever space there is.
+const essentialWishes = 3
+
 // naming is scratch space.
 type naming struct {
 	ranked []int // The rooms' cells, by occupant and then from the best to the worst.
@@ -18,7 +21,7 @@ type naming struct {
 // worth is a cell's area, which counts for less without daylight.
 func (c *cell) worth() geom.Area {
 	if len(c.windows) == 0 {
-		return c.area * 6 / 10
+		return c.area * 7 / 10
 	}
 	return c.area
 }
@@ -68,10 +71,10 @@ func (g *Generator) suites(yield func([]int) bool) {
 
 // nameSuite matches the best rooms with the largest wishes, but first gives rooms that people cross a kind that bears it.
 func (g *Generator) nameSuite(suite []int, o *occupant) {
-	unnamed := 0
-	for _, i := range suite {
+	unnamed, finest := 0, none
+	for _, i := range slices.Backward(suite) {
 		if g.cells[i].kind == nil {
-			unnamed++
+			unnamed, finest = unnamed+1, i
 		}
 	}
 	if unnamed == 0 {
@@ -86,17 +89,36 @@ func (g *Generator) nameSuite(suite []int, o *occupant) {
 			}
 			best := 0
 			if crossed {
-				if best = nearestThrough(g.wishes, c.area); best == none {
+				from := 0
+				if g.cells[finest].kind == nil && i != finest { // The first wish is kept for the best room.
+					from = min(1, len(g.wishes))
+				}
+				if best = nearestThrough(g.wishes[from:], c.area); best == none {
 					continue
 				}
+				best += from
 			}
-			if c.kind = g.wishes[best].kind; best == 0 {
-				g.wishes = g.wishes[1:]
-			} else {
-				g.wishes = slices.Delete(g.wishes, best, best+1)
+			c.kind = g.suited(c, g.wishes[best], o)
+			g.wishes = slices.Delete(g.wishes, best, best+1)
+		}
+	}
+}
+
+// suited returns the kind of a wish, unless it is one that can be spared and the room is far from its size.
+func (g *Generator) suited(c *cell, w wish, o *occupant) *furniture.Kind {
+	const sliver = 190
+	switch {
+	case w.essential || w.kind.Bedroom:
+	case w.area > smallRoom && (c.area*3 < w.area || !roomy(c.ring, sliver)) && !c.crossed:
+		return g.rules.closet
+	case c.area*2 > w.area*5:
+		for _, other := range o.programme.wishes {
+			if other.repeat && !other.kind.Bedroom && geom.Abs(other.area-c.area) < geom.Abs(w.area-c.area) && (other.kind.Through || !c.crossed) {
+				w = other
 			}
 		}
 	}
+	return w.kind
 }
 
 // nearestThrough returns the wish nearest in area of those that people may cross, or none.
@@ -120,13 +142,14 @@ func (g *Generator) listWishes(o *occupant, count int) {
 	if g.plan.Floors() > 1 && o == &g.occupants[own] {
 		bedrooms = 0
 	}
-	g.wishes = make([]wish, 0, count)
+	g.wishes = g.wishes[:0]
 	for round := 0; len(g.wishes) < count; round++ {
 		before := len(g.wishes)
 		for _, w := range programme.wishes {
 			if len(g.wishes) == count || round > 0 && !w.repeat || w.kind.Bedroom && bedrooms == 0 {
 				continue
 			}
+			w.essential = round == 0 && len(g.wishes) < essentialWishes
 			if g.wishes = append(g.wishes, w); w.kind.Bedroom {
 				bedrooms--
 			}

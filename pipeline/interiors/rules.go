@@ -34,9 +34,9 @@ type programme struct {
 }
 
 type wish struct {
-	kind   *furniture.Kind
-	area   geom.Area
-	repeat bool
+	kind              *furniture.Kind
+	area              geom.Area
+	repeat, essential bool
 }
 
 // grain is the size of the parts into which a floor is divided.
@@ -51,8 +51,8 @@ func newGrain(area geom.Area, corridor geom.Cm) grain {
 }
 
 // narrowest and deepest bound the shape of a part.
-func (g grain) narrowest() geom.Cm { return max(g.side*58/100, 200) }
-func (g grain) deepest() geom.Cm   { return g.side * 175 / 100 }
+func (g grain) narrowest() geom.Cm { return max(g.side*64/100, 200) }
+func (g grain) deepest() geom.Cm   { return g.side * 165 / 100 }
 
 // parts returns how many parts an area holds.
 func (g grain) parts(area geom.Area) int { return int((area + g.area/2) / g.area) }
@@ -100,7 +100,7 @@ func resolveProgrammes(listed catalog.Registry[catalog.Programme], kinds map[str
 			p.grain = newGrain(squareMetres(openCellM2), p.corridor)
 		}
 		for _, room := range from.Rooms {
-			p.wishes = append(p.wishes, wish{kinds[room.Kind], squareMetres(room.M2), room.Repeat})
+			p.wishes = append(p.wishes, wish{kind: kinds[room.Kind], area: squareMetres(room.M2), repeat: room.Repeat})
 		}
 		programmes[id] = p
 	}

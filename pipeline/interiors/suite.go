@@ -20,12 +20,12 @@ const (
 func (g *Generator) laySuite(p part, occupant int) {
 	programme, area := g.occupants[occupant].programme, zone.Area(p.ring)
 	d := division{grain: programme.grain, occupant: occupant}
-	if programme.Home { // Rooms grow with the home, up to half as much again, and shrink to two thirds.
+	if programme.Home { // Rooms grow with the home, up to half as much again.
 		total := area
 		if occupant == own {
 			total = g.footprint.Area()
 		}
-		d.grain = newGrain(min(max(total/7, programme.area*2/3), programme.area*3/2), programme.corridor)
+		d.grain = newGrain(min(max(total/6, programme.area*9/10), programme.area*3/2), programme.corridor)
 	}
 	if programme.Layout != catalog.LayoutOpen && occupant == own && p.parent != none {
 		g.divide(p, &d) // Its rooms open off the halls that are there.
@@ -35,36 +35,42 @@ func (g *Generator) laySuite(p part, occupant int) {
 		if f, ok := g.frontOf(p); ok && g.carve(p, &f, &d) {
 			return
 		}
+		if !programme.Home {
+			g.divide(p, &d)
+			return
+		}
 	}
 	g.layOpen(p, occupant)
 }
 
-// addRoom makes p a room. If its occupant has no small room yet, a strip is cut off for one where that can have a door.
-func (g *Generator) addRoom(p part, occupant int) {
-	if area := zone.Area(p.ring); area > 13*geom.SquareMetre && g.lacksSmallRoom(occupant) {
-		if f, ok := g.frontOf(p); ok && f.bounds.Size().X > smallWidth+240 && f.bounds.Size().Y < 550 {
-			for _, x := range [...]geom.Cm{f.bounds.Min.X + smallWidth, f.bounds.Max.X - smallWidth} {
+// addRoom makes p a room. If the last few have no small one among them, a strip is cut off for one where that can have a door.
+func (g *Generator) addRoom(p part, d *division) {
+	width := max(smallWidth, d.side*36/100)
+	if zone.Area(p.ring) > d.area*8/10 && g.lacksSmallRoom(d) {
+		if f, ok := g.frontOf(p); ok && f.bounds.Size().X > width+max(d.narrowest(), 240) && f.bounds.Size().Y < d.side*3/2 {
+			for _, x := range [...]geom.Cm{f.bounds.Min.X + width, f.bounds.Max.X - width} {
 				if x < f.from+doorRoom || x > f.to-doorRoom {
 					continue
 				}
 				if left, right, ok := g.cutter.Cut(p.ring, f.point(x, doorRoom/2), f.view); ok && roomy(left, 160) && roomy(right, 160) {
-					g.addCell(part{ring: left, parent: p.parent}, occupant, nil, false)
+					g.addCell(part{ring: left, parent: p.parent}, d.occupant, nil, false)
 					p.ring = right
 					break
 				}
 			}
 		}
 	}
-	g.addCell(p, occupant, nil, false)
+	g.addCell(p, d.occupant, nil, false)
 }
 
-func (g *Generator) lacksSmallRoom(occupant int) bool {
-	for i := len(g.cells) - 1; i >= 0 && g.cells[i].occupant == occupant; i-- {
-		if c := &g.cells[i]; c.kind == nil && c.area <= smallRoom+geom.SquareMetre {
+func (g *Generator) lacksSmallRoom(d *division) bool {
+	const lookBack = 8
+	for i := len(g.cells) - 1; i >= max(len(g.cells)-lookBack, 0) && g.cells[i].occupant == d.occupant; i-- {
+		if c := &g.cells[i]; c.kind == nil && c.area <= max(smallRoom+geom.SquareMetre, d.area*55/100) {
 			return false
 		}
 	}
-	return g.occupants[occupant].people > 0
+	return true
 }
 
 // layOpen makes p the first room of its occupant's programme, less a strip for as many of the others as it can spare.
@@ -80,6 +86,9 @@ func (g *Generator) layOpen(p part, occupant int) {
 	}
 	first := len(g.cells)
 	g.addBays(p, occupant, programme)
+	for i := first; i < len(g.cells); i++ {
+		g.cells[i].bay = len(g.cells) > first+1
+	}
 	for _, a := range annexes {
 		g.addCell(part{ring: a.ring, parent: first}, occupant, a.kind, false)
 	}

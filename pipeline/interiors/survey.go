@@ -36,8 +36,11 @@ func (g *Generator) survey() {
 		g.addStreetDoor(door)
 	}
 	for i, ring := range g.ground {
-		if len(b.Passages) > 0 && g.firstDoor(i) == nil {
-			g.addPassageDoor(i, ring)
+		if len(b.Passages) == 0 || g.firstDoor(i) != nil {
+			continue
+		}
+		if gap, ok := g.passageDoorway(ring); ok {
+			g.doors = append(g.doors, streetDoor{Segment: gap, ring: i})
 		}
 	}
 }
@@ -113,6 +116,17 @@ func (g *Generator) openPassages() {
 	whole := polygonsOf(g.outline...)
 	g.ground = zone.Rings(polygon.Difference(whole, ways))
 	g.out.Passages = zone.Rings(polygon.Intersection(whole, ways))
+	g.ground = slices.DeleteFunc(g.ground, func(ring geom.Ring) bool {
+		var around geom.Cm
+		for i := range ring {
+			around += ring.Edge(i).Len()
+		}
+		thin := ring.DoubleArea() < geom.Area(around)*doorRoom
+		if thin { // It could be no room, so the passage is the wider.
+			g.out.Passages = append(g.out.Passages, ring)
+		}
+		return thin
+	})
 }
 
 // addStreetDoor puts a door on the nearest wall that takes one, unless another door is there already.
@@ -124,7 +138,7 @@ func (g *Generator) addStreetDoor(door StreetDoor) {
 			best, least = streetDoor{Segment: gap, ring: i}, distance
 		}
 	}
-	if best.ring < 0 || slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.A.Dist(best.A) < streetDoorWidth+2*jamb }) {
+	if best.ring < 0 || slices.ContainsFunc(g.doors, func(d streetDoor) bool { return clash(d.Segment, best.Segment) }) {
 		return
 	}
 	if door.Tenant >= 0 && !slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.tenant == &g.building.Tenants[door.Tenant] }) {
@@ -133,20 +147,6 @@ func (g *Generator) addStreetDoor(door StreetDoor) {
 		}
 	}
 	g.doors = append(g.doors, best)
-}
-
-// addPassageDoor gives a door to a part of the ground floor that a passage has cut off.
-func (g *Generator) addPassageDoor(index int, ring geom.Ring) {
-	centre := ring.Bounds().Centre()
-	at, least := centre, int64(math.MaxInt64)
-	for i := range g.out.Passages {
-		if on := geom.Polygon(g.out.Passages[i : i+1]).Nearest(centre); on.Dist2(centre) < least {
-			at, least = on, on.Dist2(centre)
-		}
-	}
-	if gap, _, ok := g.outerDoorway(ring, at, math.MaxInt64); ok {
-		g.doors = append(g.doors, streetDoor{Segment: gap, ring: index})
-	}
 }
 
 // firstDoor returns the first street door of one part of the ground floor, or nil.

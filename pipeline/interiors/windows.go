@@ -45,13 +45,6 @@ func (g *Generator) overlooked(p geom.Point) bool {
 }
 
 func (g *Generator) takenByDoor(pane geom.Segment) bool {
-	for _, door := range g.plan.Doors {
-		if door.Outer != interior.Outside {
-			break // Street doors come first.
-		}
-		if door.Bounds().Grown(2 * jamb).Touches(pane.Bounds()) {
-			return true
-		}
-	}
-	return false
+	near := pane.Bounds().Grown(2 * jamb)
+	return g.index == 0 && slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return d.Outer == interior.Outside && near.Touches(d.Bounds()) })
 }

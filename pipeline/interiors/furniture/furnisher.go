@@ -11,11 +11,22 @@ import (
 type Room struct {
 	Index   int32
 	Kind    *Kind
+	Bay     Bay
 	Outline geom.Ring
 	Doors   []Door // The way in first.
 	Windows []interior.Window
 	Shafts  []interior.Shaft // Those that stand in it.
 }
+
+// Bay says whether a room is part of a larger one. All bays have their rows the same way round.
+type Bay uint8
+
+// Only the first bay gets what a room has just once, such as an altar or a till.
+const (
+	Whole Bay = iota
+	FirstBay
+	FurtherBay
+)
 
 // Door is a doorway with the room on its left.
 type Door struct {
@@ -66,7 +77,7 @@ func (f *Furnisher) Furnish(pieces []interior.Piece, room Room, needs *Needs, dr
 	f.listWalls()
 	m2 := int(zone.Area(room.Outline) / geom.SquareMetre)
 	for i := range room.Kind.lines {
-		if l := &room.Kind.lines[i]; m2 >= l.RoomM2 && (l.Percent == 0 || draws.Chance(l.Percent, 100)) {
+		if l := &room.Kind.lines[i]; m2 >= l.RoomM2 && (room.Bay != FurtherBay || l.EveryM2 > 0) && (l.Percent == 0 || draws.Chance(l.Percent, 100)) {
 			f.fill(l, l.count(m2))
 		}
 	}
@@ -79,7 +90,7 @@ func (f *Furnisher) fill(l *line, count int) {
 	for _, t := range l.types {
 		if t.place == nil {
 			if len(f.pieces) == before && l.suits(t, f.needs) {
-				f.inRows(t, count)
+				f.inRows(t, count, l.Count == 0 && t.gap > 0)
 			}
 			continue
 		}
@@ -187,7 +198,7 @@ func (f *Furnisher) put(p placed) (ok bool, obstacle *geom.Box) {
 		f.solid = append(f.solid, box)
 	}
 	for _, approach := range p.approaches {
-		if !f.joinRound(p.at.Add(p.turn.Apply(approach)), box) {
+		if spot := p.at.Add(p.turn.Apply(approach)); (p.place != nil || !f.joinAlongRow(spot, p.turn)) && !f.joinRound(spot, box) {
 			f.solid, f.clear, f.lanes = f.solid[:solid], f.clear[:clear], f.lanes[:lanes]
 			return false, nil
 		}

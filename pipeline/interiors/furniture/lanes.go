@@ -78,6 +78,17 @@ func (f *Furnisher) joinVia(spot, via geom.Point) bool {
 	return true
 }
 
+// joinAlongRow lays a straight way from spot to the nearest lane to its left or right, in a view.
+func (f *Furnisher) joinAlongRow(spot geom.Point, view interior.Turn) bool {
+	nearest, least := spot, geom.Reach
+	for _, lane := range f.lanes {
+		if offset := view.Undo(lane.Nearest(spot).Sub(spot)); offset.Y == 0 && geom.Abs(offset.X) < least {
+			nearest, least = lane.Nearest(spot), geom.Abs(offset.X)
+		}
+	}
+	return least < geom.Reach && f.bend(spot, nearest)
+}
+
 // joinRound joins spot to the network, going round the box that it stands by if need be.
 func (f *Furnisher) joinRound(spot geom.Point, box geom.Box) bool {
 	if !f.passable(spot, spot) {

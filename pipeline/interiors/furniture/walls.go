@@ -75,13 +75,19 @@ func (f *Furnisher) slide(t *objectType, w *wall, x, way geom.Cm) bool {
 			return true
 		case obstacle == nil:
 			x += way * max(slideStep, t.half.X/2)
-		case way > 0:
-			x = w.view.UndoBox(*obstacle).Max.X + t.half.X
 		default:
-			x = w.view.UndoBox(*obstacle).Min.X - t.half.X
+			x = past(*obstacle, w.view, way, t)
 		}
 	}
 	return false
+}
+
+// past returns the x, in a view, at which a piece going one way has just cleared an obstacle.
+func past(obstacle geom.Box, view interior.Turn, way geom.Cm, t *objectType) geom.Cm {
+	if way > 0 {
+		return view.UndoBox(obstacle).Max.X + t.half.X
+	}
+	return view.UndoBox(obstacle).Min.X - t.half.X
 }
 
 func (f *Furnisher) midWall(t *objectType) bool {

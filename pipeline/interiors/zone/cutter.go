@@ -65,10 +65,10 @@ func (c *Cutter) close(start int) geom.Ring {
 	return ring[:len(ring):len(ring)]
 }
 
-// Join removes the wall between two rings, unless they share under a metre of it or would enclose something.
-func (c *Cutter) Join(a, b geom.Ring) (geom.Ring, bool) {
+// Join removes the wall between two rings, unless it is shorter than least or they would enclose something.
+func (c *Cutter) Join(a, b geom.Ring, least geom.Cm) (geom.Ring, bool) {
 	_, length, i, j := contact(a, b)
-	if length < geom.Metre {
+	if length < least {
 		return nil, false
 	}
 	start := len(c.points)

@@ -1,6 +1,8 @@
 package zone
 
 import (
+	"slices"
+
 	"citygen/internal/geom"
 	"citygen/internal/polygon"
 )
@@ -11,23 +13,25 @@ const halfSlit = 3
 // Rings turns polygons into simple rings. Each hole is slit open, which leaves a wall from it to the outside.
 func Rings(polygons []geom.Polygon) (rings []geom.Ring) {
 	for _, p := range polygons {
-		if len(p) == 1 && polygon.Simple(p[0]) {
-			rings = append(rings, p[0])
-			continue
-		}
-		var slits []geom.Polygon
-		for _, hole := range p[1:] {
-			slits = append(slits, geom.Polygon{slit(p, hole).Ring()})
-		}
-		// Shrinking parts a ring where it touches itself.
-		for _, opened := range polygon.Offset(polygon.Difference([]geom.Polygon{p}, slits), -halfSlit) {
-			if len(opened) == 1 && polygon.Simple(opened[0]) {
-				rings = append(rings, opened[0])
+		opened := []geom.Polygon{p}
+		if len(p) > 1 {
+			var slits []geom.Polygon
+			for _, hole := range p[1:] {
+				slits = append(slits, geom.Polygon{slit(p, hole).Ring()})
 			}
+			opened = polygon.Difference(opened, slits)
+		}
+		if slices.ContainsFunc(opened, tangled) { // Shrinking parts a ring where it touches itself.
+			opened = slices.DeleteFunc(polygon.Offset(opened, -halfSlit), tangled)
+		}
+		for _, simple := range opened {
+			rings = append(rings, simple[0])
 		}
 	}
 	return rings
 }
+
+func tangled(p geom.Polygon) bool { return len(p) > 1 || !polygon.Simple(p[0]) }
 
 // slit returns a thin box from the highest corner of a hole up to the next edge of p.
 func slit(p geom.Polygon, hole geom.Ring) geom.Box {

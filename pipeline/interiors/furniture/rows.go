@@ -1,0 +1,75 @@
+package furniture
+
+import (
+	"math"
+
+	"citygen/formats/interior"
+	"citygen/internal/geom"
+	"citygen/pipeline/interiors/zone"
+)
+
+// inRows fills the floor with up to count pieces. People at them face as they would at the
+// room's first piece, or else away from the entry; if none fits so, they face across.
+func (f *Furnisher) inRows(t *objectType, count int, spread bool) {
+	turn, before := f.firstTurn, len(f.pieces)
+	if f.room.Bay != Whole || len(f.room.Doors) == 0 && before == f.first {
+		turn = 0
+	} else if before == f.first {
+		turn = interior.TurnOf(f.room.Doors[0].B.Sub(f.room.Doors[0].A))
+	}
+	pitch := t.half.Add(t.half).Add(geom.Pt(t.gap, max(t.clearance, 1)))
+	// A few pieces stand further apart, so as not to crowd one end.
+	if roomFor := int64(zone.Area(f.room.Outline)) * 8 / 10 / (int64(pitch.X) * int64(pitch.Y)); spread && roomFor > int64(count) {
+		pitch = pitch.Scale(int64(math.Sqrt(float64(roomFor*10000/int64(count)))), 100)
+	}
+	for _, turn := range [...]interior.Turn{turn, turn + 1} {
+		lanes, clear := len(f.lanes), len(f.clear)
+		if f.layRows(t, turn, pitch, before+count); len(f.pieces) > before {
+			return
+		}
+		f.lanes, f.clear = f.lanes[:lanes], f.clear[:clear]
+	}
+	f.inOpen(t)
+}
+
+// layRows places rows on both sides of an aisle through the entry, until the plan has goal pieces.
+func (f *Furnisher) layRows(t *objectType, view interior.Turn, pitch geom.Point, goal int) {
+	const halfAisle, spacious = 55, 11 * geom.Metre // A spacious room keeps its walls free for other pieces.
+	floor, entry := view.UndoBox(f.floor), view.Undo(f.entry)
+	if size := floor.Size(); min(size.X, size.Y) > spacious && !t.walkable {
+		floor = floor.Grown(-wallRoom - halfWay)
+	}
+	// Rows are centred from back to front, and keep a way's width from the walls.
+	margin := max(t.room().Y-t.half.Y, min(t.clearance, geom.Metre))
+	if floor.Size().Y < 2*(t.half.Y+margin) || t.walkable {
+		margin = 0
+	}
+	play := floor.Size().Y - 2*(t.half.Y+margin)
+	if play < 0 {
+		return
+	}
+	f.layAisle(view)
+	for y := floor.Max.Y - margin - t.half.Y - play%pitch.Y/2; y-t.half.Y >= floor.Min.Y; y -= pitch.Y {
+		for _, way := range [...]geom.Cm{1, -1} {
+			x := entry.X + way*(max(halfAisle, min(t.gap/2, geom.Metre))+t.half.X)
+			for ; floor.Min.X <= x-t.half.X && x+t.half.X <= floor.Max.X && len(f.pieces) < goal; x += way * pitch.X {
+				// The row goes on just past whatever is in its way.
+				if _, obstacle := f.put(placed{t, view.Apply(geom.Pt(x, y)), view}); obstacle != nil {
+					x = past(*obstacle, view, way, t) - way*pitch.X
+				}
+			}
+		}
+	}
+}
+
+// layAisle lays a lane up and down from the entry, as far as the floor is free.
+func (f *Furnisher) layAisle(view interior.Turn) {
+	for _, view := range [...]interior.Turn{view, view + 2} {
+		for length := zone.Reach(f.room.Outline, f.entry, view) - geom.Metre; length > 0; length -= geom.Metre {
+			if end := f.entry.Add(view.Apply(geom.Pt(0, length))); f.passable(f.entry, end) {
+				f.lay(f.entry, end)
+				break
+			}
+		}
+	}
+}
