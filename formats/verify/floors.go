@@ -67,21 +67,19 @@ func (f floorAudit) checkFurniture(shafts []interior.Shaft) {
 	}
 }
 
-// innerPoint returns a point a little inside the longest edge of ring.
+// innerPoint returns a point well inside ring, if it is thick enough anywhere.
 func innerPoint(ring geom.Ring) geom.Point {
-	longest := ring.Edge(0)
 	for i := range ring {
-		if e := ring.Edge(i); e.A.Dist2(e.B) > longest.A.Dist2(longest.B) {
-			longest = e
-		}
-	}
-	middle, in := geom.Lerp(longest.A, longest.B, 1, 2), longest.B.Sub(longest.A).Left()
-	for _, depth := range [...]geom.Cm{4 * roundingSlack, 2 * roundingSlack, roundingSlack} {
-		if p := middle.Add(in.WithLen(depth)); ring.Contains(p) {
+		e := ring.Edge(i)
+		if p := e.Bounds().Centre().Add(e.B.Sub(e.A).Left().WithLen(4 * roundingSlack)); deepIn(ring, p) {
 			return p
 		}
 	}
-	return middle
+	return ring.Bounds().Centre()
+}
+
+func deepIn(ring geom.Ring, p geom.Point) bool {
+	return ring.Contains(p) && (geom.Polygon{ring}).Nearest(p).Dist(p) > roundingSlack
 }
 
 // intrudes reports whether an edge of walls passes through ring, by more than rounding explains.
@@ -101,7 +99,7 @@ func intrudes(walls, ring geom.Ring) bool {
 		slices.SortFunc(cuts, func(p, q geom.Point) int { return cmp.Compare(p.Dist2(wall.A), q.Dist2(wall.A)) })
 		for _, s := range cuts.Segments() {
 			for _, p := range [...]geom.Point{s.A, geom.Lerp(s.A, s.B, 1, 2), s.B} {
-				if ring.Contains(p) && (geom.Polygon{ring}).Nearest(p).Dist(p) > roundingSlack {
+				if deepIn(ring, p) {
 					return true
 				}
 			}

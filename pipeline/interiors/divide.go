@@ -66,8 +66,14 @@ func (g *Generator) divide(p part, d *division) {
 			return
 		case ok && (n > 2 || d.units && area > d.area*18/10) && g.carve(p, &front, d):
 			return
-		case !d.units && area > d.area*17/10 && g.enfilade(p, &front, d):
+		case ok && (n > 2 || !d.units && area > d.area*17/10) && g.enfilade(p, &front, d):
 			return
+		case n > 3 && !d.units: // With no way to run a corridor, its rooms lead into one another.
+			if left, right, ok := g.halve(p.ring, d.area/2); ok {
+				g.divide(part{ring: left, parent: p.parent}, d)
+				g.divide(part{ring: right, parent: p.parent}, d)
+				return
+			}
 		}
 	}
 	if d.units {
@@ -119,24 +125,59 @@ func snap(ring geom.Ring, view interior.Turn, x, low, high, reach geom.Cm) geom.
 }
 
 // enfilade cuts p across its length into a room, and floor that is reached through that room.
+// Among units, the room is a short hall.
 func (g *Generator) enfilade(p part, f *frontage, d *division) bool {
-	size, door := f.bounds.Size(), geom.Pt((f.from+f.to)/2, f.y)
-	at, view := f.bounds.Centre(), f.view
-	switch depth := min(max(size.X, size.Y)*6/10, d.side*3/2); {
-	case size.Y > size.X:
-		at.Y, view = f.bounds.Min.Y+depth, view+1
-	case door.X < at.X:
-		at.X = max(f.bounds.Min.X+depth, min(f.to, f.from+doorRoom))
-	default:
-		at.X, view = min(f.bounds.Max.X-depth, max(f.from, f.to-doorRoom)), view+2
+	const inset = 45
+	size, x := f.bounds.Size(), (f.from+f.to)/2
+	depth, thinnest := min(max(size.X, size.Y)*6/10, d.side*3/2), d.narrowest()*3/4
+	if d.units {
+		depth, thinnest = d.corridor, doorRoom
 	}
-	near, far, ok := g.cutter.Cut(p.ring, f.view.Apply(at), view)
-	if !ok || !roomy(near, d.narrowest()*3/4) || !roomy(far, d.narrowest()*3/4) {
-		return false
+	type cut struct {
+		at   geom.Point
+		turn interior.Turn
 	}
-	p.ring = near
-	g.divide(part{ring: far, parent: g.addCell(p, d.occupant, nil, false)}, d)
-	return true
+	ahead := cut{f.point(x, min(depth, zone.Reach(p.ring, f.point(x, inset), f.view)*3/4)), 1}
+	right := cut{f.point(max(min(f.bounds.Min.X, x)+depth, x+doorRoom/2), doorRoom), 0}
+	left := cut{f.point(min(f.bounds.Max.X-depth, x-doorRoom/2), doorRoom), 2}
+	if x > f.bounds.Centre().X {
+		right, left = left, right
+	}
+	cuts := [...]cut{right, ahead, left}
+	if size.Y > size.X {
+		cuts = [...]cut{ahead, right, left}
+	}
+	for _, c := range cuts {
+		near, far, ok := g.cutter.Cut(p.ring, c.at, f.view+c.turn)
+		if !ok || !roomy(near, thinnest) || !roomy(far, d.narrowest()*3/4) || zone.Area(near) > d.area*2 || d.units && zone.Area(near)*3 > d.area {
+			continue
+		}
+		if p.ring = near; d.units {
+			g.divide(part{ring: far, parent: g.addHall(p, none)}, d)
+		} else {
+			g.divide(part{ring: far, parent: g.addCell(p, d.occupant, nil, false)}, d)
+		}
+		return true
+	}
+	return false
+}
+
+// halve cuts ring across its length, near the middle, into parts that keep clear of the stairs and street doors.
+func (g *Generator) halve(ring geom.Ring, least geom.Area) (left, right geom.Ring, ok bool) {
+	bounds, view := ring.Bounds(), interior.Turn(0)
+	if size := bounds.Size(); size.Y > size.X {
+		view = 1
+	}
+	bounds = view.UndoBox(bounds)
+	for _, x := range [...]geom.Cm{5, 4, 6, 3, 7} { // In tenths, as is y.
+		for _, y := range [...]geom.Cm{5, 3, 7, 1, 9} {
+			at := bounds.Min.Add(geom.Pt(bounds.Size().X/10*x, bounds.Size().Y/10*y))
+			if left, right, ok = g.cutter.Cut(ring, view.Apply(at), view); ok && min(zone.Area(left), zone.Area(right)) > least && g.spares(left, right) {
+				return left, right, true
+			}
+		}
+	}
+	return nil, nil, false
 }
 
 // roomy reports whether ring is on average at least so thick.

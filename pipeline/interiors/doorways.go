@@ -54,7 +54,7 @@ func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (b
 		}
 		for _, shift := range [...]geom.Cm{0, 30, -30, 70, -70, 150, -150} {
 			gap := gapIn(wall, length, wall.A.Dist(on)+shift, streetDoorWidth)
-			if d := gap.Bounds().Centre().Dist2(at); d < within && g.standable(ring, gap) && !g.indoors(zone.Step(zone.Reversed(gap))) {
+			if d := gap.Bounds().Centre().Dist2(at); d < within && g.standable(ring, gap) && g.opensOutside(gap) {
 				best, within, ok = gap, d, true
 				break
 			}
@@ -80,9 +80,10 @@ func (g *Generator) passageDoorway(ring geom.Ring) (geom.Segment, bool) {
 	return geom.Segment{}, false
 }
 
-// indoors reports whether p is on the ground floor.
-func (g *Generator) indoors(p geom.Point) bool {
-	return slices.ContainsFunc(g.ground, func(ring geom.Ring) bool { return ring.Contains(p) })
+// opensOutside reports whether there is open air behind a doorway: a step away, and at once, where the tip of a room might be.
+func (g *Generator) opensOutside(gap geom.Segment) bool {
+	step, behind := zone.Step(zone.Reversed(gap)), gap.Bounds().Centre().Add(gap.A.Sub(gap.B).Left().WithLen(interior.HalfWall))
+	return !slices.ContainsFunc(g.ground, func(ring geom.Ring) bool { return ring.Contains(step) || ring.Contains(behind) })
 }
 
 // doorTo finds a doorway in the longest wall between two cells. It keeps to a corner, which leaves walls for furniture.

@@ -2,7 +2,6 @@ package interiors
 
 import (
 	"citygen/formats/catalog"
-	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/zone"
 )
@@ -94,22 +93,13 @@ func (g *Generator) layOpen(p part, occupant int) {
 	}
 }
 
-// addBays halves p until each bay is small enough. No cut comes near the stairs or a door.
+// addBays halves p until each bay is small enough.
 func (g *Generator) addBays(p part, occupant int, programme *programme) {
-	if bounds := p.ring.Bounds(); zone.Area(p.ring) > bayMax {
-		view := interior.Turn(0)
-		if size := bounds.Size(); size.Y > size.X {
-			view = 1
-		}
-		bounds = view.UndoBox(bounds)
-		for _, tenths := range [...]geom.Point{{X: 5, Y: 5}, {X: 4, Y: 2}, {X: 6, Y: 8}, {X: 5, Y: 1}, {X: 5, Y: 9}, {X: 3, Y: 5}, {X: 7, Y: 5}} {
-			at := bounds.Min.Add(geom.Pt(bounds.Size().X/10*tenths.X, bounds.Size().Y/10*tenths.Y))
-			left, right, ok := g.cutter.Cut(p.ring, view.Apply(at), view)
-			if ok && min(zone.Area(left), zone.Area(right)) > bayMax/8 && g.spares(left, right) {
-				g.addBays(part{ring: left, parent: p.parent}, occupant, programme)
-				g.addBays(part{ring: right, parent: p.parent}, occupant, programme)
-				return
-			}
+	if zone.Area(p.ring) > bayMax {
+		if left, right, ok := g.halve(p.ring, bayMax/8); ok {
+			g.addBays(part{ring: left, parent: p.parent}, occupant, programme)
+			g.addBays(part{ring: right, parent: p.parent}, occupant, programme)
+			return
 		}
 	}
 	bay := g.addCell(p, occupant, programme.wishes[0].kind, programme.Layout == catalog.LayoutOpen)

@@ -12,26 +12,58 @@ type Cutter struct{ points []geom.Point }
 // Reset gives up every ring made so far.
 func (c *Cutter) Reset() { c.points = c.points[:0] }
 
-// Cut splits ring by the chord that runs up and down through p, unless p is not inside.
+// Cut splits ring by the chord that runs up and down through p, unless p is not inside. Rather
+// than pass a corner by a gap too narrow to walk through, the chord turns aside and ends there.
 func (c *Cutter) Cut(ring geom.Ring, p geom.Point, view interior.Turn) (left, right geom.Ring, ok bool) {
 	if !Inside(ring, p) {
 		return nil, nil, false
 	}
-	up, i := Ray(ring, p, view)
-	down, j := Ray(ring, p, view+2)
-	if i < 0 || j < 0 || i == j {
+	top, bottom := chordEnd(ring, p, view), chordEnd(ring, p, view+2)
+	if top.edge < 0 || bottom.edge < 0 || top.edge == bottom.edge {
 		return nil, nil, false
 	}
-	top, bottom := p.Add(view.Apply(geom.Pt(0, up))), p.Add(view.Apply(geom.Pt(0, -down)))
-	left, right = c.side(ring, bottom, top, i, j), c.side(ring, top, bottom, j, i)
+	left, right = c.side(ring, bottom, top), c.side(ring, top, bottom)
 	return left, right, len(left) >= 3 && len(right) >= 3
 }
 
-// side returns the ring that runs from a to b, and on along ring from edge i to edge j.
-func (c *Cutter) side(ring geom.Ring, a, b geom.Point, i, j int) geom.Ring {
+// end is where a chord meets a ring, and where it last turned.
+type end struct {
+	elbow, at geom.Point
+	edge      int
+}
+
+func chordEnd(ring geom.Ring, p geom.Point, view interior.Turn) end {
+	const neck = interior.ClearWay + 3*interior.HalfWall
+	reach, edge := Ray(ring, p, view)
+	at := p.Add(view.Apply(geom.Pt(0, reach)))
+	best := end{at, at, edge}
+	if len(ring) <= 4 {
+		return best
+	}
+	for i, corner := range ring {
+		offset := view.Undo(corner.Sub(p))
+		if geom.Abs(offset.X) >= neck || offset.Y <= 0 || offset.Y >= reach || geom.Orient(ring[(i+len(ring)-1)%len(ring)], corner, ring.Edge(i).B) >= 0 {
+			continue
+		}
+		elbow, aside := p.Add(view.Apply(geom.Pt(0, offset.Y))), view+1
+		if offset.X > 0 {
+			aside = view + 3
+		}
+		if Reach(ring, elbow, aside) == geom.Abs(offset.X) {
+			best, reach = end{elbow, corner, i}, offset.Y
+		}
+	}
+	return best
+}
+
+// side returns the ring that runs along a chord, and on along ring back to its start.
+func (c *Cutter) side(ring geom.Ring, from, to end) geom.Ring {
 	start := len(c.points)
-	c.points = append(c.points, a, b)
-	c.walk(ring, i, j)
+	if c.points = append(c.points, from.at); from.elbow != from.at || to.elbow != to.at {
+		c.points = append(c.points, from.elbow, to.elbow)
+	}
+	c.points = append(c.points, to.at)
+	c.walk(ring, to.edge, from.edge)
 	return c.close(start)
 }
 
