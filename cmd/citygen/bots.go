@@ -4,22 +4,28 @@ import (
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"citygen/internal/geom"
+	"citygen/schemas/wire"
 	"citygen/serve/bots"
+	"citygen/serve/room"
 	"citygen/serve/stream"
 )
 
 func init() { commands = append(commands, newBotsCommand) }
 
-const botsMax = 1000
+const (
+	botsMax   = 1000
+	floorsMax = 200
+)
 
 func newBotsCommand() *cobra.Command {
-	opts, view, speed := bots.Options{Clients: 30}, 300, 0
+	opts, view, speed, lod := bots.Options{Clients: 30}, 300, 0, ""
 	cmd := &cobra.Command{
 		Use:     "bots URL",
 		Short:   "Load a server with clients that pan over the city, and report what they get",
@@ -33,6 +39,16 @@ func newBotsCommand() *cobra.Command {
 			if opts.Duration < time.Second {
 				return usagef("--duration is %v; give at least 1s", opts.Duration)
 			}
+			if opts.Stay != 0 && opts.Stay < time.Second {
+				return usagef("--stay is %v; give at least 1s", opts.Stay)
+			}
+			code, known := wire.Lod_value["LOD_"+strings.ToUpper(lod)]
+			if opts.Lod = wire.Lod(code); !known {
+				return usagef("--lod is %q; give street, floor or density", lod)
+			}
+			if cmd.Flags().Changed("speed") && !slices.Contains(room.Speeds, speed) {
+				return usagef("--speed is %d; give one of %v", speed, room.Speeds)
+			}
 			if opts.View = geom.Cm(view) * geom.Metre; cmd.Flags().Changed("speed") {
 				opts.Speed = &speed
 			}
@@ -43,7 +59,10 @@ func newBotsCommand() *cobra.Command {
 	flags.Var(boundedInt{&opts.Clients, 1, botsMax}, "clients", "how many clients join")
 	flags.DurationVar(&opts.Duration, "duration", 20*time.Second, "how long they stay, such as 20s or 10m")
 	flags.Var(boundedInt{&view, 1, int(stream.ViewSideMax / geom.Metre)}, "view", "the side of each view, in `metres`")
-	flags.Var(speedFlag{&speed}, "speed", "the speed that the room must run at (default any)")
+	flags.IntVar(&speed, "speed", 0, fmt.Sprint("the speed that they vote for, one of ", room.Speeds, " (default any)"))
+	flags.DurationVar(&opts.Stay, "stay", 0, "have each leave after about this long, and come back (default never)")
+	flags.StringVar(&lod, "lod", "floor", "the level of detail: street, floor or density")
+	flags.Var(boundedInt{&opts.Floor, -floorsMax, floorsMax}, "floor", "the floor that they look at")
 	flags.StringVar(&opts.Room, "room", "", "the `id` of the room to join (default the first)")
 	return cmd
 }

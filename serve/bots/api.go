@@ -56,18 +56,20 @@ func getJSON[T any](ctx context.Context, address *url.URL) (answer T, err error)
 // openRoom returns a room, or for "" the first, once it has run ahead.
 func (a api) openRoom(ctx context.Context, id string) (room.Status, error) {
 	for {
-		rooms, err := getJSON[[]room.Status](ctx, a.server.JoinPath("api", "rooms"))
+		listed, err := getJSON[[]room.Status](ctx, a.server.JoinPath("api", "rooms"))
 		if err != nil {
 			return room.Status{}, err
 		}
-		i := slices.IndexFunc(rooms, func(r room.Status) bool { return id == "" || r.ID == id })
+		i := slices.IndexFunc(listed, func(r room.Status) bool { return id == "" || r.ID == id })
 		switch {
-		case len(rooms) == 0:
+		case len(listed) == 0:
 			return room.Status{}, fmt.Errorf("%s has no rooms; name a city after 'citygen serve'", a.server)
 		case i < 0:
-			return room.Status{}, fmt.Errorf("%s has no room %q; its first is %q", a.server, id, rooms[0].ID)
-		case rooms[i].State != room.Preparing:
-			return rooms[i], nil
+			return room.Status{}, fmt.Errorf("%s has no room %q; its first is %q", a.server, id, listed[0].ID)
+		case listed[i].State == room.Unavailable:
+			return room.Status{}, fmt.Errorf("room %q is unavailable: %q", listed[i].ID, listed[i].Problem)
+		case listed[i].State != room.Preparing:
+			return listed[i], nil
 		}
 		time.Sleep(pollPeriod)
 	}

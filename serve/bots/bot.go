@@ -4,20 +4,27 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"time"
 
-	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
 	"citygen/serve/room"
 )
 
-const peakWindow = 10 * time.Second
-
-// bot is one client's tally.
+// bot is one client, and its tally.
 type bot struct {
+	options           *Options
+	nickname, session string
+	camera            *Camera
+	began, proposed   time.Time
+	voted             uint32 // The id of the last vote that it answered.
+	settled           uint32 // The first tick at which the room ran at its speed.
+
 	failure error
 	cutOff  bool
+	joins   int
 
 	played, firstFrame time.Duration
 	bytes              int64
@@ -35,49 +42,79 @@ func (t *tally) add(other tally, weight float64) {
 	t.visible, t.moving, t.partial = t.visible+other.visible*weight, t.moving+other.moving*weight, t.partial+other.partial*weight
 }
 
-func (b *bot) play(ctx context.Context, number int, opts Options, places []geom.Point) {
-	began := time.Now()
-	c, err := client.Join(ctx, opts.Server, opts.Room, fmt.Sprintf("bot %d", number+1))
-	if err != nil {
-		b.failure = fmt.Errorf("joining: %w", err)
-		return
+// play ends with ctx, or at the first thing that goes wrong.
+func (b *bot) play(ctx context.Context) {
+	b.began = time.Now()
+	for ctx.Err() == nil && b.failure == nil {
+		b.visit(ctx)
+		select {
+		case <-ctx.Done():
+		case <-time.After(max(b.options.Stay/10, room.TickPeriod)):
+		}
 	}
-	defer c.Close()
-	err = b.watch(ctx, c, NewCamera(number, places, opts.View), began)
-	b.played, b.bytes = time.Since(began), c.Received
-	if errors.Is(err, context.DeadlineExceeded) && b.frames == 0 {
+	if b.failure == nil && b.frames == 0 {
 		b.failure = errors.New("no frame came before the time was over")
-	} else if ctx.Err() == nil {
-		refusal, refused := errors.AsType[*wire.Error](err)
-		b.failure, b.cutOff = err, errors.Is(err, client.ErrDisconnected) || refused && refusal.Code != wire.ErrorCode_ERROR_CODE_BAD_VIEW
 	}
 }
 
-func (b *bot) watch(ctx context.Context, c *client.Client, camera *Camera, began time.Time) error {
-	if err := c.Look(camera.View()); err != nil {
+func (b *bot) visit(ctx context.Context) {
+	opts := b.options
+	c, err := client.Resume(ctx, opts.Server, opts.Room, b.nickname, b.session)
+	if err != nil {
+		if refusal, _ := errors.AsType[*wire.Error](err); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY && ctx.Err() == nil {
+			b.failure = fmt.Errorf("joining: %w", err)
+		}
+		return
+	}
+	b.joins, b.session, b.voted = b.joins+1, c.Welcome.Session, 0
+	joined, stay := time.Now(), time.Duration(math.MaxInt64)
+	if opts.Stay > 0 {
+		stay = opts.Stay/2 + rand.N(opts.Stay)
+	}
+	err = b.watch(ctx, c, stay)
+	b.played, b.bytes = b.played+time.Since(joined), b.bytes+c.Received
+	if err != nil && ctx.Err() == nil {
+		refusal, _ := errors.AsType[*wire.Error](err)
+		b.failure, b.cutOff = err, errors.Is(err, client.ErrDisconnected) || refusal.GetFatal()
+	}
+	if err == nil && rand.N(2) == 0 {
+		c.Drop()
+	} else {
+		c.Close()
+	}
+}
+
+// watch returns nil once it has stayed.
+func (b *bot) watch(ctx context.Context, c *client.Client, stay time.Duration) error {
+	look := func() error {
+		return c.Subscribe(&wire.Subscribe{Rect: wire.RectOf(b.camera.View()), Lod: b.options.Lod, Floor: int32(b.options.Floor)})
+	}
+	if err := look(); err != nil {
 		return err
 	}
-	for last := time.Since(began); ; {
+	joined := time.Since(b.began)
+	for last := joined; last-joined < stay; {
 		wait, cancel := context.WithTimeout(ctx, room.TickPeriod) // A quiet view gets few frames, and must still pan.
 		err := c.NextFrame(wait)
 		cancel()
-		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded)) {
+		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) && !lostARace(err)) {
 			return err
 		}
-		now := time.Since(began)
+		now := time.Since(b.began)
 		if b.frames > 0 {
 			b.seconds.add(b.last, (now - last).Seconds())
 			b.watched += (now - last).Seconds()
 		}
 		if err == nil {
 			b.count(&c.Scene, now)
-			b.window.add(now, c.Received)
+			b.window.add(now, b.bytes+c.Received)
 		}
-		if camera.Pan(now - last) {
-			_ = c.Look(camera.View()) // If the server has gone, the next frame tells why.
+		if b.vote(c); b.camera.Pan(now - last) {
+			_ = look() // If the server has gone, the next frame tells why.
 		}
 		last = now
 	}
+	return nil
 }
 
 func (b *bot) count(scene *client.Scene, now time.Duration) {
@@ -93,23 +130,4 @@ func (b *bot) count(scene *client.Scene, now time.Duration) {
 			b.last.moving++
 		}
 	}
-}
-
-// window finds the most bytes received in any peakWindow.
-type window struct {
-	readings []reading
-	before   int64 // The total before the first of them.
-	peak     int64
-}
-
-type reading struct {
-	at    time.Duration
-	total int64
-}
-
-func (w *window) add(at time.Duration, total int64) {
-	for w.readings = append(w.readings, reading{at, total}); at-w.readings[0].at >= peakWindow; w.readings = w.readings[1:] {
-		w.before = w.readings[0].total
-	}
-	w.peak = max(w.peak, total-w.before)
 }

@@ -2,7 +2,9 @@
 package bots
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"citygen/internal/geom"
+	"citygen/schemas/wire"
 	"citygen/serve/client"
 	"citygen/serve/room"
 )
@@ -22,13 +25,18 @@ type Options struct {
 	Clients  int
 	Duration time.Duration
 	View     geom.Cm // The side of each view.
-	Speed    *int    // If set, the speed that the room has to run at.
+	Lod      wire.Lod
+	Floor    int
+	Speed    *int // If set, the speed that they propose and vote for. Otherwise they agree to anything.
+	// Stay, if set, is about how long each stays at a time. It then leaves or is dropped, and comes back.
+	Stay time.Duration
 }
 
 // Report is what the bots saw. A kilobyte is 1,000 bytes, WebSocket headers included.
 type Report struct {
 	Room        string   `json:"room"`
 	Clients     int      `json:"clients"`
+	Joins       int      `json:"joins"`
 	Errors      int      `json:"errors"`      // Refusals, failures to connect and frames that made no sense.
 	Disconnects int      `json:"disconnects"` // Clients that had joined, and were cut off.
 	Problems    []string `json:"problems"`    // What those were, each once.
@@ -53,14 +61,7 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if opts.Speed != nil && *opts.Speed != status.Speed {
-		return nil, fmt.Errorf("room %s runs at speed %d and takes no votes; start the server with --speed %d", status.ID, status.Speed, *opts.Speed)
-	}
 	places, err := server.places(ctx, status.CityDigest)
-	if err != nil {
-		return nil, err
-	}
-	before, err := server.room(ctx, status.ID, status.Tick)
 	if err != nil {
 		return nil, err
 	}
@@ -68,10 +69,11 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	playing, stop := context.WithTimeout(ctx, opts.Duration)
 	defer stop()
 	opts.Room = status.ID
-	bots := make([]bot, opts.Clients)
+	bots, tag := make([]bot, opts.Clients), rand.Text()[:4] // The tag keeps the nicknames of two runs apart.
 	var running sync.WaitGroup
 	for i := range bots {
-		running.Go(func() { bots[i].play(playing, i, opts, places) })
+		bots[i] = bot{options: &opts, nickname: fmt.Sprintf("bot %d %s", i+1, tag), camera: NewCamera(i, places, opts.View), settled: unsettled}
+		running.Go(func() { bots[i].play(playing) })
 	}
 	running.Wait()
 	if ctx.Err() != nil {
@@ -79,12 +81,19 @@ func Run(ctx context.Context, opts Options) (*Report, error) {
 	}
 
 	report := summarise(status.ID, bots)
-	after, err := server.room(ctx, status.ID, before.Tick)
+	settled := slices.MinFunc(bots, func(a, b bot) int { return cmp.Compare(a.settled, b.settled) }).settled
+	if settled == unsettled && opts.Speed != nil && report.Joins > 0 {
+		settled = status.Tick
+		report.fail(fmt.Errorf("the vote for speed %d did not pass", *opts.Speed))
+	}
+	after, err := server.room(ctx, status.ID, settled)
 	if report.Performance = after.Performance; err != nil {
-		report.Errors, report.Problems = report.Errors+1, append(report.Problems, err.Error())
+		report.fail(err)
 	}
 	return report, nil
 }
+
+func (r *Report) fail(err error) { r.Errors, r.Problems = r.Errors+1, append(r.Problems, err.Error()) }
 
 func summarise(roomID string, bots []bot) *Report {
 	r := &Report{Room: roomID, Clients: len(bots), Problems: []string{}}
@@ -104,7 +113,7 @@ func summarise(roomID string, bots []bot) *Report {
 		r.KBPerSMean, r.KBPerSMax = r.KBPerSMean+rate/float64(len(bots)), max(r.KBPerSMax, rate)
 		r.KBPerSPeak = max(r.KBPerSPeak, float64(b.window.peak)/1000/peakWindow.Seconds())
 		r.FirstFrameMsMax = max(r.FirstFrameMsMax, float64(b.firstFrame.Microseconds())/1000)
-		r.Frames += b.frames
+		r.Frames, r.Joins = r.Frames+b.frames, r.Joins+b.joins
 		bytes, watched = bytes+float64(b.bytes), watched+b.watched
 		seconds.add(b.seconds, 1)
 	}

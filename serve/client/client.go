@@ -11,7 +11,6 @@ import (
 	"github.com/lxzan/gws"
 	"google.golang.org/protobuf/proto"
 
-	"citygen/internal/geom"
 	"citygen/schemas/wire"
 )
 
@@ -24,6 +23,10 @@ var ErrDisconnected = errors.New("disconnected")
 type Client struct {
 	Welcome *wire.Welcome
 	Scene   Scene
+	// The latest of each.
+	Clock   *wire.Clock
+	Players *wire.Players
+	Vote    *wire.VoteState
 	// Received counts the bytes of messages, with their WebSocket headers.
 	Received int64
 
@@ -81,11 +84,16 @@ func Dial(server *url.URL) (*Client, error) {
 
 // Join connects to a server and takes a seat in a room; "" is the first. A refusal is a *wire.Error.
 func Join(ctx context.Context, server *url.URL, room, nickname string) (*Client, error) {
+	return Resume(ctx, server, room, nickname, "")
+}
+
+// Resume joins with the session of an earlier Welcome.
+func Resume(ctx context.Context, server *url.URL, room, nickname, session string) (*Client, error) {
 	c, err := Dial(server)
 	if err != nil {
 		return nil, err
 	}
-	err = c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Join{Join: &wire.Join{Room: room, Nickname: nickname, ClientVersion: wire.Version}}})
+	err = c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Join{Join: &wire.Join{Room: room, Nickname: nickname, ClientVersion: wire.Version, Session: session}}})
 	for err == nil && c.Welcome == nil {
 		_, err = c.Receive(ctx)
 	}
@@ -99,9 +107,14 @@ func Join(ctx context.Context, server *url.URL, room, nickname string) (*Client,
 // Close leaves.
 func (c *Client) Close() {
 	const normalClosure = 1000
-	c.hangUp()
 	_ = c.socket.NetConn().SetWriteDeadline(time.Now().Add(time.Second))
 	_ = c.socket.WriteClose(normalClosure, nil)
+	c.Drop()
+}
+
+// Drop ends the connection without a goodbye, as a failing network would.
+func (c *Client) Drop() {
+	c.hangUp()
 	_ = c.socket.NetConn().Close()
 }
 
@@ -116,16 +129,6 @@ func (c *Client) Send(message *wire.ClientMessage) error {
 		return fmt.Errorf("%w: %w", ErrDisconnected, err)
 	}
 	return nil
-}
-
-// Look subscribes to a view of the streets.
-func (c *Client) Look(view geom.Box) error {
-	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Subscribe{Subscribe: &wire.Subscribe{Rect: wire.RectOf(view)}}})
-}
-
-// Ack acknowledges the frames received so far.
-func (c *Client) Ack() error {
-	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Ack{Ack: &wire.Ack{Tick: c.Scene.Tick}}})
 }
 
 // Receive waits for a message, and applies it to the scene. An Error is returned as the error.
@@ -145,24 +148,43 @@ func (c *Client) Receive(ctx context.Context) (*wire.ServerMessage, error) {
 	if err := proto.Unmarshal(received.Bytes(), message); err != nil {
 		return nil, err
 	}
-	if refusal := message.GetError(); refusal != nil {
-		return nil, refusal
-	}
-	if welcome := message.GetWelcome(); welcome != nil {
-		c.Welcome = welcome
+	switch body := message.Body.(type) {
+	case *wire.ServerMessage_Error:
+		return nil, body.Error
+	case *wire.ServerMessage_Welcome:
+		c.Welcome, c.Clock, c.Players, c.Vote = body.Welcome, body.Welcome.Clock, body.Welcome.Players, body.Welcome.VoteState
+	case *wire.ServerMessage_Clock:
+		c.Clock = body.Clock
+	case *wire.ServerMessage_Players:
+		c.Players = body.Players
+	case *wire.ServerMessage_VoteState:
+		c.Vote = body.VoteState
 	}
 	return message, c.Scene.Apply(message)
 }
 
-// NextFrame receives until the scene has moved on, and acknowledges that.
-func (c *Client) NextFrame(ctx context.Context) error {
-	for tick := c.Scene.Tick; c.Scene.Tick == tick; {
-		if _, err := c.Receive(ctx); err != nil {
-			return err
+// Await receives, acknowledging each frame, until a message is the one wanted.
+func (c *Client) Await(ctx context.Context, wanted func(*wire.ServerMessage) bool) (*wire.ServerMessage, error) {
+	for {
+		tick := c.Scene.Tick
+		message, err := c.Receive(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if c.Scene.Tick != tick {
+			_ = c.Ack() // If the server has gone, its reason is still to be received.
+		}
+		if wanted(message) {
+			return message, nil
 		}
 	}
-	_ = c.Ack() // If the server has gone, its reason is still to be received.
-	return nil
+}
+
+// NextFrame receives until the scene has moved on, and acknowledges that.
+func (c *Client) NextFrame(ctx context.Context) error {
+	tick := c.Scene.Tick
+	_, err := c.Await(ctx, func(*wire.ServerMessage) bool { return c.Scene.Tick != tick })
+	return err
 }
 
 func framedSize(payload int) int64 {
