@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"runtime"
 	"slices"
 
 	"citygen/internal/parallel"
@@ -73,16 +74,37 @@ func (w *World) plan() {
 	parallel.For(w.workers, (len(b.events)+turnsPerPiece-1)/turnsPerPiece, func(_, piece int) {
 		first := piece * turnsPerPiece
 		turns := b.turns[first:min(first+turnsPerPiece, len(b.turns))]
-		for i := range turns { // Fetching rows in a loop of its own lets their cache misses overlap.
+		for i := range turns {
 			e := b.events[first+i]
 			turns[i] = turn{e, *w.lives.At(int(e.who()))}
 		}
+		runtime.KeepAlive(w.warm(turns))
 		for i := range turns {
 			if t := &turns[i]; b.due(t.event, &t.next) {
 				w.planNext(t.event.who(), &t.next)
 			}
 		}
 	})
+}
+
+// warm reads what planning will, in short loops whose cache misses overlap. Waiting for them
+// one at a time is otherwise most of a turn's cost. The sum only keeps the reads from being dropped.
+func (w *World) warm(turns []turn) (sum uint32) {
+	const slotsALine = 8
+	t := w.town
+	for i := range turns {
+		l := &turns[i].next
+		sum += uint32(w.people.At(int(turns[i].event.who())).speed) + t.layouts[l.toUnit].Node + t.layouts[l.fromUnit].Node
+	}
+	for i := range turns {
+		l := &turns[i].next
+		if unit := &t.layouts[l.toUnit]; l.phase == Staying || l.phase == Travelling {
+			first, last := unit.FirstSlot, unit.FirstSlot+unit.Slots-1
+			sum += uint32(t.slots[first].Kind+t.slots[min(first+slotsALine, last)].Kind+t.slots[last].Kind) + uint32(*w.occupancy.At(int(first / 64)))
+			sum += w.nearby.zoneOf[l.toUnit] + uint32(t.units.At[l.toUnit].X)
+		}
+	}
+	return sum
 }
 
 // act lets the turns that are due by a time take effect, in order.

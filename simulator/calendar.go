@@ -33,7 +33,7 @@ func (e event) who() ResidentID { return ResidentID(e) }
 // calendar is a wheel of windows, each a list of chunks from one pool, so that its memory stays
 // flat. It is derived from the residents' legs, and is not saved.
 type calendar struct {
-	latest [wheelWindows]chunkID
+	latest [wheelWindows]tail
 	pages  []*[pageChunks]chunk
 	used   chunkID // The highest ever handed out.
 	free   chunkID
@@ -41,9 +41,15 @@ type calendar struct {
 
 type chunkID uint32 // 0 is none.
 
+// tail is a window's newest chunk; the earlier ones are full. With the count here, adding an event
+// only writes to the chunk, and need not wait for it to be fetched.
+type tail struct {
+	chunk chunkID
+	count uint32
+}
+
 type chunk struct {
 	earlier chunkID
-	count   uint32
 	events  [chunkEvents]event
 }
 
@@ -52,12 +58,11 @@ func (c *calendar) chunk(id chunkID) *chunk { return &c.pages[id/pageChunks][id%
 // add files an event that is within the horizon.
 func (c *calendar) add(at Time, who ResidentID) {
 	latest := &c.latest[at/Window%wheelWindows]
-	if *latest == 0 || c.chunk(*latest).count == chunkEvents {
-		*latest = c.newChunk(*latest)
+	if latest.chunk == 0 || latest.count == chunkEvents {
+		*latest = tail{chunk: c.newChunk(latest.chunk)}
 	}
-	into := c.chunk(*latest)
-	into.events[into.count] = newEvent(at, who)
-	into.count++
+	c.chunk(latest.chunk).events[latest.count] = newEvent(at, who)
+	latest.count++
 }
 
 func (c *calendar) newChunk(earlier chunkID) chunkID {
@@ -70,8 +75,7 @@ func (c *calendar) newChunk(earlier chunkID) chunkID {
 			c.pages = append(c.pages, new([pageChunks]chunk))
 		}
 	}
-	fresh := c.chunk(id)
-	fresh.earlier, fresh.count = earlier, 0
+	c.chunk(id).earlier = earlier
 	return id
 }
 
@@ -80,11 +84,11 @@ func (c *calendar) newChunk(earlier chunkID) chunkID {
 func (c *calendar) take(dst []event, start Time) []event {
 	latest := &c.latest[start/Window%wheelWindows]
 	dst = dst[:0]
-	for *latest != 0 {
-		id := *latest
+	for latest.chunk != 0 {
+		id := latest.chunk
 		taken := c.chunk(id)
-		dst = append(dst, taken.events[:taken.count]...)
-		*latest, taken.earlier, c.free = taken.earlier, c.free, id
+		dst = append(dst, taken.events[:latest.count]...)
+		*latest, taken.earlier, c.free = tail{taken.earlier, chunkEvents}, c.free, id
 	}
 	slices.Sort(dst)
 	return slices.Compact(dst)
