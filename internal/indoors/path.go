@@ -60,7 +60,7 @@ func (f *Finder) within(dst []Waypoint, from, to End) ([]Waypoint, error) {
 	}
 	w := f.setOut(dst, &start, from.Beside)
 	if from == to {
-		return w.finish(dst)
+		return w.path[:len(dst)+1], nil
 	}
 	w.changeFloor(goal.floor)
 	w.crossFloor(int(goal.slot.Room), goal.slot.Approach(&goal.room))

@@ -46,7 +46,7 @@ func (d *Directory) Put(tile geom.Tile, l *Listing) {
 		written, err := d.Scratch.WriteAt(column, d.size)
 		d.size, d.err = d.size+int64(written), cmp.Or(d.err, err)
 	}
-	*l = Listing{l.units[:0], l.counts[:0], city.SlotRows{Layout: l.slots.Layout[:0], Source: l.slots.Source[:0]}}
+	*l = Listing{l.units[:0], l.counts[:0], city.SlotRows{Layout: l.slots.Layout[:0], Source: l.slots.Source[:0]}, l.starts}
 }
 
 // columnsFrom returns the memory of the rows from first on.

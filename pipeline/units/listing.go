@@ -3,7 +3,6 @@
 package units
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -38,18 +37,38 @@ type Listing struct {
 	units  []Unit
 	counts []uint32 // Of slots, by unit.
 	slots  city.SlotRows
+	starts []int // Scratch, by kind.
 }
 
-// Add lists a unit with its slots, which it reorders and does not keep. A unit with no slots is
+// Add lists a unit with its slots, in order of kind and then as given. A unit with no slots is
 // left out, and one with more than city.UnitSlotsMax gets several rows.
 func (l *Listing) Add(unit Unit, slots []Slot) {
 	for row := range slices.Chunk(slots, city.UnitSlotsMax) {
-		slices.SortStableFunc(row, func(a, b Slot) int { return cmp.Compare(a.Kind, b.Kind) })
 		l.units, l.counts = append(l.units, unit), append(l.counts, uint32(len(row)))
+		l.findStarts(row)
+		end := len(l.slots.Layout) + len(row)
+		l.slots.Layout, l.slots.Source = slices.Grow(l.slots.Layout, len(row))[:end], slices.Grow(l.slots.Source, len(row))[:end]
 		for _, s := range row {
-			l.slots.Layout = append(l.slots.Layout, city.SlotLayout{Kind: s.Kind, Room: s.Room, ToRoomDoor: decimetres(s.ToRoomDoor), ToUnitDoor: decimetres(s.ToUnitDoor)})
-			l.slots.Source = append(l.slots.Source, s.Source)
+			at := l.starts[s.Kind]
+			l.starts[s.Kind]++
+			l.slots.Layout[at] = city.SlotLayout{Kind: s.Kind, Room: s.Room, ToRoomDoor: decimetres(s.ToRoomDoor), ToUnitDoor: decimetres(s.ToUnitDoor)}
+			l.slots.Source[at] = s.Source
 		}
+	}
+}
+
+// findStarts works out where each kind of the slots will start, once they are appended in order of kind.
+func (l *Listing) findStarts(slots []Slot) {
+	clear(l.starts)
+	for _, s := range slots {
+		for int(s.Kind) >= len(l.starts) {
+			l.starts = append(l.starts, 0)
+		}
+		l.starts[s.Kind]++
+	}
+	next := len(l.slots.Layout)
+	for kind, count := range l.starts {
+		l.starts[kind], next = next, next+count
 	}
 }
 

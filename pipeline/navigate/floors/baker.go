@@ -71,7 +71,7 @@ func NewBaker(cat *catalog.Catalog, rep *report.Report) *Baker {
 }
 
 // Add bakes the tile's next building with any plans, in order of id. It may remove furniture from the
-// interior, and unmark a home that is then left with no bed.
+// interior, and unmark a home that is then left with nowhere to sleep, cook or wash.
 func (b *Baker) Add(building *buildings.Building, doors *access.Access, neighbours []geom.Polygon, in *interior.Interior) {
 	b.building, b.access, b.neighbours, b.in = building, doors, neighbours, in
 	b.rooms, b.slots, b.packed = b.rooms[:0], b.slots[:0], len(b.meshes.Rooms.Values)
@@ -80,7 +80,7 @@ func (b *Baker) Add(building *buildings.Building, doors *access.Access, neighbou
 		b.bakePlan(i)
 	}
 	b.endRow()
-	b.unmarkBedlessHomes()
+	b.unmarkUnfitHomes()
 	if doors.Reachable {
 		b.listUnits()
 	}
@@ -98,15 +98,18 @@ func (b *Baker) endRow() {
 	m.Rooms.EndRow()
 }
 
-func (b *Baker) unmarkBedlessHomes() {
-	b.hasBed = append(b.hasBed[:0], make([]bool, len(b.in.Units))...)
-	for i := range b.slots {
-		if s := &b.slots[i]; s.kind == catalog.SleepSlot && s.unit != interior.Common {
-			b.hasBed[s.unit] = true
+// homeNeeds are the kinds of slot that every home has.
+var homeNeeds = [...]catalog.SlotKind{catalog.SleepSlot, catalog.Slot{Kind: "cook"}.Code(), catalog.Slot{Kind: "wash"}.Code()}
+
+func (b *Baker) unmarkUnfitHomes() {
+	b.needsMet = filled(b.needsMet, len(b.in.Units), 0)
+	for _, s := range b.slots {
+		if need := slices.Index(homeNeeds[:], s.kind); need != none && s.unit != interior.Common {
+			b.needsMet[s.unit] |= 1 << need
 		}
 	}
-	for i, hasBed := range b.hasBed {
-		b.in.Units[i].Home = b.in.Units[i].Home && hasBed
+	for i, met := range b.needsMet {
+		b.in.Units[i].Home = b.in.Units[i].Home && met == 1<<len(homeNeeds)-1
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/hours"
 	"citygen/pipeline/buildings"
+	"citygen/pipeline/interiors"
 	"citygen/pipeline/navigate/floors"
 	"citygen/pipeline/streets/access"
 	"citygen/pipeline/units"
@@ -27,7 +28,7 @@ const bed, crate = 0, 1
 func testCatalog() *catalog.Catalog {
 	cat := *pack.Core()
 	cat.Objects = catalog.Registry[catalog.ObjectType]{
-		"bed":   {WidthCM: 100, DepthCM: 100, Slots: []catalog.Slot{{Kind: "sleep", ApproachYCM: -100}}},
+		"bed":   {WidthCM: 100, DepthCM: 100, Slots: []catalog.Slot{{Kind: "sleep", ApproachYCM: -100}, {Kind: "cook", ApproachYCM: -100}, {Kind: "wash", ApproachYCM: -100}}},
 		"crate": {WidthCM: 180, DepthCM: 50},
 	}
 	cat.Climbing = catalog.Climbing{FlightCM: 1000, LiftWaitCM: 2000, LiftFloorCM: 100, LiftFromFloor: 3}
@@ -176,4 +177,22 @@ func TestHoursComeFromTheTenantThenTheBuildingThenTheUse(t *testing.T) {
 			t.Errorf("%+v: got other hours", c)
 		}
 	}
+}
+
+// BenchmarkFloor bakes the meshes, distances and units of one furnished floor of 420 m².
+func BenchmarkFloor(b *testing.B) {
+	cat, footprint := pack.Core(), geom.Polygon{box(-1400, 0, 1400, 1500).Ring()}
+	in, _ := interiors.NewGenerator(interiors.NewRules(cat), 1).Generate(&interiors.Building{
+		ID: 1, Use: "apartments", Footprint: footprint, Levels: 1, Doors: []interiors.StreetDoor{{Tenant: access.NoTenant}},
+	})
+	building, doors := &buildings.Building{ID: 1, Use: "apartments"}, &access.Access{Reachable: true, Doors: []access.Door{{Out: geom.Pt(0, -100)}}}
+	var baker *floors.Baker
+	for i := 0; b.Loop(); i++ {
+		if i%200 == 0 { // As many as a tile holds.
+			baker = floors.NewBaker(cat, new(report.Report))
+		}
+		baker.Add(building, doors, nil, in)
+	}
+	b.ReportMetric(float64(len(in.Plans[0].Rooms)), "rooms")
+	b.ReportMetric(float64(len(in.Plans[0].Furniture)), "pieces")
 }

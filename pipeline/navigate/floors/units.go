@@ -19,8 +19,8 @@ type slot struct {
 }
 
 type unitScratch struct {
-	hasBed []bool // By unit.
-	row    []units.Slot
+	needsMet []uint8 // By unit: a bit for each of homeNeeds.
+	row      []units.Slot
 }
 
 // compareUnits orders slots by the unit that lists them. A unit with several street doors is
