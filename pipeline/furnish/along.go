@@ -67,7 +67,7 @@ func (p *plot) beside(r *rule, k *kind, from, away geom.Point, start geom.Cm, lo
 func (p *plot) along(r *rule, c *course, start geom.Cm, eitherSide bool) {
 	const slidesMax, slidesPerGap = 5, 10
 	lots := seeded.New(p.Seed, keyOf(c.points[0]), r.purpose)
-	if !c.bounds.Touches(p.box) || !wins(&lots, r.Percent) {
+	if !c.bounds.Touches(p.box) || !p.mayHaveGround(r, c.bounds.Grown(start+margin/3)) || !wins(&lots, r.Percent) {
 		return
 	}
 	count, slides := (c.length()+r.gap-1)/r.gap, slidesMax
@@ -79,7 +79,7 @@ func (p *plot) along(r *rule, c *course, start geom.Cm, eitherSide bool) {
 		if r.GapCM == 0 {
 			station = (c.length()-count*r.gap+r.gap)/2 + i*r.gap
 		}
-		if at, _, _ := c.at(station); geom.TileOf(at) != p.tile {
+		if at, _, _ := c.at(station); geom.TileOf(at) != p.tile || p.crowded(r, at, r.apart-slidesMax/2*r.gap/slidesPerGap) {
 			continue
 		}
 		k := r.draw(&own)

@@ -16,7 +16,17 @@ func largeEnough(r *rule, shape geom.Polygon) bool {
 }
 
 func (p *plot) covering(r *rule, a area) bool {
-	return r.standsOn[p.coverOf[a.Kind]] && largeEnough(r, a.shape)
+	return r.standsOn[a.cover] && largeEnough(r, a.shape)
+}
+
+// mayHaveGround reports whether a box may hold ground that a rule can use.
+func (p *plot) mayHaveGround(r *rule, box geom.Box) bool {
+	for i := 0; i < len(p.areas) && !r.standsOn[bare]; i++ {
+		if a := &p.areas[i]; r.standsOn[a.cover] && a.bounds.Touches(box) {
+			return true
+		}
+	}
+	return r.standsOn[bare]
 }
 
 // scatter tries one random spot in each cell of a lattice that is the same for the whole city.
@@ -25,7 +35,7 @@ func (p *plot) scatter(r *rule) {
 		if !p.covering(r, a) {
 			continue
 		}
-		box := a.shape.Bounds().Intersection(p.box)
+		box := a.bounds.Intersection(p.box)
 		for y := geom.FloorDiv(box.Min.Y, r.gap) * r.gap; y < box.Max.Y; y += r.gap {
 			for x := geom.FloorDiv(box.Min.X, r.gap) * r.gap; x < box.Max.X; x += r.gap {
 				lots := seeded.New(p.Seed, keyOf(geom.Pt(x, y)), r.purpose)
@@ -44,11 +54,11 @@ func (p *plot) inRows(r *rule) {
 		if !p.covering(r, a) {
 			continue
 		}
-		middle, lots := a.shape.Bounds().Centre(), seeded.New(p.Seed, a.Ref.Key(), r.purpose)
+		middle, lots := a.bounds.Centre(), seeded.New(p.Seed, a.Ref.Key(), r.purpose)
 		if r.Count > 0 && geom.TileOf(middle) != p.tile || !wins(&lots, r.Percent) {
 			continue
 		}
-		spots := rowSpots(r, p.rowFrame(a.shape), p.box.Intersection(a.shape.Bounds()))
+		spots := rowSpots(r, p.rowFrame(a.shape), p.box.Intersection(a.bounds))
 		if r.Count > 0 {
 			slices.SortStableFunc(spots, func(a, b footing) int { return cmp.Compare(a.frame.Origin.Dist2(middle), b.frame.Origin.Dist2(middle)) })
 		}

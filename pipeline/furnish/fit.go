@@ -1,11 +1,8 @@
 package furnish
 
 import (
-	"slices"
-
 	"citygen/formats/catalog"
 	"citygen/formats/city"
-	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 )
@@ -17,67 +14,14 @@ const (
 	objectsPerTileMax = 1 << 15
 )
 
-// footing is an object's place on the ground.
-type footing struct {
-	*kind
-	frame interior.Frame
-	front city.Heading
-}
-
-func footingOf(k *kind, at geom.Point, front city.Heading) footing {
-	return footing{k, city.ObjectFrame(at, front), front}
-}
-
-// corners returns those of a box of the object's frame, in the city.
-func (f *footing) corners(b geom.Box) [4]geom.Point {
-	return [...]geom.Point{f.frame.ToCity(b.Min), f.frame.ToCity(geom.Pt(b.Max.X, b.Min.Y)), f.frame.ToCity(b.Max), f.frame.ToCity(geom.Pt(b.Min.X, b.Max.Y))}
-}
-
-func (f *footing) bounds(b geom.Box) geom.Box {
-	corners := f.corners(b)
-	return geom.BoundsOf(corners[:]).Grown(rounding)
-}
-
-// gap returns how far a segment in the city is from a box of the object's frame, or else limit if that is less.
-func (f *footing) gap(b geom.Box, s geom.Segment, limit geom.Cm) geom.Cm {
-	s = geom.Segment{A: f.frame.FromCity(s.A), B: f.frame.FromCity(s.B)}
-	if !b.Grown(limit + rounding).Touches(s.Bounds()) {
-		return limit
-	}
-	return min(b.Gap(s)-rounding, limit)
-}
-
-// overlaps reports whether a box of one object's frame meets a box of another's.
-func (f *footing) overlaps(own geom.Box, other *footing, theirs geom.Box) bool {
-	return f.shades(own, other, theirs) && other.shades(theirs, f, own)
-}
-
-// shades reports whether the boxes overlap along both axes of f.
-func (f *footing) shades(own geom.Box, other *footing, theirs geom.Box) bool {
-	seen := geom.NoBox()
-	for _, c := range other.corners(theirs) {
-		seen = seen.With(f.frame.FromCity(c))
-	}
-	return own.Grown(rounding).Touches(seen)
-}
-
 // welcomes reports whether the surroundings of a spot meet a rule's conditions.
 func (p *plot) welcomes(r *rule, at geom.Point) bool {
-	return geom.TileOf(at) == p.tile && !p.crowded(r, at) && (r.BuiltM == 0 || p.builtUp(at, metres(r.BuiltM))) && (r.WalkM == 0 || p.walked(r, at))
+	return geom.TileOf(at) == p.tile && !p.crowded(r, at, r.apart) && (r.BuiltM == 0 || p.builtUp(at, metres(r.BuiltM))) && (r.WalkM == 0 || p.walked(r, at))
 }
 
-func (p *plot) crowded(r *rule, at geom.Point) bool {
+func (p *plot) crowded(r *rule, at geom.Point, reach geom.Cm) bool {
 	for i, k := range r.kinds {
-		if r.apart > 0 && (i == 0 || k != r.kinds[i-1]) && p.anyWithin(k, at, r.apart) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *plot) anyWithin(k *kind, at geom.Point, reach geom.Cm) bool {
-	for _, spot := range slices.Backward(p.spots[k.code]) { // The latest is likeliest to be near.
-		if within(at, spot, reach) {
+		if reach > 0 && (i == 0 || k != r.kinds[i-1]) && p.anyWithin(k, at, reach) {
 			return true
 		}
 	}
@@ -191,7 +135,7 @@ func (p *plot) clearOfObjects(f *footing, space geom.Box) bool {
 func (p *plot) stand(o Object, f *footing, by *rule) {
 	o.Type, o.At, o.Front = f.code, f.frame.Origin, f.front
 	p.objects, p.placedBy = append(p.objects, o), append(p.placedBy, by)
-	p.spots[f.code] = append(p.spots[f.code], o.At)
+	p.addSpot(o)
 	p.standing.add(*f, f.bounds(f.space))
 	for w := range p.walks.near(f.bounds(f.body)) {
 		if gap := f.gap(f.body, w.Segment, w.half); gap < w.half && w.least < w.half {

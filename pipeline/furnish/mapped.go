@@ -61,7 +61,7 @@ func (p *plot) keepMapped() {
 
 // respect keeps generated objects from an object of another tile, whichever way that turns it.
 func (p *plot) respect(o Object) {
-	p.spots[o.Type] = append(p.spots[o.Type], o.At)
+	p.addSpot(o)
 	if swept := geom.Around(geom.Point{}, p.kinds[o.Type].body.Max.Len()); p.box.Grown(swept.Max.X).Contains(o.At) {
 		f := footingOf(&kind{body: swept, space: swept}, o.At, 0)
 		p.standing.add(f, f.bounds(swept))

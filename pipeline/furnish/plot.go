@@ -25,7 +25,7 @@ type plot struct {
 	edges    grid[edge]
 	walks    grid[walk]
 	standing grid[footing]
-	spots    [][]geom.Point // By type, those in neighbouring tiles included.
+	spots    []*spots // By type, those in neighbouring tiles included.
 
 	areas   []area
 	kerbs   []kerb
@@ -58,7 +58,9 @@ type walk struct {
 
 type area struct {
 	*ground.Area
-	shape geom.Polygon
+	shape  geom.Polygon
+	bounds geom.Box
+	cover  cover
 }
 
 type kerb struct {
@@ -99,7 +101,10 @@ func (p *plot) reset(f *furnisher, tile geom.Tile) {
 	p.edges.reset(p.box.Min)
 	p.walks.reset(p.box.Min)
 	p.standing.reset(p.box.Min)
-	p.spots = make([][]geom.Point, len(f.kinds))
+	if p.spots == nil {
+		p.spots = make([]*spots, len(f.kinds))
+	}
+	p.clearSpots()
 	p.areas, p.kerbs, p.routes, p.members = p.areas[:0], p.kerbs[:0], p.routes[:0], p.members[:0]
 }
 
@@ -118,12 +123,16 @@ func (p *plot) close(shape geom.Polygon, role edgeRole) {
 
 func (p *plot) gatherGround() {
 	for a, shape := range p.Streets.Ground.Near(p.box) {
-		p.areas = append(p.areas, area{a, shape})
-		if a.Walking == ground.Water {
-			p.close(shape, wallEdge)
-		} else {
-			p.covers.add(shape, p.coverOf[a.Kind])
-		}
+		p.addArea(a, shape)
+	}
+}
+
+func (p *plot) addArea(a *ground.Area, shape geom.Polygon) {
+	p.areas = append(p.areas, area{a, shape, shape.Bounds(), p.coverOf[a.Kind]})
+	if a.Walking == ground.Water {
+		p.close(shape, wallEdge)
+	} else {
+		p.covers.add(shape, p.coverOf[a.Kind])
 	}
 }
 

@@ -18,17 +18,19 @@ func (p *plot) layGardens() {
 	const lawn, other = 0, 1
 	reach := geom.Cm(p.settings.GardenCM)
 	var layers [2][]geom.Polygon
+	var bounds []geom.Box // Of each lawn.
 	for i := range p.buildingIndex.Touching(p.box.Grown(margin + reach)) {
 		if b := &p.Buildings[i]; reach > 0 && slices.Contains(p.settings.GardenUses, b.Use) {
 			frame := frameOf(b.Footprint[0])
-			layers[lawn] = append(layers[lawn], geom.Polygon{frame.RingToCity(boundsIn(frame, b.Footprint[0]).Grown(reach).Ring())})
+			ring := frame.RingToCity(boundsIn(frame, b.Footprint[0]).Grown(reach).Ring())
+			layers[lawn], bounds = append(layers[lawn], geom.Polygon{ring}), append(bounds, ring.Bounds())
 		}
 	}
 	if len(layers[lawn]) == 0 {
 		return
 	}
 	for _, a := range p.areas {
-		if !slices.Contains(p.settings.GardenOver, a.Kind) {
+		if !slices.Contains(p.settings.GardenOver, a.Kind) && slices.ContainsFunc(bounds, a.bounds.Touches) {
 			layers[other] = append(layers[other], a.shape)
 		}
 	}
@@ -41,8 +43,7 @@ func (p *plot) layGardens() {
 	garden := &ground.Area{Kind: p.settings.GardenKind}
 	p.gardens = shares[lawn]
 	for _, shape := range p.gardens {
-		p.covers.add(shape, p.coverOf[garden.Kind])
-		p.areas = append(p.areas, area{garden, shape})
+		p.addArea(garden, shape)
 	}
 }
 

@@ -1,0 +1,41 @@
+package furnish_test
+
+import (
+	"context"
+	"testing"
+
+	"citygen/formats/pack"
+	"citygen/formats/report"
+	"citygen/internal/geom"
+	"citygen/internal/parallel"
+	"citygen/internal/testkit"
+	"citygen/pipeline/buildings"
+	"citygen/pipeline/furnish"
+	"citygen/pipeline/read"
+	"citygen/pipeline/site"
+	"citygen/pipeline/streets"
+	"citygen/pipeline/streets/surfaces"
+)
+
+func BenchmarkFurnish(b *testing.B) {
+	ctx, rep := b.Context(), new(report.Report)
+	town := furnish.Town{Catalog: pack.Core(), Workers: 1, Paving: map[geom.Tile][]surfaces.Surface{}}
+	town.Each = func(ctx context.Context, count int, do func(worker, i int) error) error {
+		return parallel.Try(ctx, 1, count, do)
+	}
+	m, err := read.File(ctx, testkit.RealMap(b, "cities/porto.osm.pbf"), read.Options{Report: rep})
+	must(b, err)
+	town.Site, err = site.Lay(ctx, m, site.Options{Report: rep})
+	must(b, err)
+	town.Buildings, err = buildings.Survey(ctx, town.Site, &town.Catalog.BuildingRules, 0, 0, rep)
+	must(b, err)
+	town.Streets, err = streets.Lay(ctx, town.Site, town.Buildings, streets.Options{Catalog: town.Catalog, Report: rep})
+	must(b, err)
+	for _, tile := range town.Site.Settled {
+		town.Paving[tile] = town.Streets.Surfaces(tile)
+	}
+	for b.Loop() {
+		_, _, err := furnish.Furnish(ctx, town)
+		must(b, err)
+	}
+}
