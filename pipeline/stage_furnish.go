@@ -14,7 +14,7 @@ import (
 func (b *build) furnishStreets(ctx context.Context) (err error) {
 	b.objects, b.streets.gardens, err = furnish.Furnish(ctx, furnish.Town{
 		Site: b.site, Buildings: b.buildings, Streets: b.streets.Streets, Paving: b.streets.surfaces,
-		Catalog: b.Catalog, Seed: b.Seed, Each: b.each, Workers: b.Workers,
+		Catalog: b.Catalog, Seed: b.Seed, Report: b.report, Each: b.each, Workers: b.Workers,
 	})
 	if err != nil {
 		return err

@@ -19,7 +19,7 @@ import (
 
 func BenchmarkFurnish(b *testing.B) {
 	ctx, rep := b.Context(), new(report.Report)
-	town := furnish.Town{Catalog: pack.Core(), Workers: 1, Paving: map[geom.Tile][]surfaces.Surface{}}
+	town := furnish.Town{Catalog: pack.Core(), Workers: 1, Report: rep, Paving: map[geom.Tile][]surfaces.Surface{}}
 	town.Each = func(ctx context.Context, count int, do func(worker, i int) error) error {
 		return parallel.Try(ctx, 1, count, do)
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"citygen/formats/catalog"
+	"citygen/formats/report"
 	"citygen/internal/geom"
 	"citygen/internal/parallel"
 	"citygen/pipeline/buildings"
@@ -30,6 +31,7 @@ type Town struct {
 	Paving    map[geom.Tile][]surfaces.Surface // Of each settled tile.
 	Catalog   *catalog.Catalog
 	Seed      uint64
+	Report    *report.Report
 	// Each runs numbered pieces of work, as parallel.Try does with Workers.
 	Each    func(ctx context.Context, count int, do func(worker, i int) error) error
 	Workers int
@@ -89,7 +91,7 @@ func Furnish(ctx context.Context, t Town) (Furniture, map[geom.Tile][]geom.Polyg
 func newFurnisher(t Town) *furnisher {
 	f := &furnisher{Town: t, rulebook: newRulebook(t.Catalog)}
 	f.buildingIndex = geom.NewIndex(len(t.Buildings), func(i int) geom.Box { return t.Buildings[i].Footprint.Bounds() })
-	f.walkIndex = t.Streets.Walkways.Index(func(e *walkways.Edge) bool { return e.Level == 0 })
+	f.walkIndex = t.Streets.Walkways.Index(func(*walkways.Edge) bool { return true })
 	f.tracks = newTracks(t.Streets.Roads)
 	f.mapped = f.readMapped()
 	for _, r := range f.rules {

@@ -7,10 +7,14 @@ import (
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
+	"citygen/formats/report"
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 	"citygen/pipeline/tagvalue"
 )
+
+var objectInTheWay = report.Code{Name: "object_in_the_way", Action: report.Skipped,
+	Meaning: "The street object stands on a walking route, and there is no free spot near it."}
 
 // readMapped returns the nodes that are objects, in order of id.
 func (f *furnisher) readMapped() Furniture {
@@ -44,13 +48,15 @@ func (p *plot) keepMapped() {
 		}
 	}
 	for _, o := range p.mapped[p.tile] {
-		if o.Level != 0 {
+		switch f, ok := p.settle(o); {
+		case !ok:
+			p.Report.Add(objectInTheWay, o.Ref)
+		case o.Level == 0:
+			p.stand(o, &f, nil)
+		default:
+			o.At = f.frame.Origin
 			p.objects, p.placedBy = append(p.objects, o), append(p.placedBy, nil)
-			continue
 		}
-		k := &p.kinds[o.Type]
-		f := p.settle(footingOf(k, o.At, p.outlook(k, o.At)))
-		p.stand(o, &f, nil)
 	}
 	for _, o := range p.objects {
 		if k := &p.kinds[o.Type]; k.escort != nil && o.Level == 0 {
@@ -94,72 +100,4 @@ func (p *plot) outlook(k *kind, at geom.Point) (front city.Heading) {
 		consider(w.Segment, towards)
 	}
 	return front
-}
-
-// settle moves a mapped object out of everyone's way, or failing that off the lines that walkers
-// follow. The widths of most streets are guessed, so a correctly mapped lamp may well land in one.
-func (p *plot) settle(f footing) footing {
-	if p.Streets.Obstacles.Indoors(f.frame.Origin) && !p.nearWall(f.frame.Origin) && p.offTheLines(&f) {
-		return f
-	}
-	for _, free := range [...]func(*footing) bool{p.outOfTheWay, p.offTheLines} {
-		if free(&f) {
-			return f
-		}
-		if g, ok := p.nudge(&f, free); ok {
-			// It may have crossed the walk that it faced.
-			if turned := footingOf(g.kind, g.frame.Origin, p.outlook(g.kind, g.frame.Origin)); p.holds(&turned) && free(&turned) {
-				return turned
-			}
-			return g
-		}
-	}
-	return f
-}
-
-// nudge returns the nearest free footing within the tile, looking backwards first.
-func (p *plot) nudge(f *footing, free func(*footing) bool) (footing, bool) {
-	const step, turn = 30, 45
-	for distance := geom.Cm(step); distance <= geom.Cm(p.settings.NudgeCM); distance += step {
-		for i := range 360 / turn {
-			direction := (f.front + city.Heading(180+360+alternate(i)*turn)) % 360
-			if g := footingOf(f.kind, f.frame.Origin.Add(direction.Vector().WithLen(distance)), f.front); p.holds(&g) && free(&g) {
-				return g, true
-			}
-		}
-	}
-	return footing{}, false
-}
-
-func (p *plot) offTheLines(f *footing) bool {
-	const free = catalog.BodyRadiusCM + 2*rounding
-	for w := range p.walks.near(f.bounds(f.body).Grown(free)) {
-		if f.gap(f.body, w.Segment, free) < free {
-			return false
-		}
-	}
-	return true
-}
-
-// nearWall tells an object that was meant for the street from one that is really indoors.
-func (p *plot) nearWall(at geom.Point) bool {
-	for e := range p.edges.near(geom.Around(at, geom.Metre)) {
-		if e.role == wallEdge && within(at, e.Nearest(at), geom.Metre) {
-			return true
-		}
-	}
-	return false
-}
-
-func (p *plot) outOfTheWay(f *footing) bool {
-	if !p.clearOfWalks(f, f.bounds(f.body), true) || !p.clearOfEdges(f, f.body, 0) {
-		return false
-	}
-	for other := range p.standing.near(f.bounds(f.body)) {
-		if f.overlaps(f.body, other, other.body) {
-			return false
-		}
-	}
-	top, _ := p.covers.at(f.frame.Origin)
-	return top != closed
 }

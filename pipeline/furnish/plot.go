@@ -175,6 +175,9 @@ func (p *plot) gatherStreets() {
 func (p *plot) gatherWalks() {
 	for run, line := range p.walkIndex.Near(p.box.Grown(margin)) {
 		e := &p.Streets.Walkways.Edges[run.Edge]
+		if e.Level != 0 {
+			continue
+		}
 		w := walk{edge: run.Edge, half: max((e.Width+1)/2, catalog.BodyRadiusCM+2*rounding), footfall: e.Footfall}
 		w.least = w.half
 		if e.Kind == city.WalkPavement || e.Kind == city.WalkPath {
