@@ -14,9 +14,7 @@ import (
 // bakeNavmesh stores the outdoor navmesh, and lists the outdoor units that can be reached on it.
 func (b *build) bakeNavmesh(ctx context.Context) error {
 	tiles := b.site.Settled
-	meshes, err := terrain.Bake(ctx, &terrain.Town{
-		Tiles: tiles, Streets: b.streets.Streets, Surfaces: b.streets.surfaces, Objects: b.objects, Catalog: b.Catalog, Workers: b.Workers,
-	})
+	meshes, err := terrain.Bake(ctx, b.terrain())
 	if err != nil {
 		return err
 	}
@@ -37,4 +35,10 @@ func (b *build) bakeNavmesh(ctx context.Context) error {
 		b.units.Put(tiles[i], &listing)
 		return city.Navmesh.Write(b.writer, tiles[i], rows)
 	})
+}
+
+func (b *build) terrain() *terrain.Town {
+	return &terrain.Town{
+		Tiles: b.site.Settled, Streets: b.streets.Streets, Surfaces: b.streets.surfaces, Objects: b.objects, Catalog: b.Catalog, Workers: b.Workers,
+	}
 }

@@ -77,6 +77,10 @@ func (f *Finder) within(t *trail, from, to Spot) (err error) {
 		return err
 	}
 	switch {
+	case from == to:
+		pose, err := f.Pose(from)
+		t.path = append(t.path, Waypoint{At: pose.At, Building: pose.Building, Floor: pose.Floor, Level: pose.Level})
+		return err
 	case f.nodeOf(from) != f.nodeOf(to):
 		return ErrNoRoute
 	case f.Units.Building[from.Unit] != f.Units.Building[to.Unit]:

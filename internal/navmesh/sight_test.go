@@ -1,0 +1,43 @@
+package navmesh_test
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"citygen/internal/geom"
+	"citygen/internal/navmesh"
+)
+
+// A line is in sight only if every point of it is on the mesh, and is when there is room to spare all along it.
+func TestSightAgreesWithLocatingEachPoint(t *testing.T) {
+	const steps = 400
+	clear, blocked := 0, 0
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 7))
+		s := randomScene(random)
+		tiles, walls := s.tiles(t), s.walls()
+		for range 100 {
+			point := func() geom.Point { return geom.Pt(upTo(random, 1600)-800, upTo(random, 1600)-800) }
+			from, ok := navmesh.Locate(tiles, point(), 0)
+			if !ok {
+				continue
+			}
+			ray := geom.Segment{A: from.At, B: point()}
+			if _, seen := navmesh.Sight(tiles, from, ray.B); !seen {
+				if blocked++; clearance(walls, ray) > float64(navmesh.Margin+navmesh.TrimMax) {
+					t.Fatalf("seed %d: %v is far from everything, but out of sight", seed, ray)
+				}
+				continue
+			}
+			clear++
+			for step := range int64(steps + 1) {
+				if _, on := navmesh.Locate(tiles, geom.Lerp(ray.A, ray.B, step, steps), 2); !on {
+					t.Fatalf("seed %d: %v is in sight, but leaves the mesh", seed, ray)
+				}
+			}
+		}
+	}
+	if clear < 100 || blocked < 100 {
+		t.Fatalf("only %d lines were clear and %d blocked", clear, blocked)
+	}
+}
