@@ -9,29 +9,35 @@ import (
 // skipMax is how many corners one shortcut may leave out. It keeps pulling linear in the length.
 const skipMax = 12
 
-// Pull appends a path along the walking network to dst, without the corners that it can do
-// without. A shortcut stays within the width of the way, so on its pavement or crossing, and is
-// taken only if the navmesh is clear all along it. The waypoints that remain keep their costs.
+// Pull appends a path along the walking network to dst, skipping the corners that it can do
+// without and cutting the others. A shortcut stays within the width of the way, so on its pavement
+// or crossing, and is taken only if the navmesh is clear all along it. Costs stay those of the
+// network. Pull uses path, which is not empty, as scratch space.
 func (w *Walker) Pull(dst, path []walking.Waypoint) []walking.Waypoint {
 	path = straighten(path)
-	if len(path) == 0 {
-		return dst
-	}
 	dst = append(dst, path[0])
 	var here navmesh.Spot // That of path[0], if it is known.
-	for len(path) > 1 {
-		next := 1
-		if last := lastWithinWay(path); last > 1 {
-			next, here = w.shortcut(path[:last+1], here)
-		} else {
+	for first := true; len(path) > 1; first = false {
+		next := lastWithinWay(path)
+		if next == 1 || path[1].Level != path[0].Level {
 			here.Mesh = nil
 		}
-		dst, path = append(dst, path[next]), path[next:]
-		if len(path) > 1 && path[1].Level != path[0].Level {
-			here.Mesh = nil
+		if next > 1 {
+			next, here = w.shortcut(path[:next+1], here)
+		}
+		if !first {
+			dst = w.appendCut(dst, path[0], path[next], roomAt(path, 0))
+		}
+		if path = path[next:]; len(path) == 1 {
+			dst = append(dst, path[0])
 		}
 	}
 	return dst
+}
+
+// roomAt returns how far from a waypoint a body can pass and still be on the way.
+func roomAt(path []walking.Waypoint, i int) geom.Cm {
+	return max(min(path[i].Width, path[i+1].Width)/2-navmesh.BodyRadius, 1)
 }
 
 // straighten drops, in place, the waypoints that are no corners, such as those before each door of a street.
@@ -72,7 +78,7 @@ func withinWay(path []walking.Waypoint) bool {
 	line := path[len(path)-1].At.Sub(start)
 	length2 := float64(line.Dot(line))
 	for i := len(path) - 2; i > 0; i-- {
-		room := float64(max(min(path[i].Width, path[i+1].Width)/2-navmesh.BodyRadius, 1))
+		room := float64(roomAt(path, i))
 		corner := path[i].At.Sub(start)
 		aside, along := float64(line.Cross(corner)), line.Dot(corner)
 		if aside*aside > room*room*length2 || along < 0 || float64(along) > length2 {
@@ -84,13 +90,9 @@ func withinWay(path []walking.Waypoint) bool {
 
 // shortcut returns the last waypoint, or else one half as far and so on, that is in sight of the first.
 func (w *Walker) shortcut(path []walking.Waypoint, here navmesh.Spot) (int, navmesh.Spot) {
-	tiles := w.within(geom.Around(geom.Point{}, geom.Reach), path[1].Level)
-	if here.Mesh == nil {
-		mesh, ok := tiles.Mesh(geom.TileOf(path[0].At)), false
-		if mesh != nil {
-			here, ok = mesh.Locate(path[0].At, 0)
-		}
-		if !ok {
+	tiles, ok := w.anywhere(path[1].Level), here.Mesh != nil
+	if !ok {
+		if here, ok = locate(tiles, path[0].At); !ok {
 			return 1, navmesh.Spot{}
 		}
 	}
