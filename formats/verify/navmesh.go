@@ -35,10 +35,8 @@ func (a *audit) checkSeams(shelf *outdoors.Shelf, at geom.Tile) {
 		a.fail(ruleNavmesh, path, "%v", err)
 	}
 	for row, level := range tile.Level {
-		for _, next := range [...]geom.Tile{{X: at.X - 1, Y: at.Y}, {X: at.X + 1, Y: at.Y}, {X: at.X, Y: at.Y - 1}, {X: at.X, Y: at.Y + 1}} {
-			if gap, found := navmesh.SeamGap(&tile.Meshes[row], shelf.Mesh(next, level), next); found {
-				a.fail(ruleNavmesh, path, "level %d is open from %v to %v, where tile %v is not", level, gap.Min, gap.Max, next)
-			}
+		for gap := range navmesh.SeamGaps(&tile.Meshes[row], outdoors.OnLevel(shelf, level)) {
+			a.fail(ruleNavmesh, path, "level %d is open from %v to %v, where the next tile is not", level, gap.Min, gap.Max)
 		}
 	}
 }

@@ -29,7 +29,7 @@ var ErrTooLarge = errors.New("navmesh too large; build it in smaller pieces")
 // either way, but must not cross themselves: mend those with polygon.EvenOdd.
 type Builder struct {
 	walkable, obstacles []geom.Polygon
-	boxes               []geom.Box
+	boxes               []geom.Box // Already grown.
 	outline             geom.Ring
 	sweep               sweep
 	merger              merger
@@ -44,7 +44,15 @@ func (b *Builder) Walk(ground ...geom.Polygon) { b.walkable = append(b.walkable,
 func (b *Builder) Block(obstacles ...geom.Polygon) { b.obstacles = append(b.obstacles, obstacles...) }
 
 // BlockBox adds an upright obstacle. It is the cheapest kind, so use it for posts and trunks.
-func (b *Builder) BlockBox(box geom.Box) { b.boxes = append(b.boxes, box) }
+func (b *Builder) BlockBox(box geom.Box) {
+	if !box.Empty() {
+		b.boxes = append(b.boxes, box.Grown(BodyRadius))
+	}
+}
+
+// Seal closes a stretch from SeamGaps, which comes of an outline that lies on the seam itself.
+// It takes only a centimetre from each side.
+func (b *Builder) Seal(gap geom.Box) { b.boxes = append(b.boxes, gap.Grown(1)) }
 
 // Build returns the mesh of the shapes within box, and forgets the shapes. The sides of box
 // only cut the mesh: they are not walls to keep away from. A mesh built in a tile's box is
@@ -65,8 +73,8 @@ func (b *Builder) Build(box geom.Box) (Mesh, error) {
 	}
 	b.addOutlines(b.obstacles, BodyRadius, -1)
 	for _, obstacle := range b.boxes {
-		if grown := obstacle.Grown(BodyRadius); !obstacle.Empty() && grown.Touches(box) {
-			b.sweep.addBox(grown, -1)
+		if obstacle.Touches(box) {
+			b.sweep.addBox(obstacle, -1)
 		}
 	}
 	if !b.sweep.run() {

@@ -109,3 +109,23 @@ func Joins(a, b *Mesh) iter.Seq2[int, int] {
 		}
 	}
 }
+
+// SeamGaps yields the stretches along which a tile's mesh is open but its neighbour's is not.
+func SeamGaps(m *Mesh, tiles Tiles) iter.Seq[geom.Box] {
+	return func(yield func(geom.Box) bool) {
+		for _, own := range m.openings {
+			rest := own.side
+			if beyond := tiles.Mesh(m.beyond(own.heading)); beyond != nil {
+				for _, other := range beyond.facing(own.heading.opposite(), own.side) {
+					if rest.low < other.low && !yield(m.seamSpan(own.heading, side{rest.low, other.low})) {
+						return
+					}
+					rest.low = max(rest.low, other.high)
+				}
+			}
+			if rest.low < rest.high && !yield(m.seamSpan(own.heading, rest)) {
+				return
+			}
+		}
+	}
+}

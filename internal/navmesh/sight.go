@@ -63,25 +63,3 @@ func (m *Mesh) sightAcrossSeam(tiles Tiles, c *cell, ray geom.Segment) (*Mesh, u
 	}
 	return nil, noCell
 }
-
-// SeamGap returns a stretch of the seam between two neighbouring tiles that is open in a but
-// not in b, if there is one. A nil b is open nowhere.
-func SeamGap(a, b *Mesh, towards geom.Tile) (geom.Box, bool) {
-	for _, own := range a.openings {
-		if a.beyond(own.heading) != towards {
-			continue
-		}
-		gap := own.side
-		if b != nil {
-			for _, other := range b.facing(own.heading.opposite(), own.side) {
-				if other.low <= gap.low {
-					gap.low = max(gap.low, other.high)
-				}
-			}
-		}
-		if gap.low < gap.high {
-			return a.seamSpan(own.heading, gap), true
-		}
-	}
-	return geom.Box{}, false
-}

@@ -135,3 +135,8 @@ func (p *patch) Mesh(tile geom.Tile) *navmesh.Mesh {
 	}
 	return p.meshes.Mesh(tile, p.level)
 }
+
+// OnLevel returns one level of meshes.
+func OnLevel(meshes Meshes, level int8) navmesh.Tiles {
+	return &patch{meshes, level, geom.Around(geom.Point{}, geom.Reach)}
+}

@@ -32,6 +32,7 @@ type stride struct {
 type fault struct {
 	what string
 	at   orb.Point
+	in   stride
 }
 
 func metres(p geom.Point) orb.Point { return orb.Point{p.X.Metres(), p.Y.Metres()} }
@@ -45,7 +46,7 @@ func (o *oracle) faults(path []travel.Waypoint, fromSlot, toSlot bool) (found []
 			continue
 		}
 		o.seen[s] = true
-		report := func(what string, at orb.Point) { found = append(found, fault{what, at}) }
+		report := func(what string, at orb.Point) { found = append(found, fault{what, at, s}) }
 		if s.building == 0 {
 			o.checkSolids(&o.outdoors, s, report)
 		} else {

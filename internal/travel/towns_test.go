@@ -110,7 +110,7 @@ func (t *town) checkPaths(tb testing.TB, count int) {
 	for _, what := range slices.Sorted(maps.Keys(faults)) {
 		for _, f := range faults[what][:min(len(faults[what]), 3)] {
 			lon, lat := t.city.Projection().Inverse(f.at[0], f.at[1])
-			tb.Errorf("%d strides cross %s, one at %.7f,%.7f %.2f", len(faults[what]), what, lon, lat, f.at)
+			tb.Errorf("%d strides cross %s, one at %.7f,%.7f %v", len(faults[what]), what, lon, lat, f.in)
 		}
 	}
 }

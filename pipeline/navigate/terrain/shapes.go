@@ -27,6 +27,7 @@ const (
 type shapes struct {
 	blocked []geom.Polygon          // On the ground: traffic and water.
 	decks   map[int8][]geom.Polygon // Walkable, on each other level.
+	gaps    map[int8][]geom.Box     // To seal, by level.
 }
 
 // The layers from which blocked ground is made.

@@ -13,6 +13,7 @@ import (
 	"citygen/formats/catalog"
 	"citygen/internal/geom"
 	"citygen/internal/navmesh"
+	"citygen/internal/outdoors"
 	"citygen/internal/parallel"
 	"citygen/internal/polygon"
 	"citygen/pipeline/furnish"
@@ -20,6 +21,9 @@ import (
 	"citygen/pipeline/streets/surfaces"
 	"citygen/pipeline/streets/walkways"
 )
+
+// roundsMax bounds how often a tile is baked to make its seams match. The second time is enough.
+const roundsMax = 4
 
 // Town is what a navmesh is made from.
 type Town struct {
@@ -65,7 +69,7 @@ func Bake(ctx context.Context, town *Town) (Meshes, error) {
 	b := &baker{Town: town, types: objectTypes(town.Catalog), shapes: map[geom.Tile]*shapes{}}
 	b.edges = town.Streets.Walkways.Index(func(*walkways.Edge) bool { return true })
 	for _, tile := range town.Tiles {
-		b.shapes[tile] = &shapes{decks: map[int8][]geom.Polygon{}}
+		b.shapes[tile] = &shapes{decks: map[int8][]geom.Polygon{}, gaps: map[int8][]geom.Box{}}
 	}
 	err := parallel.Try(ctx, town.Workers, len(town.Tiles), func(_, i int) error {
 		b.drawShapes(town.Tiles[i])
@@ -74,16 +78,40 @@ func Bake(ctx context.Context, town *Town) (Meshes, error) {
 	if err != nil {
 		return nil, err
 	}
-	builders, levels := make([]navmesh.Builder, parallel.Workers(town.Workers)), make([][]Level, len(town.Tiles))
-	err = parallel.Try(ctx, town.Workers, len(town.Tiles), func(worker, i int) (err error) {
-		levels[i], err = b.bakeTile(&builders[worker], town.Tiles[i])
-		return err
-	})
-	meshes := Meshes{}
-	for i, tile := range town.Tiles {
-		meshes[tile] = levels[i]
+	meshes, builders := Meshes{}, make([]navmesh.Builder, parallel.Workers(town.Workers))
+	for tiles, round := town.Tiles, 0; len(tiles) > 0 && round < roundsMax; round++ {
+		levels := make([][]Level, len(tiles))
+		err := parallel.Try(ctx, town.Workers, len(tiles), func(worker, i int) (err error) {
+			levels[i], err = b.bakeTile(&builders[worker], tiles[i])
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, tile := range tiles {
+			meshes[tile] = levels[i]
+		}
+		tiles = b.sealGaps(meshes, tiles)
 	}
-	return meshes, err
+	return meshes, nil
+}
+
+// sealGaps finds the few places where an outline lies on a seam, and so leaves only one side of
+// it open. It returns the tiles to bake again.
+func (b *baker) sealGaps(meshes Meshes, tiles []geom.Tile) (again []geom.Tile) {
+	for _, tile := range tiles {
+		for _, level := range meshes[tile] {
+			for gap := range navmesh.SeamGaps(&level.Mesh, outdoors.OnLevel(meshes, level.Level)) {
+				for near := range gap.Grown(navmesh.BodyRadius).Tiles() {
+					if s := b.shapes[near]; s != nil {
+						s.gaps[level.Level], again = append(s.gaps[level.Level], gap), append(again, near)
+					}
+				}
+			}
+		}
+	}
+	slices.SortFunc(again, geom.Tile.Compare)
+	return slices.Compact(again)
 }
 
 func objectTypes(cat *catalog.Catalog) (types []catalog.ObjectType) {
@@ -114,6 +142,9 @@ func (b *baker) bakeTile(builder *navmesh.Builder, tile geom.Tile) (levels []Lev
 			b.blockBuildings(builder, near)
 		}
 		b.blockObjects(builder, near, level)
+		for _, gap := range b.shapes[tile].gaps[level] {
+			builder.Seal(gap)
+		}
 		mesh, err := builder.Build(tile.Box())
 		if err != nil {
 			return nil, fmt.Errorf("the navmesh of tile %v: %w", tile, err)
