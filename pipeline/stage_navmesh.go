@@ -13,8 +13,8 @@ import (
 
 // bakeNavmesh stores the outdoor navmesh, and lists the outdoor units that can be reached on it.
 func (b *build) bakeNavmesh(ctx context.Context) error {
-	tiles := b.site.Settled
-	meshes, err := terrain.Bake(ctx, b.terrain())
+	tiles, town := b.site.Settled, b.terrain()
+	meshes, err := terrain.Bake(ctx, town)
 	if err != nil {
 		return err
 	}
@@ -27,11 +27,11 @@ func (b *build) bakeNavmesh(ctx context.Context) error {
 	anchors := outdoors.NewAnchors(network, doors)
 	placers := make([]*terrain.Placer, parallel.Workers(b.Workers))
 	for i := range placers {
-		placers[i] = terrain.NewPlacer(meshes, anchors, &network.Nodes, b.Catalog, b.report)
+		placers[i] = terrain.NewPlacer(town, meshes, anchors, &network.Nodes, b.report)
 	}
 	return b.each(ctx, len(tiles), func(worker, i int) error {
 		var listing units.Listing
-		rows := placers[worker].Place(tiles[i], b.objects[tiles[i]], &listing)
+		rows := placers[worker].Place(tiles[i], &listing)
 		b.units.Put(tiles[i], &listing)
 		return city.Navmesh.Write(b.writer, tiles[i], rows)
 	})

@@ -2,6 +2,7 @@ package navmesh_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"citygen/internal/geom"
@@ -39,5 +40,34 @@ func TestSightAgreesWithLocatingEachPoint(t *testing.T) {
 	}
 	if clear < 100 || blocked < 100 {
 		t.Fatalf("only %d lines were clear and %d blocked", clear, blocked)
+	}
+}
+
+func TestSealingClosesEverySeamGap(t *testing.T) {
+	gapsOf := func(tiles town) (gaps []geom.Box) {
+		for _, mesh := range tiles {
+			gaps = slices.AppendSeq(gaps, navmesh.SeamGaps(mesh, tiles))
+		}
+		return gaps
+	}
+	found := 0
+	for seed := range uint64(200) {
+		s := randomScene(rand.New(rand.NewPCG(seed, 8)))
+		tiles := s.tiles(t)
+		gaps := gapsOf(tiles)
+		found += len(gaps)
+		for tile := range sceneBox.Tiles() {
+			var builder navmesh.Builder
+			for _, gap := range gaps {
+				builder.Seal(gap)
+			}
+			tiles[tile] = s.build(t, &builder, tile.Box())
+		}
+		if left := gapsOf(tiles); left != nil {
+			t.Errorf("seed %d: sealing %v leaves %v", seed, gaps, left)
+		}
+	}
+	if found == 0 {
+		t.Error("no scene had a gap")
 	}
 }

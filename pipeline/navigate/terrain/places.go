@@ -30,6 +30,7 @@ var outOfReach = report.Code{Name: "object_unreachable", Action: report.Skipped,
 
 // Placer groups street objects into outdoor units. It serves one goroutine at a time.
 type Placer struct {
+	town    *Town
 	meshes  Meshes
 	anchors *outdoors.Anchors
 	nodes   *city.WalkNodeRows
@@ -40,8 +41,8 @@ type Placer struct {
 }
 
 // NewPlacer returns a Placer that ties units to the anchors among nodes.
-func NewPlacer(meshes Meshes, anchors *outdoors.Anchors, nodes *city.WalkNodeRows, cat *catalog.Catalog, rep *report.Report) *Placer {
-	return &Placer{meshes, anchors, nodes, objectTypes(cat), rep, outdoors.NewWalker(meshes), map[int8][]city.Seat{}}
+func NewPlacer(town *Town, meshes Meshes, anchors *outdoors.Anchors, nodes *city.WalkNodeRows, rep *report.Report) *Placer {
+	return &Placer{town, meshes, anchors, nodes, objectTypes(town.Catalog), rep, outdoors.NewWalker(meshes), map[int8][]city.Seat{}}
 }
 
 // place is an outdoor unit in the making.
@@ -54,10 +55,10 @@ type place struct {
 
 // Place lists the units among a tile's objects, and returns the tile's rows. Slots that nobody
 // could walk to are left out.
-func (p *Placer) Place(tile geom.Tile, objects []furnish.Object, listing *units.Listing) *city.NavmeshRows {
+func (p *Placer) Place(tile geom.Tile, listing *units.Listing) *city.NavmeshRows {
 	clear(p.seats)
 	var places []place
-	for _, o := range objects {
+	for _, o := range p.town.Objects[tile] {
 		if p.purpose(o) == "" {
 			continue
 		}
@@ -139,6 +140,28 @@ func (p *Placer) seatOf(o furnish.Object, slot catalog.Slot) (seat city.Seat, ok
 	const frontDeg = 270 // Of an object, in its own frame.
 	seat.At, seat.Approach = o.Slot(slot)
 	seat.Facing = ((o.Front + city.Heading(slot.FacingDeg) + 360 - frontDeg) % 360).Vector().WithLen(geom.Metre)
-	seat.Approach, ok = p.walker.Stand(seat.Approach, o.Level, shuffle)
-	return seat, ok
+	stand, ok := p.walker.Stand(seat.Approach, o.Level, shuffle)
+	roomy := o.Generated() && stand == seat.Approach // Room was left for it.
+	seat.Approach = stand
+	return seat, ok && (roomy || p.canStep(o, geom.Segment{A: stand, B: seat.At}))
+}
+
+// canStep reports whether the last step into a slot of an object meets nothing else. Mapped
+// objects may be sunk in a wall or in each other.
+func (p *Placer) canStep(into furnish.Object, step geom.Segment) bool {
+	if into.Level == 0 && !p.town.Streets.Obstacles.Clear(step) {
+		return false
+	}
+	for o, t := range p.town.blocking(p.types, step.Bounds(), into.Level) {
+		if o == into {
+			continue
+		}
+		outline := o.Outline(t)
+		for i := range outline {
+			if outline.Edge(i).Touches(step) {
+				return false
+			}
+		}
+	}
+	return true
 }

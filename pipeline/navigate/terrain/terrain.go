@@ -7,6 +7,7 @@ package terrain
 import (
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -171,21 +172,26 @@ func (b *baker) blockBuildings(builder *navmesh.Builder, near geom.Box) {
 }
 
 func (b *baker) blockObjects(builder *navmesh.Builder, near geom.Box, level int8) {
-	const (
-		objectReach = 25 * geom.Metre // Beyond half the diagonal of the largest type.
-		postMax     = 60              // An object this small is blocked by its bounds, which take fewer cells.
-	)
-	wider := near.Grown(objectReach)
-	for tile := range wider.Tiles() {
-		for _, o := range b.Objects[tile] {
-			t := &b.types[o.Type]
-			if o.Level != level || t.Walkable || !wider.Contains(o.At) {
-				continue
-			}
-			if outline := o.Outline(t); max(t.WidthCM, t.DepthCM) <= postMax {
-				builder.BlockBox(outline.Bounds())
-			} else {
-				builder.Block(geom.Polygon{outline})
+	const postMax = 60 // An object this small is blocked by its bounds, which take fewer cells.
+	for o, t := range b.blocking(b.types, near, level) {
+		if outline := o.Outline(t); max(t.WidthCM, t.DepthCM) <= postMax {
+			builder.BlockBox(outline.Bounds())
+		} else {
+			builder.Block(geom.Polygon{outline})
+		}
+	}
+}
+
+// blocking yields the objects that may be in the way within a box.
+func (t *Town) blocking(types []catalog.ObjectType, box geom.Box, level int8) iter.Seq2[furnish.Object, *catalog.ObjectType] {
+	const objectReach = 25 * geom.Metre // Beyond half the diagonal of the largest type.
+	wider := box.Grown(objectReach)
+	return func(yield func(furnish.Object, *catalog.ObjectType) bool) {
+		for tile := range wider.Tiles() {
+			for _, o := range t.Objects[tile] {
+				if o.Level == level && wider.Contains(o.At) && !types[o.Type].Walkable && !yield(o, &types[o.Type]) {
+					return
+				}
 			}
 		}
 	}
