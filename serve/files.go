@@ -3,50 +3,58 @@ package serve
 import (
 	"bytes"
 	"errors"
-	"io/fs"
-	"log/slog"
 	"net/http"
 	"path"
 	"time"
 
 	"citygen/formats/city"
+	"citygen/serve/reply"
 )
+
+var contentTypes = map[string]string{".arrow": "application/vnd.apache.arrow.file", ".json": "application/json", ".png": "image/png"}
 
 // serveCityFile gives out the files that a city's manifest lists, straight from their mappings.
 // The path is only ever looked up in that list.
-func (s *Server) serveCityFile(w http.ResponseWriter, r *http.Request) {
-	c, name := s.findCity(r.PathValue("digest")), r.PathValue("path")
-	if c == nil || !s.readers.TryRLock() {
-		http.Error(w, "There is no such city. /api/cities lists them.", http.StatusNotFound)
-		return
+func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
+	c, release, err := s.Catalog.Acquire(r.PathValue("digest"))
+	if err != nil {
+		return err
 	}
-	defer s.readers.RUnlock()
+	defer release()
+	name := r.PathValue("path")
 	if name == city.ManifestPath {
-		w.Header().Set("Cache-Control", immutable)
-		writeJSON(w, c.Manifest)
-		return
-	}
-	content, release, err := c.Map(name)
-	switch {
-	case errors.Is(err, city.ErrBusy):
-		http.Error(w, "Too many files are being read. Try again.", http.StatusServiceUnavailable)
-	case err != nil:
-		if _, listed := c.File(name); !listed && errors.Is(err, fs.ErrNotExist) {
-			http.Error(w, "The city's manifest lists no such file.", http.StatusNotFound)
-			return
+		manifest, err := s.Catalog.Manifest(c)
+		if err == nil {
+			serveImmutable(w, r, name, c.Digest, manifest)
 		}
-		slog.Error("could not serve a city's file", "cause", err)
-		http.Error(w, "The server's copy of this file is damaged.", http.StatusInternalServerError)
-	default:
-		defer release()
-		file, _ := c.File(name)
-		w.Header().Set("Cache-Control", immutable)
-		w.Header().Set("ETag", `W/"`+file.SHA256+`"`) // Weak, since the encoding varies.
-		w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
-		http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+		return err
 	}
+	file, listed := c.File(name)
+	if !listed {
+		return reply.Refuse(http.StatusNotFound, "no_such_file", "The city's manifest lists no such file.")
+	}
+	content, unmap, err := c.Map(name)
+	if errors.Is(err, city.ErrBusy) {
+		return reply.Refuse(http.StatusServiceUnavailable, "busy", "Too many files are being read. Try again.")
+	} else if err != nil {
+		return err
+	}
+	defer unmap()
+	serveImmutable(w, r, name, file.SHA256, content)
+	return nil
 }
 
-const immutable = "public, max-age=31536000, immutable"
+func (s *server) serveThumbnail(w http.ResponseWriter, r *http.Request) error {
+	drawn, err := s.Catalog.Thumbnail(r.Context(), r.PathValue("digest"))
+	if err == nil {
+		serveImmutable(w, r, r.URL.Path, r.PathValue("digest"), drawn)
+	}
+	return err
+}
 
-var contentTypes = map[string]string{".arrow": "application/vnd.apache.arrow.file", ".json": "application/json"}
+func serveImmutable(w http.ResponseWriter, r *http.Request, name, tag string, content []byte) {
+	w.Header().Set("Cache-Control", "public, max-age=31536000, immutable")
+	w.Header().Set("ETag", `W/"`+tag+`"`) // Weak, since the encoding varies.
+	w.Header().Set("Content-Type", contentTypes[path.Ext(name)])
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
+}

@@ -2,16 +2,19 @@ package serve
 
 import (
 	_ "embed"
-	"encoding/json"
 	"fmt"
 	"html/template"
 	"math"
 	"net/http"
-	"strconv"
+	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 
 	"citygen/formats/city"
+	"citygen/serve/admin"
+	"citygen/serve/guard"
+	"citygen/serve/jobs"
+	"citygen/serve/reply"
 	"citygen/serve/room"
 )
 
@@ -20,83 +23,119 @@ var indexHTML string
 
 var indexPage = template.Must(template.New("index").Parse(indexHTML))
 
-// CityInfo is an entry of /api/cities.
-type CityInfo struct {
-	Name        string     `json:"name"`
-	Digest      string     `json:"digest"`
-	ManifestURL string     `json:"manifest_url"`
-	Bounds      [4]float64 `json:"bounds"`
-	Buildings   int        `json:"buildings"`
-	Beds        int        `json:"beds"`
-	Bytes       int64      `json:"bytes"`
-	Attribution string     `json:"attribution"`
-}
+// compressorsMax bounds the memory that stalled readers can pin. Further answers go uncompressed.
+const compressorsMax = 32
 
-func (s *Server) routes() http.Handler {
-	compressed := http.NewServeMux()
-	compressed.HandleFunc("GET /{$}", s.serveIndex)
-	compressed.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	compressed.HandleFunc("GET /readyz", s.serveReadiness)
-	compressed.HandleFunc("GET /api/cities", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.cityInfos()) })
-	compressed.HandleFunc("GET /api/rooms", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, s.roomStatuses()) })
-	compressed.HandleFunc("GET /api/rooms/{id}", s.serveRoom)
-	compressed.HandleFunc("GET /cities/{digest}/{path...}", s.serveCityFile)
-
+func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/", guarded(gzhttp.GzipHandler(compressed)))
-	mux.Handle("GET /ws", s.gateway) // Outside any middleware, since it takes the socket over.
-	return mux
+	asks := &requests{
+		server: s, trust: s.Trust(),
+		posts: guard.NewRate(s.PostsPerMinute, time.Minute), rooms: guard.NewRate(s.RoomsPerHour, time.Hour), builds: guard.NewRate(s.CitiesPerHour, time.Hour),
+	}
+	for pattern, handler := range map[string]reply.Handler{
+		"/":                                      reply.NotFound,
+		"GET /readyz":                            s.serveReadiness,
+		"GET /api/config":                        s.serveConfig,
+		"GET /api/packs":                         s.servePacks,
+		"GET /api/cities":                        s.serveCities,
+		"GET /api/cities/{digest}/thumbnail.png": s.serveThumbnail,
+		"GET /cities/{digest}/{path...}":         s.serveCityFile,
+		"GET /api/rooms":                         s.serveRooms,
+		"GET /api/rooms/{id}":                    s.serveRoom,
+		"POST /api/rooms":                        asks.createRoom,
+		"POST /api/jobs":                         asks.createCity,
+		"GET /api/jobs/{id}":                     s.serveJob,
+	} {
+		mux.Handle(pattern, handler)
+	}
+	mux.Handle("GET /metrics", s.metrics.Handler())
+	mux.Handle(admin.Prefix, admin.API{
+		Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.Rooms, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity,
+	}.Handler())
+	mux.HandleFunc("GET /{$}", s.serveIndex)
+	return s.metrics.Count(compressed(mux))
 }
 
-// guarded keeps browsers from running or caching anything that was not meant for it.
-func guarded(next http.Handler) http.Handler {
+func (s *server) serveIndex(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	_ = indexPage.Execute(w, map[string]any{"Rooms": s.Rooms.List(), "Cities": s.Catalog.List(), "Attribution": city.Attribution})
+}
+
+func compressed(plain http.Handler) http.Handler {
+	compressing, compressors := gzhttp.GzipHandler(plain), make(chan struct{}, compressorsMax)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'none'; frame-ancestors 'none'")
-		w.Header().Set("X-Content-Type-Options", "nosniff")
-		w.Header().Set("Cache-Control", "no-store")
-		next.ServeHTTP(w, r)
+		select {
+		case compressors <- struct{}{}:
+			defer func() { <-compressors }()
+			compressing.ServeHTTP(w, r)
+		default:
+			plain.ServeHTTP(w, r)
+		}
 	})
 }
 
-func writeJSON(w http.ResponseWriter, value any) {
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(value) // It fails only when the client has gone.
-}
-
-func (s *Server) cityInfos() []CityInfo {
-	infos := make([]CityInfo, len(s.cities))
-	for i, c := range s.cities {
-		infos[i] = CityInfo{c.Name, c.Digest, room.ManifestURL(c), c.Bounds, c.Summary.Buildings, c.Summary.Beds, c.Bytes(), c.Attribution}
+// serveReadiness takes a room that has closed for ready, since a join reopens it.
+func (s *server) serveReadiness(w http.ResponseWriter, _ *http.Request) error {
+	unopened := s.unopened.Load()
+	if unopened == nil {
+		return errNotReady
 	}
-	return infos
-}
-
-func (s *Server) serveIndex(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = indexPage.Execute(w, map[string]any{"Rooms": s.roomStatuses(), "Cities": s.cityInfos(), "Attribution": city.Attribution})
-}
-
-func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
-	for _, status := range s.roomStatuses() {
-		if status.State == room.Preparing {
-			http.Error(w, fmt.Sprintf("room %s is %s, at %s", status.ID, status.State, status.Clock), http.StatusServiceUnavailable)
-			return
+	for _, id := range *unopened {
+		if detail, _ := s.Rooms.Get(id, math.MaxUint32); detail.State == room.Unavailable {
+			return reply.Refuse(errNotReady.Status, errNotReady.Code, "Room %s is unavailable. %s", id, detail.Problem)
 		}
 	}
 	fmt.Fprintln(w, "ok")
+	return nil
 }
 
-func (s *Server) serveRoom(w http.ResponseWriter, r *http.Request) {
-	text := r.URL.Query().Get("after")
-	after, err := strconv.ParseUint(text, 10, 32)
-	if text != "" && err != nil {
-		http.Error(w, fmt.Sprintf("after must be a tick, from 0 to %d.", uint32(math.MaxUint32)), http.StatusBadRequest)
-		return
+func (s *server) serveConfig(w http.ResponseWriter, _ *http.Request) error {
+	config := map[string]any{
+		"version": s.Version, "max_rooms": s.MaxRooms, "max_players": s.MaxPlayers, "max_residents": s.MaxResidents, "admin": s.AdminToken != "",
+		"city_source": "overpass", "max_area_km2": s.MaxAreaKm2, "max_buildings": s.MaxBuildings, "max_name_length": jobs.NameLengthMax,
+		"extract": nil, "tiles": nil,
 	}
-	detail, err := s.rooms.Get(r.PathValue("id"), uint32(after))
+	if s.MaxBuilds == 0 {
+		config["city_source"] = "off"
+	} else if s.Jobs.Extract != nil {
+		config["city_source"], config["extract"] = "extract", s.Jobs.Extract
+	}
+	if s.TileURL != "" {
+		config["tiles"] = map[string]any{"url": s.TileURL, "attribution": s.TileAttribution, "max_zoom": s.TileMaxZoom}
+	}
+	return reply.JSON(w, http.StatusOK, config)
+}
+
+func (s *server) servePacks(w http.ResponseWriter, r *http.Request) error {
+	const tagLengthMax = 35 // The longest that a language tag need be.
+	language := r.URL.Query().Get("lang")
+	return reply.JSON(w, http.StatusOK, s.Offer.Describe(language[:min(len(language), tagLengthMax)]))
+}
+
+func (s *server) serveCities(w http.ResponseWriter, _ *http.Request) error {
+	return reply.JSON(w, http.StatusOK, s.Catalog.List())
+}
+
+func (s *server) serveRooms(w http.ResponseWriter, _ *http.Request) error {
+	return reply.JSON(w, http.StatusOK, s.Rooms.List())
+}
+
+func (s *server) serveRoom(w http.ResponseWriter, r *http.Request) error {
+	after, err := reply.Number(r, "after", 0, math.MaxUint32)
 	if err != nil {
-		http.Error(w, err.Error(), http.StatusNotFound)
-		return
+		return err
 	}
-	writeJSON(w, detail)
+	detail, err := s.Rooms.Get(r.PathValue("id"), after)
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, http.StatusOK, detail)
+}
+
+func (s *server) serveJob(w http.ResponseWriter, r *http.Request) error {
+	job, err := s.Jobs.Get(r.PathValue("id"))
+	if err != nil {
+		return err
+	}
+	return reply.JSON(w, http.StatusOK, reply.Message{Message: job})
 }

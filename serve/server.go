@@ -1,119 +1,181 @@
 // Package serve puts cities and their rooms on the network: HTTP for what never changes and for
-// lists, and a WebSocket for what moves. docs/protocol.md describes both.
+// requests, and a WebSocket for what moves. docs/http.md and docs/protocol.md describe them.
 package serve
 
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"citygen/formats/catalog"
-	"citygen/formats/city"
+	"citygen/pipeline"
+	"citygen/serve/cities"
 	"citygen/serve/gateway"
-	"citygen/serve/guard"
+	"citygen/serve/jobs"
+	"citygen/serve/metrics"
+	"citygen/serve/packs"
 	"citygen/serve/room"
 	"citygen/serve/rooms"
-	"citygen/serve/saves"
+	"citygen/serve/settings"
 )
 
 const (
 	requestTimeout  = 10 * time.Second
 	responseTimeout = 5 * time.Minute // The largest table, on a slow line.
 	idleTimeout     = time.Minute
-	shutdownTimeout = 5 * time.Second
+	drainTimeout    = 2 * time.Second // For answers under way at the end.
 	headerBytesMax  = 32 << 10
+	// gcPercent trades a little time for memory: a server's heap is mostly an index that holds no pointers.
+	gcPercent = 25
 )
 
-// Server is a catalog of cities, and rooms on them. Add the cities, then Serve.
-type Server struct {
-	cities  []*city.City
-	named   []rooms.Request
-	rooms   *rooms.Manager
-	gateway *gateway.Gateway
-	// readers is held to read a city's files, and taken for good before Serve returns.
-	readers sync.RWMutex
+// Options say what to serve.
+type Options struct {
+	settings.Settings
+	Offer   *packs.Offer // Loaded from Settings.Packs.
+	Version string
+	Program string // The citygen binary that builds requested cities.
+	// Progress is told how the start goes, and Ready of the named cities' rooms once it is over.
+	// Both are called on Run's goroutine, or while that waits.
+	Progress func(step string, done, total int64)
+	Ready    func(named []room.Status)
 }
 
-// New returns a server with no cities. Each room's world has the packs that extend gives its city.
-func New(data string, limits rooms.Limits, extend func(*city.City, []string) (*catalog.Catalog, error)) (*Server, error) {
-	s := new(Server)
-	storage, err := saves.OpenFolder(filepath.Join(data, "rooms"))
+type server struct {
+	Options
+	metrics.Parts
+	metrics *metrics.Metrics
+	// placing is read-locked to make a room and locked to delete a city, so that no room loses its city.
+	placing sync.RWMutex
+	// unopened is nil until the start is over, and then the named cities' rooms that could not be opened.
+	unopened atomic.Pointer[[]string]
+}
+
+// Run answers on a listener at once, adds the named cities, opens their rooms, and serves until
+// ctx is done. It then saves every room, and returns nil if that worked.
+func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
+	store, err := openData(opts.Data)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	s.rooms, err = rooms.New(rooms.Options{Limits: limits, Storage: storage, Packs: extend, Acquire: func(digest string) (*city.City, func(), error) {
-		if c := s.findCity(digest); c != nil {
-			return c, func() {}, nil
-		}
-		return nil, nil, errors.New("it was not named")
-	}})
-	s.gateway = gateway.New(s.rooms, gateway.DefaultLimits, guard.Trust{})
-	return s, err
-}
+	defer func() { err = errors.Join(err, store.close()) }()
 
-// Add puts a city in the catalog with a room of its own, unless it is there already. The city must
-// stay open until Serve returns.
-func (s *Server) Add(c *city.City, request rooms.Request) {
-	if request.City = c.Digest; s.findCity(c.Digest) == nil {
-		s.cities, s.named = append(s.cities, c), append(s.named, request)
-	}
-}
-
-func (s *Server) findCity(digest string) *city.City {
-	if i := slices.IndexFunc(s.cities, func(c *city.City) bool { return c.Digest == digest }); i >= 0 {
-		return s.cities[i]
-	}
-	return nil
-}
-
-// Observer is told how the rooms' preparation goes, on Serve's goroutine.
-type Observer interface {
-	Preparing(id string, done, total int64)
-	// Ready says that every room can be joined.
-	Ready(rooms []room.Status)
-}
-
-// Serve answers on a listener at once, prepares the rooms one at a time, and runs them until ctx is
-// done. It then tells the players, closes every socket and returns nil.
-func (s *Server) Serve(ctx context.Context, listener net.Listener, observer Observer) error {
-	running, stop := context.WithCancelCause(ctx)
+	s, door := &server{Options: opts, metrics: metrics.New()}, newDoor(&opts.Settings)
 	web := &http.Server{
-		Handler: s.routes(), MaxHeaderBytes: headerBytesMax,
+		Handler: door, ConnState: door.watchSocket, MaxHeaderBytes: headerBytesMax, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadTimeout: requestTimeout, WriteTimeout: responseTimeout, IdleTimeout: idleTimeout,
 	}
-	var parts sync.WaitGroup
-	parts.Go(func() { stop(web.Serve(listener)) })
-	for _, request := range s.named {
-		if _, err := s.rooms.Ensure(running, request, func(r room.Status) { observer.Preparing(r.ID, int64(1000*r.Progress), 1000) }); err != nil && running.Err() == nil {
-			stop(err)
-		}
+	running, stop := context.WithCancelCause(ctx)
+	go func() { stop(web.Serve(listener)) }()
+	defer drain(web)
+
+	if s.Catalog, err = cities.Open(store.cities, store.scratch, s.CitiesQuota()); err != nil {
+		return err
 	}
-	if running.Err() == nil {
-		observer.Ready(s.roomStatuses())
+	defer s.Catalog.Close()
+	named, err := s.assemble(running, store)
+	if err != nil {
+		return err
+	}
+	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent)) // Only now, since it would slow the builds of named maps.
+	door.open(s.routes(), s.Gateway)
+	var builders sync.WaitGroup
+	builders.Go(func() { s.Jobs.Run(running) })
+	if err := s.openNamed(running, named); err != nil {
+		stop(err)
 	}
 	<-running.Done()
 
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTimeout)
-	defer cancel()
-	if err := s.rooms.Shutdown(deadline); err != nil {
-		slog.Error("could not save every room", "cause", err)
+	err = s.shutDown()
+	builders.Wait()
+	if ctx.Err() == nil {
+		err = errors.Join(context.Cause(running), err)
 	}
-	s.gateway.Close()
+	return err
+}
+
+func drain(web *http.Server) {
+	deadline, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
 	if web.Shutdown(deadline) != nil {
 		_ = web.Close()
 	}
-	parts.Wait()
-	s.readers.Lock()
-	if cause := context.Cause(running); !errors.Is(cause, context.Cause(ctx)) {
-		return cause
+}
+
+// assemble makes the parts, and returns the digests of the named cities. Nothing runs yet.
+func (s *server) assemble(ctx context.Context, store storage) (named []string, err error) {
+	var extract *jobs.Extract
+	if s.Extract != "" {
+		s.Progress("reading "+s.Extract, 0, 0)
+		if extract, err = jobs.ReadExtract(ctx, s.Extract); err != nil {
+			return nil, fmt.Errorf("the extract: %w", err)
+		}
 	}
+	for _, path := range s.Cities {
+		digest, err := s.Catalog.Import(ctx, path, s.Offer.All, func(p pipeline.Progress) { s.Progress(p.Stage, p.Done, p.Total) })
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(named, digest) {
+			named = append(named, digest)
+		}
+	}
+	s.Jobs, err = jobs.Open(jobs.Options{
+		Limits: s.JobLimits(), Program: s.Program, OverpassURL: string(s.OverpassURL), Extract: extract,
+		Store: store.jobs, Catalog: s.Catalog, Packs: s.Offer, OpenRoom: s.roomOn, Finished: s.metrics.Built,
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Rooms, err = rooms.New(rooms.Options{
+		Limits: s.RoomLimits(), Storage: store.rooms, Acquire: s.Catalog.Acquire, Packs: s.Offer.Extend,
+		Hooks: room.Hooks{Ticked: s.metrics.Ticked, Saved: s.metrics.Saved},
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.Gateway = gateway.New(s.Rooms, s.GatewayLimits(), s.Trust())
+	s.metrics.Watch(s.Parts)
+	return named, nil
+}
+
+// openNamed gives each city its room. A room that exists but cannot be opened leaves the server
+// running, so that the operator can see why and delete it.
+func (s *server) openNamed(ctx context.Context, digests []string) error {
+	statuses, unopened := []room.Status{}, []string{}
+	for _, digest := range digests {
+		request := rooms.Request{City: digest, Seed: &s.Seed, Residents: s.Residents, Speed: new(int(s.Speed)), Packs: packs.IDs(s.Offer.All.Packs[1:])}
+		status, err := s.Rooms.Ensure(ctx, request, func(r room.Status) { s.Progress("opening room "+r.ID, int64(1000*r.Progress), 1000) })
+		if err != nil && (status.ID == "" || ctx.Err() != nil) {
+			return err
+		}
+		if err != nil {
+			slog.Error("could not open a named city's room", "cause", err)
+			detail, _ := s.Rooms.Get(status.ID, 0)
+			status, unopened = detail.Status, append(unopened, status.ID)
+		}
+		statuses = append(statuses, status)
+	}
+	s.unopened.Store(&unopened)
+	s.Ready(statuses)
 	return nil
 }
 
-func (s *Server) roomStatuses() []room.Status { return s.rooms.List() }
+func (s *server) shutDown() error {
+	slog.Info("stopping")
+	s.unopened.Store(nil)
+	deadline, cancel := context.WithTimeout(context.Background(), time.Duration(s.ShutdownTimeoutS)*time.Second)
+	defer cancel()
+	defer s.Gateway.Close()
+	if err := s.Rooms.Shutdown(deadline); err != nil {
+		return fmt.Errorf("not every room was saved, so some will recover from their journals: %w", err)
+	}
+	return nil
+}

@@ -2,135 +2,123 @@ package serve_test
 
 import (
 	"bytes"
-	"context"
-	"encoding/json"
-	"io"
-	"net"
+	"fmt"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
-	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
-	"citygen/pipeline"
-	"citygen/serve"
 	"citygen/serve/bots"
-	"citygen/serve/gateway"
+	"citygen/serve/cities"
 	"citygen/serve/room"
-	"citygen/serve/stream"
-	"citygen/simulator"
+	"citygen/serve/saves"
 )
 
-// site is a server on a loopback socket. Its room stays unready until open is called.
-type site struct {
-	*testing.T
-	url            *url.URL
-	proceed, ready chan struct{}
-}
-
-func (s site) Preparing(string, int64, int64) { <-s.proceed }
-func (s site) Ready([]room.Status)            { close(s.ready) }
-func (s site) open()                          { close(s.proceed); <-s.ready }
-
-func start(t *testing.T, c *city.City) site {
-	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	s := site{t, &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/"}, make(chan struct{}), make(chan struct{})}
-	server := serve.New(gateway.DefaultLimits)
-	for range 2 {
-		server.Add(c, room.Options{World: simulator.Options{Residents: 20_000}, Speed: 5})
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	ended := make(chan error)
-	go func() { ended <- server.Serve(ctx, listener, s) }()
-	t.Cleanup(func() {
-		if stop(); <-ended != nil {
-			t.Error("the server did not stop cleanly")
-		}
-	})
-	return s
-}
-
-type answer struct {
-	header     http.Header
-	body       []byte
-	compressed bool
-}
-
-func (s site) get(path string, wantStatus int, headers ...string) answer {
-	s.Helper()
-	request, _ := http.NewRequestWithContext(s.Context(), http.MethodGet, "http://"+s.url.Host+path, nil)
-	if len(headers) > 0 {
-		request.Header.Set(headers[0], headers[1])
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		s.Fatal(err)
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode != wantStatus {
-		s.Errorf("%s: status %d, want %d; %v", path, response.StatusCode, wantStatus, err)
-	}
-	return answer{response.Header, body, response.Uncompressed}
-}
-
-func TestRoutes(t *testing.T) {
-	c := testcity.OpenDir(t, testcity.Build(t, pipeline.Options{Input: testcity.Sample(t), Name: "<b>Вила</b> Nova"}))
-	s := start(t, c)
-	s.get("/healthz", http.StatusOK)
-	s.get("/readyz", http.StatusServiceUnavailable)
-	s.open()
-	s.get("/readyz", http.StatusOK)
-	if page := string(s.get("/", http.StatusOK).body); strings.Contains(page, "<b>") || !strings.Contains(page, "&lt;b&gt;Вила") || !strings.Contains(page, "OpenStreetMap contributors") {
-		t.Errorf("the page is %s", page)
-	}
-
-	var rooms []room.Status
-	var cities []serve.CityInfo
-	var manifest city.Manifest
-	if json.Unmarshal(s.get("/api/rooms", http.StatusOK).body, &rooms) != nil || len(rooms) != 1 || rooms[0].ID != "b-вила-b-nova" {
-		t.Fatalf("the rooms are %+v", rooms)
-	}
-	s.get("/api/rooms/"+rooms[0].ID+"?after=x", http.StatusBadRequest)
-	s.get("/api/rooms/hall", http.StatusNotFound)
-	if json.Unmarshal(s.get("/api/cities", http.StatusOK).body, &cities) != nil || len(cities) != 1 {
-		t.Fatalf("the cities are %+v", cities)
-	}
-	if json.Unmarshal(s.get(cities[0].ManifestURL, http.StatusOK).body, &manifest) != nil || manifest.ComputeDigest() != c.Digest {
-		t.Errorf("the manifest has digest %s", manifest.ComputeDigest())
-	}
-
-	base := "/cities/" + c.Digest + "/"
-	table := s.get(base+city.Places.Path(), http.StatusOK)
-	stored, _ := os.ReadFile(filepath.Join(c.Dir, city.Places.Path()))
-	if !bytes.Equal(table.body, stored) || !table.compressed || !strings.Contains(table.header.Get("Cache-Control"), "immutable") {
-		t.Errorf("got %d of %d bytes, compressed %v, with %v", len(table.body), len(stored), table.compressed, table.header)
-	}
-	s.get(base+city.Places.Path(), http.StatusNotModified, "If-None-Match", table.header.Get("ETag"))
-
-	if os.WriteFile(filepath.Join(c.Dir, "unlisted"), nil, 0o600) != nil || os.WriteFile(filepath.Join(c.Dir, city.ReportPath), nil, 0o600) != nil {
-		t.Fatal("cannot alter the city")
-	}
-	s.get(base+city.ReportPath, http.StatusInternalServerError)
-	for _, path := range []string{base, base + "unlisted", base + "tables", base + "..%2fcity%2funlisted", base + "%00", "/cities/00/manifest.json"} {
-		if cache := s.get(path, http.StatusNotFound).header.Get("Cache-Control"); cache != "no-store" {
-			t.Errorf("%s may be cached: %s", path, cache)
-		}
+func TestHealthComesBeforeReadiness(t *testing.T) {
+	opts, proceed := options(t), make(chan struct{})
+	opts.Extract, opts.MaxBuilds, opts.Progress = testcity.Sample(t), 1, func(string, int64, int64) { <-proceed }
+	s := launch(t, opts)
+	s.get("/healthz")
+	s.refuses("GET /readyz", "", http.StatusServiceUnavailable, "not_ready")
+	close(proceed)
+	<-s.ready
+	s.get("/readyz")
+	s.get("/")
+	s.refuses("PUT /api/rooms", "", http.StatusNotFound, "not_found")
+	config := as[struct {
+		Source  string `json:"city_source"`
+		Extract struct{ BBox, Outline []any }
+		Tiles   any
+	}](t, s.get("/api/config"))
+	if config.Source != "extract" || len(config.Extract.Outline) < 3 || config.Extract.BBox[0].(float64) > 1.51 || config.Tiles != nil {
+		t.Errorf("the config is %+v", config)
 	}
 }
 
-func TestBotsWatchAndReport(t *testing.T) {
-	s := start(t, testcity.Open(t))
-	s.open()
+func TestANamedCityKeepsOneRoom(t *testing.T) {
+	original := quarter(t, "Вила")
+	opts := options(t, original, original)
+	s, named := start(t, opts)
+	s.stop()
+	s, _ = start(t, opts)
+	if rooms := as[[]room.Status](t, s.get("/api/rooms")); len(named) != 1 || len(rooms) != 1 || rooms[0].ID != named[0].ID || rooms[0].State != room.Open {
+		t.Fatalf("%+v became %+v", named, rooms)
+	}
+	s.stop()
+
+	// A backup of the stopped server serves the room, with the original gone and not named.
+	restored := options(t)
+	if os.RemoveAll(original) != nil || os.CopyFS(restored.Data, os.DirFS(opts.Data)) != nil {
+		t.Fatal("cannot move the data")
+	}
+	s, _ = start(t, restored)
+	if r, err := bots.Run(t.Context(), bots.Options{Server: s.url, Clients: 1, Duration: time.Second, View: 300 * geom.Metre}); err != nil || r.Errors+r.Disconnects > 0 {
+		t.Errorf("joining gave %+v, %v", r, err)
+	}
+}
+
+func TestAnUnavailableRoomLeavesTheServerUp(t *testing.T) {
+	opts := options(t, quarter(t, "town"))
+	s, _ := start(t, opts)
+	s.stop()
+	files, _ := filepath.Glob(filepath.Join(opts.Data, "rooms", "town", "journal*"))
+	if len(files) != 1 || os.Remove(files[0]) != nil || os.Mkdir(files[0], 0o700) != nil {
+		t.Fatal("cannot damage", files)
+	}
+	s, _ = start(t, opts)
+	s.refuses("GET /readyz", "", http.StatusServiceUnavailable, "not_ready")
+	s.call("DELETE /api/admin/rooms/town", "", http.StatusNoContent, asOperator...)
+	s.get("/readyz")
+}
+
+func TestTheOperatorsAPI(t *testing.T) {
+	opts := options(t, quarter(t, "town"))
+	opts.AdminDump = true
+	s, named := start(t, opts)
+	const town = "/api/admin/rooms/town"
+	deleteCity := "DELETE /api/admin/cities/" + named[0].CityDigest
+	for _, wrong := range []string{"", "Bearer", "Bearer " + token[1:], "Basic " + token} {
+		s.refuses("DELETE "+town, "", http.StatusUnauthorized, "bad_token", "Authorization", wrong)
+	}
+	if dump := as[[]map[string]any](t, s.get(town+"/residents?from=2&count=3", asOperator...)); len(dump) != 3 || dump[0]["ID"] != 2.0 {
+		t.Errorf("the dump is %v", dump)
+	}
+	s.refuses("GET "+town+"/residents?count=10001", "", http.StatusBadRequest, "bad_request", asOperator...)
+	s.call("POST "+town+"/save", "", http.StatusOK, asOperator...)
+	if quota := as[map[string]saves.Quota](t, s.get("/api/admin/quota", asOperator...)); quota["saves"].UsedBytes == 0 || quota["cities"].UsedBytes == 0 {
+		t.Errorf("the quota is %+v", quota)
+	}
+	if closed := as[room.Status](t, s.call("POST "+town+"/close", "", http.StatusOK, asOperator...)); closed.State != room.Closed {
+		t.Errorf("the room is %+v", closed)
+	}
+	s.get("/readyz")
+	s.refuses("POST "+town+"/save", "", http.StatusConflict, "room_closed", asOperator...)
+	s.refuses(deleteCity, "", http.StatusConflict, "city_in_use", asOperator...)
+	s.call("DELETE "+town, "", http.StatusNoContent, asOperator...)
+	s.refuses("DELETE "+town, "", http.StatusNotFound, "no_such_room", asOperator...)
+	s.refuses("DELETE /api/admin/cities/..%2frooms", "", http.StatusNotFound, "no_such_city", asOperator...)
+	s.call(deleteCity, "", http.StatusNoContent, asOperator...)
+	if left, _ := filepath.Glob(filepath.Join(opts.Data, "*", "*")); len(left)+len(as[[]cities.Info](t, s.get("/api/cities"))) > 0 {
+		t.Errorf("left: %v", left)
+	}
+
+	opts = options(t)
+	s, _ = start(t, opts)
+	s.refuses("GET "+town+"/residents", "", http.StatusForbidden, "dump_off", asOperator...)
+	opts.Data, opts.AdminToken = t.TempDir(), ""
+	s, _ = start(t, opts)
+	s.refuses("GET /api/admin/rooms", "", http.StatusForbidden, "admin_off", "Authorization", "Bearer ")
+}
+
+func TestBotsWatchAndMetricsShowIt(t *testing.T) {
+	served := options(t, quarter(t, "town"))
+	served.Residents, served.Speed = 5000, 5
+	s, _ := start(t, served)
 	opts := bots.Options{Server: s.url, Clients: 4, Duration: 2 * time.Second, View: 300 * geom.Metre}
 	r, err := bots.Run(t.Context(), opts)
 	if err != nil {
@@ -139,12 +127,33 @@ func TestBotsWatchAndReport(t *testing.T) {
 	if r.Errors+r.Disconnects > 0 || r.VisibleMean == 0 || r.KBPerSMax < r.KBPerSMean || r.BytesPerMovingEntityS == 0 || r.TickP50Ms == 0 || r.SpeedAchieved == 0 {
 		t.Errorf("the report is %+v", r)
 	}
-	opts.View = 2 * stream.ViewSideMax
+	opts.Duration, opts.View = time.Second, 2*room.ViewSideMax
 	if r, err = bots.Run(t.Context(), opts); err != nil || r.Errors != 4 || r.Disconnects != 0 || len(r.Problems) != 1 {
 		t.Errorf("refused views gave %+v, %v", r, err)
 	}
 	opts.Room = "hall"
 	if _, err := bots.Run(t.Context(), opts); err == nil {
 		t.Error("bots joined a room that does not exist")
+	}
+
+	scraped := s.get("/metrics").body
+	for _, positive := range []string{
+		`tick_seconds_count\{room="town"\}`, `system_seconds_total\{.*\}`, `room_residents\{room="town"\}`, `rooms\{state="open"\}`,
+		`websocket_bytes_total\{direction="sent"\}`, `saves_total\{outcome="ok"\}`, `http_requests_total\{code="200"\}`, `storage_bytes\{kind="cities"\}`,
+	} {
+		if !regexp.MustCompile(fmt.Sprintf(`(?m)^citygen_%s [0.]*[1-9]`, positive)).Match(scraped) {
+			t.Errorf("no positive %s", positive)
+		}
+	}
+	guide, _ := os.ReadFile("../docs/operating.md")
+	for _, declared := range regexp.MustCompile(`# TYPE (citygen_\w+)`).FindAllSubmatch(scraped, -1) {
+		if !bytes.Contains(guide, []byte("`"+string(declared[1])+"`")) {
+			t.Errorf("the guide lacks %s", declared[1])
+		}
+	}
+	s.call("DELETE /api/admin/rooms/town", "", http.StatusNoContent, asOperator...)
+	s.get("/metrics")
+	if strings.Contains(string(s.get("/metrics").body), `room="town"`) {
+		t.Error("a deleted room is still measured")
 	}
 }

@@ -1,135 +1,136 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
+	"reflect"
 	"runtime/debug"
-	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"citygen/formats/catalog"
-	"citygen/formats/city"
-	"citygen/pipeline"
 	"citygen/serve"
-	"citygen/serve/maps"
+	"citygen/serve/packs"
 	"citygen/serve/room"
-	"citygen/serve/rooms"
-	"citygen/simulator"
+	"citygen/serve/settings"
 )
 
 func init() { commands = append(commands, newServeCommand) }
 
-const (
-	viewEntitiesMax = 5000
-	// serveGCPercent trades a little time for memory: a server's heap is mostly an index that holds no pointers.
-	serveGCPercent = 25
-)
-
-// serveSettings are what --check prints.
-type serveSettings struct {
-	Cities    []string `json:"cities"`
-	Listen    string   `json:"listen"`
-	Data      string   `json:"data"`
-	Residents int      `json:"residents"`
-	Seed      uint64   `json:"seed"`
-	Speed     int      `json:"speed"`
-	Entities  int      `json:"view_entities"`
-	Packs     packDirs `json:"packs"`
-}
-
 func newServeCommand() *cobra.Command {
-	settings, check := serveSettings{Speed: 1, Entities: room.DefaultEntitiesMax, Packs: packDirs{}}, false
+	sources, check := settings.Sources{Environment: os.Environ(), Flags: map[string][]string{}}, false
 	cmd := &cobra.Command{
-		Use:     "serve [CITY or OSM file]...",
-		Short:   "Run cities as shared worlds, over HTTP and WebSocket",
-		Example: "  citygen serve town.osm.pbf\n  citygen serve town --residents 1000000 --listen :3000",
+		Use:   "serve [CITY or OSM file]...",
+		Short: "Run cities as shared worlds, over HTTP and WebSocket",
+		Long: "Run cities as shared worlds, over HTTP and WebSocket.\n\n" +
+			"A flag such as --max-rooms overrides CITYGEN_MAX_ROOMS, which overrides max_rooms in the --config file.\n" +
+			"CITYGEN_ADMIN_TOKEN switches the admin API on.",
+		Example: "  citygen serve town.osm.pbf\n  citygen serve town --residents 1000000 --listen :3000\n  citygen serve --config citygen.jsonc --check",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, _, err := net.SplitHostPort(settings.Listen); err != nil {
-				return usagef("--listen is %q; give HOST:PORT, such as 127.0.0.1:3000, or :3000 for every interface", settings.Listen)
+			sources.Flags["cities"] = args
+			loaded, err := settings.Load(sources)
+			if err != nil {
+				return usageError{err}
 			}
-			if settings.Cities = append([]string{}, args...); check {
-				return printResult(cmd, settings, settings.print)
+			startLog(loaded)
+			offer, warnings, err := packs.Load(loaded.Packs)
+			for _, warning := range warnings {
+				slog.Warn(warning.String())
 			}
-			return runServer(cmd, settings)
+			if err != nil {
+				return err
+			}
+			if check {
+				return printResult(cmd, loaded.Settings, loaded.Print)
+			}
+			return runServer(cmd, serve.Options{Settings: loaded.Settings, Offer: offer, Version: version})
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&settings.Listen, "listen", "127.0.0.1:3000", "the `address` to listen on")
-	flags.StringVar(&settings.Data, "data", "citygen-data", "the `folder` for cities built from OSM files")
-	flags.Var(boundedInt{&settings.Residents, 1, simulator.ResidentsMax}, "residents", "each room's population (default as many as the town has beds)")
-	flags.Uint64Var(&settings.Seed, "seed", 0, "each room's seed")
-	flags.Var(speedFlag{&settings.Speed}, "speed", fmt.Sprint("game seconds to a real second, one of ", room.Speeds))
-	flags.Var(boundedInt{&settings.Entities, 1, viewEntitiesMax}, "view-entities", "the most entities in one view")
-	flags.BoolVar(&check, "check", false, "print the settings in force, and exit")
-	settings.Packs.addTo(cmd)
+	cmd.Flags().StringVar(&sources.File, "config", "", "read settings from this JSONC `file`")
+	cmd.Flags().BoolVar(&check, "check", false, "print the settings in force, and exit")
+	cmd.Flags().SortFlags = false
+	for _, field := range settings.Fields() {
+		if field.Flag == "" {
+			continue
+		}
+		flag := cmd.Flags().VarPF(settingFlag{field, sources.Flags}, field.Flag, "", strings.TrimSuffix(field.Doc, "."))
+		if field.Kind == reflect.Bool {
+			flag.NoOptDefVal = "true"
+		}
+	}
 	return cmd
 }
 
-func (s serveSettings) print(out io.Writer) {
-	fmt.Fprintf(out, "cities         %q\nlisten         %s\ndata           %s\nresidents      %d (0 fills the beds)\nseed           %d\nspeed          %d\nview-entities  %d\npacks          %q\n",
-		s.Cities, s.Listen, s.Data, s.Residents, s.Seed, s.Speed, s.Entities, s.Packs)
+// settingFlag collects a setting's values, which package settings then checks.
+type settingFlag struct {
+	settings.Field
+	given map[string][]string
 }
 
-// speedFlag is a flag that takes one of a room's speeds.
-type speedFlag struct{ value *int }
-
-func (f speedFlag) String() string { return strconv.Itoa(*f.value) }
-func (speedFlag) Type() string     { return "int" }
-
-func (f speedFlag) Set(text string) (err error) {
-	if *f.value, err = strconv.Atoi(text); err != nil || !slices.Contains(room.Speeds, *f.value) {
-		return fmt.Errorf("give one of %v", room.Speeds)
+func (f settingFlag) String() string {
+	if f.Default == "false" {
+		return ""
 	}
+	return strings.Trim(f.Default, `"[]`)
+}
+
+func (f settingFlag) Type() string {
+	return strings.Replace(f.Kind.String(), "slice", "stringArray", 1)
+}
+
+func (f settingFlag) Set(value string) error {
+	f.given[f.Key] = append(f.given[f.Key], value)
 	return nil
 }
 
-func runServer(cmd *cobra.Command, settings serveSettings) error {
-	listener, err := net.Listen("tcp", settings.Listen) // First, so that a port in use is known before a long build.
+func startLog(loaded *settings.Loaded) {
+	var level slog.Level
+	_ = level.UnmarshalText([]byte(loaded.LogLevel)) // The setting allows only what this reads.
+	var handler slog.Handler = slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level})
+	if loaded.LogFormat == "json" {
+		handler = slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level})
+	}
+	slog.SetDefault(slog.New(handler))
+	for _, warning := range loaded.Warnings {
+		slog.Warn(warning)
+	}
+}
+
+func runServer(cmd *cobra.Command, opts serve.Options) error {
+	listener, err := net.Listen("tcp", string(opts.Listen)) // First, so that a port in use is known before a long build.
 	if err != nil {
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
-	limits, observer := rooms.DefaultLimits, serveObserver{cmd, newProgress(), addressOf(listener)}
-	limits.Room.ViewEntities = settings.Entities
-	server, err := serve.New(settings.Data, limits, func(c *city.City, _ []string) (*catalog.Catalog, error) { return settings.Packs.extend(cmd, c) })
-	if err != nil {
+	if opts.Program, err = os.Executable(); err != nil {
 		return err
 	}
-	defer observer.progress.clear()
-	for _, path := range settings.Cities {
-		c, err := openOrBuild(cmd, path, settings, observer.progress)
-		if err != nil {
-			return err
-		}
-		defer c.Close()
-		server.Add(c, rooms.Request{Residents: settings.Residents, Seed: &settings.Seed, Speed: &settings.Speed})
+	url, shown := addressOf(listener), newProgress()
+	defer shown.clear()
+	if opts.Progress = shown.show; shown.bar == nil {
+		opts.Progress = logSteps()
 	}
-	debug.SetGCPercent(serveGCPercent)
-	observer.progress.clear()
-	fmt.Fprintln(cmd.ErrOrStderr(), "listening on", observer.url)
-	return server.Serve(cmd.Context(), listener, observer)
+	opts.Ready = func(named []room.Status) {
+		shown.clear()
+		debug.FreeOSMemory() // Building and populating leave more garbage than running ever does.
+		_ = printResult(cmd, map[string]any{"url": url, "rooms": named}, func(out io.Writer) { printReady(out, url, named) })
+	}
+	slog.Info("listening", "url", url, "version", version, "data", opts.Data)
+	return serve.Run(cmd.Context(), listener, opts)
 }
 
-func openOrBuild(cmd *cobra.Command, path string, settings serveSettings, shown *progress) (*city.City, error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; name a city's folder or an OSM file", path)
-	} else if err == nil && !info.IsDir() {
-		packs, err := settings.Packs.load(cmd)
-		if err != nil {
-			return nil, err
-		}
-		path, err = maps.Build(cmd.Context(), path, settings.Data, packs, func(p pipeline.Progress) { shown.show(p.Stage, p.Done, p.Total) })
-		if err != nil {
-			return nil, err
+// logSteps stands in for a progress bar where standard error is a log.
+func logSteps() func(step string, done, total int64) {
+	var last string
+	return func(step string, _, _ int64) {
+		if step != last {
+			last = step
+			slog.Info("starting", "step", step)
 		}
 	}
-	return city.Open(path)
 }
 
 // addressOf returns an address that a browser on this machine can open.
@@ -141,26 +142,13 @@ func addressOf(listener net.Listener) string {
 	return "http://" + address.String()
 }
 
-type serveObserver struct {
-	cmd      *cobra.Command
-	progress *progress
-	url      string
-}
-
-func (o serveObserver) Preparing(id string, done, total int64) {
-	o.progress.show("running "+id+" ahead to 07:30", done, total)
-}
-
-func (o serveObserver) Ready(rooms []room.Status) {
-	o.progress.clear()
-	debug.FreeOSMemory() // Building and populating leave more garbage than running ever does.
-	_ = printResult(o.cmd, map[string]any{"url": o.url, "rooms": rooms}, func(out io.Writer) {
-		for _, r := range rooms {
+func printReady(out io.Writer, url string, named []room.Status) {
+	for _, r := range named {
+		if r.Problem != "" {
+			fmt.Fprintf(out, "Room %s is unavailable. %s\n", r.ID, r.Problem)
+		} else {
 			fmt.Fprintf(out, "Room %s has %d residents, with seed %d.\n", r.ID, r.Residents, r.Seed)
 		}
-		if len(rooms) == 0 {
-			fmt.Fprintln(out, "There are no rooms; name a city or an OSM file to have one.")
-		}
-		fmt.Fprintf(out, "Serving at %s (Ctrl+C stops it).\n", o.url)
-	})
+	}
+	fmt.Fprintf(out, "Serving at %s (Ctrl+C stops it).\n", url)
 }

@@ -4,6 +4,7 @@ package cities
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -62,6 +63,8 @@ type entry struct {
 	Info
 	city  *city.City // Nil while closed.
 	users int
+	// manifest encodes the open city's manifest once, since it can take megabytes.
+	manifest func() ([]byte, error)
 }
 
 // Open lists a store's cities, and leaves alone those that it cannot read. Requested cities are
@@ -130,10 +133,24 @@ func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err erro
 		if e.city, err = c.open(digest); err != nil {
 			return nil, nil, err
 		}
+		manifest := e.city.Manifest
+		e.manifest = sync.OnceValues(func() ([]byte, error) { return json.Marshal(manifest) })
 	}
 	e.users++
 	c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })
 	return e.city, sync.OnceFunc(func() { c.release(e) }), nil
+}
+
+// Manifest returns the JSON of a city that the caller has acquired. It is shared: never change it.
+func (c *Catalog) Manifest(acquired *city.City) ([]byte, error) {
+	c.mu.Lock()
+	e := c.entries[acquired.Digest]
+	listed := e != nil && e.city == acquired
+	c.mu.Unlock()
+	if !listed {
+		return nil, errNoSuchCity
+	}
+	return e.manifest()
 }
 
 func (c *Catalog) release(e *entry) {
@@ -152,7 +169,7 @@ func (c *Catalog) release(e *entry) {
 func (c *Catalog) closeIfUnused(e *entry) {
 	if e.users == 0 && e.city != nil {
 		_ = e.city.Close() // It fails only if closed twice.
-		e.city = nil
+		e.city, e.manifest = nil, nil
 		c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })
 	}
 }

@@ -26,11 +26,25 @@ func (t Trust) Address(r *http.Request) netip.Addr {
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
 		sender := parseAddress(strings.TrimSpace(hop))
-		if !sender.IsValid() || !slices.ContainsFunc(t.Proxies, func(p netip.Prefix) bool { return p.Contains(address) }) {
+		if !sender.IsValid() || !t.isProxy(address) {
 			break
 		}
 		address = sender
 	}
+	return keyOf(address)
+}
+
+// Peer returns the key of a socket's far end, given as HOST:PORT, and whether that is a trusted proxy.
+func (t Trust) Peer(remote string) (key netip.Addr, isProxy bool) {
+	address := parseAddress(remote)
+	return keyOf(address), t.isProxy(address)
+}
+
+func (t Trust) isProxy(address netip.Addr) bool {
+	return slices.ContainsFunc(t.Proxies, func(p netip.Prefix) bool { return p.Contains(address) })
+}
+
+func keyOf(address netip.Addr) netip.Addr {
 	if address.Is6() {
 		return netip.PrefixFrom(address, networkBitsV6).Masked().Addr()
 	}

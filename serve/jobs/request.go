@@ -92,7 +92,7 @@ func (q *Queue) normaliseBox(asked []float64) ([]float64, error) {
 		}
 	}
 	if _, err := geo.ParseBounds(boxText(box)); err != nil || len(box) != 4 || areaKm2(box) <= 0 {
-		return nil, reply.Refuse(http.StatusBadRequest, "bad_box", "Give bbox as west, south, east and north in degrees, at least 0.0001° apart, with south below north.")
+		return nil, reply.Refuse(http.StatusBadRequest, "bad_box", "Give bbox as west, south, east and north in degrees, in that order and at least 0.0001° apart.")
 	}
 	if area := areaKm2(box); area > float64(q.AreaKm2) {
 		return nil, reply.Refuse(http.StatusBadRequest, "area_too_large", "The box covers %.1f km², and this server allows %d. Choose a smaller one.", math.Ceil(area*10)/10, q.AreaKm2)

@@ -109,7 +109,8 @@ func (o *Offer) Extend(c *city.City, ids []string) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	dirs, err := o.Dirs(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(c.Packs, id) }))
+	onlyInCity := func(id string) bool { return slices.Contains(c.Packs, id) && !slices.Contains(IDs(o.All.Packs), id) }
+	dirs, err := o.Dirs(slices.DeleteFunc(slices.Clone(ids), onlyInCity))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"strconv"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
@@ -31,6 +32,19 @@ func Decode(w http.ResponseWriter, r *http.Request, into any) error {
 		return Refuse(http.StatusBadRequest, "bad_request", "The request cannot be read: %.200v.", err)
 	}
 	return nil
+}
+
+// Number reads a whole number from a request's query, or returns fallback if it is absent.
+func Number(r *http.Request, name string, fallback, limit uint32) (uint32, error) {
+	text := r.URL.Query().Get(name)
+	if text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.ParseUint(text, 10, 32)
+	if err != nil || uint32(n) > limit {
+		return 0, Refuse(http.StatusBadRequest, "bad_request", "%s must be a whole number from 0 to %d.", name, limit)
+	}
+	return uint32(n), nil
 }
 
 func unmarshal(body []byte, into any) error {

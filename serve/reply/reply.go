@@ -2,16 +2,20 @@
 package reply
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
+
+	"citygen/schemas/wire"
 )
 
 // Refusal is an error that a client may be told. Any other stays in the log.
@@ -37,10 +41,33 @@ func TooOften(what string, wait time.Duration) *Refusal {
 	return r
 }
 
+// statuses are for those of the rooms' refusals that can answer a request.
+var statuses = map[wire.ErrorCode]int{
+	wire.ErrorCode_ERROR_CODE_BAD_POPULATION:   http.StatusBadRequest,
+	wire.ErrorCode_ERROR_CODE_NO_SUCH_ROOM:     http.StatusNotFound,
+	wire.ErrorCode_ERROR_CODE_ROOM_CLOSED:      http.StatusConflict,
+	wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY:   http.StatusConflict,
+	wire.ErrorCode_ERROR_CODE_ROOM_UNAVAILABLE: http.StatusConflict,
+	wire.ErrorCode_ERROR_CODE_TOO_MANY_ROOMS:   http.StatusConflict,
+	wire.ErrorCode_ERROR_CODE_SERVER_STOPPING:  http.StatusServiceUnavailable,
+	wire.ErrorCode_ERROR_CODE_SAVES_FULL:       http.StatusInsufficientStorage,
+}
+
+// CodeOf spells one of the WebSocket's codes as the HTTP API does, such as "no_such_room".
+func CodeOf(code wire.ErrorCode) string {
+	return strings.ToLower(strings.TrimPrefix(code.String(), "ERROR_CODE_"))
+}
+
 // RefusalOf returns what a client may know of an error. It logs one that is not a refusal.
 func RefusalOf(err error) *Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal
+	}
+	if refusal, ok := errors.AsType[*wire.Error](err); ok && statuses[refusal.GetCode()] != 0 {
+		return Refuse(statuses[refusal.GetCode()], CodeOf(refusal.GetCode()), "%s", refusal.GetMessage())
+	}
+	if errors.Is(err, context.Canceled) { // The client has gone, or the server is stopping.
+		return Refuse(http.StatusServiceUnavailable, "not_ready", "The request was cut short. Try again.")
 	}
 	slog.Error("could not do what was asked", "cause", err)
 	return Refuse(http.StatusInternalServerError, "internal", "The server has failed. Its log says why.")
@@ -56,15 +83,16 @@ func Fail(w http.ResponseWriter, err error) {
 	_ = JSON(w, refusal.Status, refusal) // A refusal always encodes.
 }
 
-// JSON answers with a value, which may be a protobuf message. If it fails, nothing was written.
+// Message makes a protobuf message encode as protobuf JSON, with every field under its own name.
+type Message struct{ proto.Message }
+
+// MarshalJSON implements json.Marshaler.
+func (m Message) MarshalJSON() ([]byte, error) {
+	return protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(m.Message)
+}
+
+// JSON answers with a value. If it fails, nothing was written.
 func JSON(w http.ResponseWriter, status int, value any) error {
-	if message, ok := value.(proto.Message); ok {
-		encoded, err := protojson.MarshalOptions{UseProtoNames: true, EmitUnpopulated: true}.Marshal(message)
-		if err != nil {
-			return err
-		}
-		value = json.RawMessage(encoded)
-	}
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		return err

@@ -1,0 +1,104 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+const (
+	testToken = "a-token-for-tests-only"
+	// patience bounds every wait, on a machine that may be busy.
+	patience = time.Minute
+)
+
+// runningServer is 'citygen serve' in a process of its own.
+type runningServer struct {
+	*testing.T
+	url     string
+	process *exec.Cmd
+	builds  chan int // The process id of each build.
+	logged  chan struct{}
+}
+
+// startServer returns once the server is ready. Unless args say otherwise, no download can succeed.
+func startServer(t *testing.T, data string, args ...string) *runningServer {
+	t.Helper()
+	common := []string{"serve", "--json", "--data", data, "--listen=127.0.0.1:0", "--log-format=json", "--log-level=debug", "--overpass-url=http://127.0.0.1:0/"}
+	s := &runningServer{T: t, process: exec.Command("citygen", append(common, args...)...), builds: make(chan int, 100), logged: make(chan struct{})}
+	s.process.Env = append(os.Environ(), "CITYGEN_ADMIN_TOKEN="+testToken)
+	printed, _ := s.process.StdoutPipe()
+	log, _ := s.process.StderrPipe()
+	if err := s.process.Start(); err != nil {
+		t.Fatal(err)
+	}
+	go s.readLog(log)
+	t.Cleanup(func() { _ = s.signal(syscall.SIGKILL) })
+	var ready struct{ URL, Error string }
+	if err := json.NewDecoder(printed).Decode(&ready); err != nil || ready.URL == "" {
+		t.Fatalf("the server did not start: %v %s", err, ready.Error)
+	}
+	s.url = ready.URL
+	return s
+}
+
+func (s *runningServer) readLog(log io.Reader) {
+	defer close(s.logged)
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		s.Log(lines.Text())
+		var entry struct{ Pid int }
+		if json.Unmarshal(lines.Bytes(), &entry) == nil && entry.Pid > 0 {
+			s.builds <- entry.Pid
+		}
+	}
+}
+
+// signal ends the server, and returns how it exited.
+func (s *runningServer) signal(with os.Signal) error {
+	_ = s.process.Process.Signal(with)
+	<-s.logged
+	return s.process.Wait()
+}
+
+// call sends the operator's token and any body, wants a status, and returns the answer.
+func (s *runningServer) call(method, path, body string, wantStatus int) []byte {
+	s.Helper()
+	request, _ := http.NewRequestWithContext(s.Context(), method, s.url+path, strings.NewReader(body))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + testToken}}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		s.Fatal(err)
+	}
+	defer response.Body.Close()
+	answer, _ := io.ReadAll(response.Body)
+	if response.StatusCode != wantStatus {
+		s.Fatalf("%s %s: status %d, want %d: %s", method, path, response.StatusCode, wantStatus, answer)
+	}
+	return answer
+}
+
+func decoded[T any](t *testing.T, answer []byte) (value T) {
+	t.Helper()
+	if err := json.Unmarshal(answer, &value); err != nil {
+		t.Fatalf("%v: %s", err, answer)
+	}
+	return value
+}
+
+func waitUntil(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until", what)
+		}
+	}
+}

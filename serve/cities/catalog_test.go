@@ -1,0 +1,144 @@
+package cities_test
+
+import (
+	"bytes"
+	"errors"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"citygen/formats/city"
+	"citygen/formats/pack"
+	"citygen/internal/geo"
+	"citygen/internal/testkit/testcity"
+	"citygen/pipeline"
+	"citygen/serve/cities"
+	"citygen/serve/reply"
+)
+
+func open(t *testing.T, data string, quota int64) *cities.Catalog {
+	t.Helper()
+	scratch := t.TempDir()
+	store, err := cities.OpenFolder(data, scratch)
+	must(t, err)
+	c, err := cities.Open(store, scratch, quota)
+	must(t, err)
+	t.Cleanup(func() {
+		if litter, _ := os.ReadDir(scratch); len(litter) > 0 {
+			t.Errorf("left behind: %v", litter)
+		}
+		c.Close()
+	})
+	return c
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func code(err error) string {
+	if refusal, ok := errors.AsType[*reply.Refusal](err); ok {
+		return refusal.Code
+	}
+	return ""
+}
+
+func quarter(t *testing.T) string {
+	box, _ := geo.ParseBounds("1.520,42.506,1.523,42.508")
+	return testcity.Build(t, pipeline.Options{Input: testcity.Sample(t), Box: &box})
+}
+
+func readable(c *cities.Catalog, digest string) error {
+	opened, release, err := c.Acquire(digest)
+	if err != nil {
+		return err
+	}
+	defer release()
+	_, err = city.ReadCatalog(opened)
+	return err
+}
+
+func TestACityOutlastsItsOriginalAndARestart(t *testing.T) {
+	data, original := t.TempDir(), quarter(t)
+	digest, err := open(t, data, 0).Import(t.Context(), original, nil, nil)
+	must(t, err)
+	manifest, _ := city.ReadManifest(original)
+	for _, file := range manifest.Files {
+		must(t, os.WriteFile(filepath.Join(original, file.Path), []byte("written over in place"), 0o600))
+	}
+	must(t, os.Mkdir(filepath.Join(data, "cities", "stray"), 0o700))
+
+	c := open(t, data, 0)
+	if list := c.List(); len(list) != 1 || list[0].Digest != digest || list[0].BBox[0] > 1.52 || list[0].BBox[3] < 42.508 {
+		t.Fatalf("the catalog is %+v", list)
+	}
+	must(t, readable(c, digest))
+	if _, err := open(t, t.TempDir(), 0).Import(t.Context(), original, nil, nil); err == nil || !strings.Contains(err.Error(), "damaged") {
+		t.Errorf("a damaged city gave %v", err)
+	}
+}
+
+func TestNamingACityAgainMendsTheCopy(t *testing.T) {
+	data, original := t.TempDir(), quarter(t)
+	digest, err := open(t, data, 0).Import(t.Context(), original, nil, nil)
+	must(t, err)
+	must(t, os.RemoveAll(filepath.Join(data, "cities", digest, "tables")))
+	c := open(t, data, 0)
+	if readable(c, digest) == nil {
+		t.Fatal("the damage went unnoticed")
+	}
+	_, err = c.Import(t.Context(), original, nil, nil)
+	must(t, errors.Join(err, readable(c, digest)))
+}
+
+func TestAMapIsBuiltOnce(t *testing.T) {
+	data := t.TempDir()
+	for _, wantBuilt := range []bool{true, false} {
+		built := false
+		_, err := open(t, data, 0).Import(t.Context(), testcity.Sample(t), pack.Core(), func(pipeline.Progress) { built = true })
+		if err != nil || built != wantBuilt {
+			t.Fatalf("built %v, %v", built, err)
+		}
+	}
+}
+
+func TestAdoptDrawAndDelete(t *testing.T) {
+	data, built, recipe := t.TempDir(), quarter(t), cities.RecipeOf("quarter")
+	if _, err := open(t, data, 1000).Adopt(t.Context(), built, recipe); code(err) != "catalog_full" {
+		t.Fatalf("past the quota: %v", err)
+	}
+	c := open(t, data, 1<<30)
+	digest, err := c.Adopt(t.Context(), built, recipe)
+	if recalled, _ := c.Recall(recipe); err != nil || recalled != digest {
+		t.Fatalf("recalled %q, %v", recalled, err)
+	}
+
+	drawn, err := c.Thumbnail(t.Context(), digest)
+	if size, bad := png.DecodeConfig(bytes.NewReader(drawn)); err != nil || bad != nil || max(size.Width, size.Height) != 512 {
+		t.Fatal(size, err, bad)
+	}
+	kept := filepath.Join(data, "cache", digest+".png")
+	must(t, os.WriteFile(kept, []byte("kept"), 0o600))
+	if again, _ := c.Thumbnail(t.Context(), digest); string(again) != "kept" {
+		t.Error("the thumbnail was drawn again")
+	}
+
+	reading, release, err := c.Acquire(digest)
+	must(t, err)
+	content, unmap, err := reading.Map(city.Places.Path())
+	must(t, errors.Join(err, c.Delete(digest)))
+	if !bytes.HasPrefix(content, []byte("ARROW1")) {
+		t.Error("deleting disturbed a reader")
+	}
+	unmap()
+	release()
+	left, _ := filepath.Glob(filepath.Join(data, "*", digest+"*"))
+	if _, known := c.Recall(recipe); known || len(left) > 0 || reading.Mappings() > 0 || code(c.Delete(digest)) != "no_such_city" {
+		t.Errorf("after deleting: recalled %v, files %v, %d mappings", known, left, reading.Mappings())
+	}
+}

@@ -1,0 +1,109 @@
+package serve
+
+import (
+	"encoding/json"
+	"math"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strconv"
+
+	"citygen/schemas/wire"
+	"citygen/serve/guard"
+	"citygen/serve/reply"
+	"citygen/serve/room"
+	"citygen/serve/rooms"
+)
+
+// requests are visitors' wishes for rooms and cities, each within an allowance for their address.
+type requests struct {
+	server               *server
+	trust                guard.Trust
+	posts, rooms, builds *guard.Rate
+}
+
+func take(allowance *guard.Rate, address netip.Addr, what string) error {
+	if wait := allowance.Take(address); wait > 0 {
+		return reply.TooOften(what, wait)
+	}
+	return nil
+}
+
+func (q *requests) read(w http.ResponseWriter, r *http.Request, into any) (netip.Addr, error) {
+	address := q.trust.Address(r)
+	if err := take(q.posts, address, "requests"); err != nil {
+		return address, err
+	}
+	return address, reply.Decode(w, r, into)
+}
+
+func (q *requests) createRoom(w http.ResponseWriter, r *http.Request) error {
+	var asked struct {
+		City      string      `json:"city"`
+		Seed      json.Number `json:"seed"`
+		Residents int         `json:"residents"`
+		Packs     []string    `json:"packs"`
+	}
+	address, err := q.read(w, r, &asked)
+	if err != nil {
+		return err
+	}
+	request := rooms.Request{City: asked.City, Residents: asked.Residents, Packs: asked.Packs}
+	if seed, err := strconv.ParseUint(string(asked.Seed), 10, 64); err == nil {
+		request.Seed = &seed
+	} else if asked.Seed != "" {
+		return reply.Refuse(http.StatusBadRequest, "bad_request", "seed must be a whole number from 0 to %d.", uint64(math.MaxUint64))
+	}
+	if err := take(q.rooms, address, "new rooms"); err != nil {
+		return err
+	}
+	status, err := q.server.createRoom(request)
+	if err != nil {
+		q.rooms.Refund(address)
+		return err
+	}
+	w.Header().Set("Location", "/api/rooms/"+url.PathEscape(status.ID))
+	return reply.JSON(w, http.StatusCreated, status)
+}
+
+func (q *requests) createCity(w http.ResponseWriter, r *http.Request) error {
+	asked := new(wire.CreateCity)
+	address, err := q.read(w, r, asked)
+	if err != nil {
+		return err
+	}
+	job, err := q.server.Jobs.Submit(asked, func() error { return take(q.builds, address, "new cities") })
+	if err != nil {
+		return err
+	}
+	status := http.StatusAccepted
+	if job.GetState() == wire.JobState_JOB_STATE_DONE {
+		status = http.StatusOK
+	}
+	w.Header().Set("Location", "/api/jobs/"+job.GetId())
+	return reply.JSON(w, status, reply.Message{Message: job})
+}
+
+func (s *server) createRoom(request rooms.Request) (room.Status, error) {
+	s.placing.RLock()
+	defer s.placing.RUnlock()
+	return s.Rooms.Create(request)
+}
+
+// roomOn returns a room on a requested city, and makes one only if there is none.
+func (s *server) roomOn(digest string, seed uint64) (string, error) {
+	if ids := s.Rooms.RoomsOn(digest); len(ids) > 0 {
+		return ids[0], nil
+	}
+	status, err := s.createRoom(rooms.Request{City: digest, Seed: &seed})
+	return status.ID, err
+}
+
+func (s *server) deleteCity(digest string) error {
+	s.placing.Lock()
+	defer s.placing.Unlock()
+	if ids := s.Rooms.RoomsOn(digest); len(ids) > 0 {
+		return reply.Refuse(http.StatusConflict, "city_in_use", "The city is used by the rooms %q. Delete those first.", ids)
+	}
+	return s.Catalog.Delete(digest)
+}

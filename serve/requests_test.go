@@ -1,0 +1,90 @@
+package serve_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"citygen/serve/packs"
+	"citygen/serve/room"
+	"citygen/serve/settings"
+)
+
+func TestOpeningRooms(t *testing.T) {
+	opts := options(t, quarter(t, "town"))
+	opts.MaxRooms, opts.MaxResidents, opts.RoomsPerHour, opts.AllowedOrigins = 3, 500, 1, []settings.URL{"https://front.test/"}
+	opts.TrustedProxies = []settings.Network{"127.0.0.0/8"}
+	s, named := start(t, opts)
+	const post = "POST /api/rooms"
+	with := func(fields string) string { return `{"city": "` + named[0].CityDigest + `"` + fields + `}` }
+
+	for body, code := range map[string]string{
+		"": "bad_request", with("") + "x": "bad_request", with(`, "owner": 1`): "bad_request", with(`, "seed": -1`): "bad_request", with(`, "seed": 1.5`): "bad_request",
+		with(`, "residents": 501`): "bad_population", with(`, "residents": -1`): "bad_population", with(`, "packs": ["/etc"]`): "bad_packs",
+	} {
+		s.refuses(post, body, http.StatusBadRequest, code)
+	}
+	s.refuses(post, `{"city": "../x"}`, http.StatusNotFound, "no_such_city")
+	s.refuses(post, with(strings.Repeat(" ", 20_000)), http.StatusRequestEntityTooLarge, "too_large")
+	s.refuses(post, with(""), http.StatusUnsupportedMediaType, "not_json", "Content-Type", "text/plain")
+	s.refuses(post, with(""), http.StatusForbidden, "bad_origin", "Origin", "https://elsewhere.test")
+
+	// None of those used up the address's one room.
+	created := s.call(post, with(`, "seed": "18446744073709551615", "residents": 100`), http.StatusCreated, "Origin", "https://front.test")
+	waitUntil(t, "the room opens", func() bool { return as[room.Status](t, s.get(created.header.Get("Location"))).State == room.Open })
+	if r := as[room.Status](t, s.get(created.header.Get("Location"))); r.Seed != 1<<64-1 || r.Residents != 100 || !slices.Equal(r.Packs, []string{"core"}) {
+		t.Errorf("the room is %+v", r)
+	}
+	if s.refuses(post, with(""), http.StatusTooManyRequests, "too_often").header.Get("Retry-After") == "" {
+		t.Error("no Retry-After")
+	}
+	s.call(post, with(`, "seed": 7`), http.StatusCreated, "X-Forwarded-For", "192.0.2.1", "Origin", "http://"+s.url.Host)
+	s.refuses(post, with(""), http.StatusConflict, "too_many_rooms", "X-Forwarded-For", "192.0.2.2")
+	s.refuses("GET /api/rooms/town?after=x", "", http.StatusBadRequest, "bad_request")
+	s.refuses("GET /api/rooms/hall", "", http.StatusNotFound, "no_such_room")
+}
+
+func TestAForwardedAddressFromAStrangerIsIgnored(t *testing.T) {
+	opts := options(t)
+	opts.PostsPerMinute = 1
+	s, _ := start(t, opts)
+	s.refuses("POST /api/rooms", "", http.StatusBadRequest, "bad_request", "X-Forwarded-For", "192.0.2.1")
+	s.refuses("POST /api/jobs", "", http.StatusTooManyRequests, "too_often", "X-Forwarded-For", "192.0.2.2")
+}
+
+func TestPacksOnOffer(t *testing.T) {
+	dir, opts := t.TempDir(), options(t, quarter(t, "town"))
+	err := os.CopyFS(dir, fstest.MapFS{
+		"words/localizations/ru.jsonc": {Data: []byte(`{"title": "Слова", "labels": {"uses": {"school": "Гимназия"}}}`)},
+		"more/pack.jsonc":              {Data: []byte(`{"requires": ["words", "core"]}`)},
+		"edits/edits.jsonc":            {Data: []byte(`{"overrides": {"way/1": {"building": "school"}}}`)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, named := start(t, opts)
+	s.stop()
+	opts.Cities, opts.Packs = nil, []string{filepath.Join(dir, "more"), filepath.Join(dir, "words"), filepath.Join(dir, "edits")}
+	s, _ = start(t, opts)
+
+	offered := as[[]packs.Info](t, s.get("/api/packs?lang=ru-RU"))
+	if len(offered) != 4 {
+		t.Fatalf("offered: %+v", offered)
+	}
+	core, words, more, edits := offered[0], offered[1], offered[2], offered[3]
+	if !core.Required || core.Labels["uses"]["school"] == "" || words.Title != "Слова" || len(words.Labels["uses"]) != 1 || words.Labels["uses"]["school"] != "Гимназия" ||
+		words.ShapesCity || !slices.Equal(more.Requires, []string{"words"}) || !edits.ShapesCity {
+		t.Errorf("offered: %+v", offered[1:])
+	}
+	with := func(id string) string { return `{"city": "` + named[0].CityDigest + `", "packs": ["` + id + `"]}` }
+	if r := as[room.Status](t, s.call("POST /api/rooms", with("more"), http.StatusCreated)); !slices.Equal(r.Packs, []string{"core", "words", "more"}) {
+		t.Errorf("the room has packs %v", r.Packs)
+	}
+	if refusal := s.refuses("POST /api/rooms", with("edits"), http.StatusBadRequest, "bad_packs"); strings.Contains(string(refusal.body), dir) {
+		t.Errorf("a path leaked: %s", refusal.body)
+	}
+}
