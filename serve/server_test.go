@@ -17,6 +17,7 @@ import (
 	"citygen/serve/cities"
 	"citygen/serve/room"
 	"citygen/serve/saves"
+	"citygen/serve/stream"
 )
 
 func TestHealthComesBeforeReadiness(t *testing.T) {
@@ -127,7 +128,7 @@ func TestBotsWatchAndMetricsShowIt(t *testing.T) {
 	if r.Errors+r.Disconnects > 0 || r.VisibleMean == 0 || r.KBPerSMax < r.KBPerSMean || r.BytesPerMovingEntityS == 0 || r.TickP50Ms == 0 || r.SpeedAchieved == 0 {
 		t.Errorf("the report is %+v", r)
 	}
-	opts.Duration, opts.View = time.Second, 2*room.ViewSideMax
+	opts.Duration, opts.View = time.Second, 2*stream.ViewSideMax
 	if r, err = bots.Run(t.Context(), opts); err != nil || r.Errors != 4 || r.Disconnects != 0 || len(r.Problems) != 1 {
 		t.Errorf("refused views gave %+v, %v", r, err)
 	}
