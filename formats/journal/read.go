@@ -18,7 +18,7 @@ import (
 const (
 	lineBytesMax = 64 << 10
 	commandsMax  = 1 << 20
-	example      = `{"at": "Mon 08:00", "kind": "suggest", "resident": 17, "activity": "eat"}`
+	example      = `{"at": "Mon 08:00", "kind": "suggest", "resident": 17, "activity": "snack"}`
 )
 
 var errDamaged = errors.New(`its checksum differs, so it is damaged; if you edited it, delete its "crc"`)

@@ -22,19 +22,20 @@ func TestGateway(t *testing.T) {
 		run   func(*rig)
 		limit func(*Limits)
 	}{
-		"a session":                {run: session},
-		"refusals":                 {run: refusals},
-		"a malformed frame":        {run: malformedFrame},
-		"an oversized message":     {run: oversizedMessage},
-		"origins":                  {run: origins},
-		"pongs":                    {run: pongsEcho},
-		"a flood":                  {flood, func(l *Limits) { l.MessagesPerSecond = 5 }},
-		"too many connections":     {tooManyConnections, func(l *Limits) { l.Connections = 1 }},
-		"no join":                  {noJoin, func(l *Limits) { l.Join = 50 * time.Millisecond }},
-		"silence":                  {silence, func(l *Limits) { l.Silence = 600 * time.Millisecond }},
-		"no acknowledgements":      {run: framesMerge},
-		"a client who never reads": {neverReading, func(l *Limits) { l.Write = 500 * time.Millisecond }},
-		"closing":                  {closing, func(l *Limits) { l.Write = time.Hour }},
+		"a session":                 {run: session},
+		"refusals":                  {run: refusals},
+		"a malformed frame":         {run: malformedFrame},
+		"an oversized message":      {run: oversizedMessage},
+		"origins":                   {run: origins},
+		"pongs":                     {run: pongsEcho},
+		"a flood":                   {flood, func(l *Limits) { l.MessagesPerSecond = 5 }},
+		"too many connections":      {tooManyConnections, func(l *Limits) { l.Connections = 1 }},
+		"too many from one address": {tooManyFromOneAddress, func(l *Limits) { l.PerAddress, l.ConnectsPerMinute = 1, 3 }},
+		"no join":                   {noJoin, func(l *Limits) { l.Join = 50 * time.Millisecond }},
+		"silence":                   {silence, func(l *Limits) { l.Silence = 600 * time.Millisecond }},
+		"no acknowledgements":       {run: framesMerge},
+		"a client who never reads":  {neverReading, func(l *Limits) { l.Write = 500 * time.Millisecond }},
+		"closing":                   {closing, func(l *Limits) { l.Write = time.Hour }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -49,7 +50,7 @@ func TestGateway(t *testing.T) {
 
 func session(r *rig) {
 	c := r.watch()
-	if w := c.Welcome; w.RoomInfo.Id != "town" || w.Session == "" || !strings.HasSuffix(w.CityManifestUrl, w.RoomInfo.CityDigest+"/manifest.json") || c.Scene.Len() == 0 {
+	if w := c.Welcome; w.RoomInfo.Id != r.status().ID || w.Session == "" || !strings.HasSuffix(w.CityManifestUrl, w.RoomInfo.CityDigest+"/manifest.json") || c.Scene.Len() == 0 {
 		r.Errorf("welcomed with %v, and shown %d", w, c.Scene.Len())
 	}
 	for _, view := range []geom.Box{r.view.Grown(1), geom.NoBox(), {Min: geom.Pt(math.MinInt32, 0), Max: geom.Pt(math.MaxInt32, 0)}} {
@@ -106,13 +107,13 @@ func refusals(r *rig) {
 }
 
 func malformedFrame(r *rig) {
-	socket := r.dial()
+	bystander, socket := r.watch(), r.dial()
 	socket.joinAndLook()
 	_, err := socket.conn.Write([]byte{0x82, 0xff, 0x80, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}) // The length's top bit is set.
 	r.must(err)
 	socket.refusal(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE)
-	r.untilEmpty()
-	r.watch()
+	r.until("its seat is free", func() bool { return r.status().Players == 1 })
+	r.must(bystander.NextFrame(r.ctx))
 }
 
 func oversizedMessage(r *rig) {
@@ -144,13 +145,14 @@ func pongsEcho(r *rig) {
 }
 
 func flood(r *rig) {
-	socket := r.dial()
+	bystander, socket := r.watch(), r.dial()
 	r.must(socket.send(joinMessage("", "Ada", wire.Version)))
 	for range 30 {
 		_ = socket.send(ackMessage(0)) // The last may find it closed.
 	}
 	socket.refusal(wire.ErrorCode_ERROR_CODE_TOO_FAST)
-	r.untilEmpty()
+	r.until("its seat is free", func() bool { return r.status().Players == 1 })
+	r.must(bystander.NextFrame(r.ctx))
 }
 
 func tooManyConnections(r *rig) {
@@ -163,6 +165,20 @@ func tooManyConnections(r *rig) {
 	r.watch()
 }
 
+func tooManyFromOneAddress(r *rig) {
+	first := r.dial()
+	if _, status := r.handshake(""); status != http.StatusTooManyRequests {
+		r.Errorf("the second connection at once got status %d", status)
+	}
+	r.must(first.conn.Close())
+	r.untilEmpty()
+	r.watch().Close()
+	r.untilEmpty()
+	if _, status := r.handshake(""); status != http.StatusTooManyRequests {
+		r.Errorf("the fourth connection in a minute got status %d", status)
+	}
+}
+
 func noJoin(r *rig) { r.dial().refusal(wire.ErrorCode_ERROR_CODE_JOIN_TIMEOUT) }
 
 func silence(r *rig) {
@@ -171,17 +187,23 @@ func silence(r *rig) {
 	for range 5 { // Longer than the limit, on pongs alone.
 		r.must(socket.write(gws.OpcodePong, socket.read(gws.OpcodePing)))
 	}
+	socket.refusal(wire.ErrorCode_ERROR_CODE_SILENT)
 	r.untilEmpty()
+	c, err := client.Join(r.ctx, r.url, "", "Ada") // The name is free at once.
+	r.must(err)
+	c.Close()
 }
 
 func framesMerge(r *rig) {
 	c := r.watch()
-	for range c.Welcome.Limits.UnackedFrames {
-		_, err := c.Receive(r.ctx)
-		r.must(err)
+	for frames := uint32(0); frames < c.Welcome.Limits.UnackedFrames; {
+		message, err := c.Receive(r.ctx)
+		if r.must(err); message.GetDelta() != nil {
+			frames++
+		}
 	}
 	held := c.Scene.Tick
-	r.until("the room has moved on", func() bool { return r.room.Status().Tick >= held+5 })
+	r.until("the room has moved on", func() bool { return r.status().Tick >= held+5 })
 	r.must(c.Ack())
 	r.must(c.NextFrame(r.ctx))
 	if c.Scene.Tick <= held+5 {
@@ -206,14 +228,14 @@ func neverReading(r *rig) {
 	for r.Connections() > 1 {
 		r.must(c.NextFrame(r.ctx))
 	}
-	r.until("its seat is free", func() bool { return r.room.Status().Players == 1 })
+	r.until("its seat is free", func() bool { return r.status().Players == 1 })
 	r.must(c.NextFrame(r.ctx))
 }
 
 func closing(r *rig) {
 	stall(r)
-	start := r.room.Status().Tick
-	r.until("its writer is stuck", func() bool { return r.room.Status().Tick > start+15 })
+	start := r.status().Tick
+	r.until("its writer is stuck", func() bool { return r.status().Tick > start+15 })
 	c := r.watch()
 	r.Close()
 	r.untilEmpty()
@@ -221,7 +243,7 @@ func closing(r *rig) {
 	for err == nil {
 		err = c.NextFrame(r.ctx)
 	}
-	if refusal, _ := errors.AsType[*wire.Error](err); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_CLOSED {
+	if refusal, _ := errors.AsType[*wire.Error](err); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_SERVER_STOPPING {
 		r.Errorf("a player was told %v", err)
 	}
 	if _, err := client.Dial(r.url); err == nil {

@@ -19,11 +19,13 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/internal/testkit/testrooms"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
+	"citygen/serve/guard"
 	"citygen/serve/room"
+	"citygen/serve/rooms"
 	"citygen/serve/stream"
-	"citygen/simulator"
 )
 
 const patience = 30 * time.Second
@@ -32,10 +34,10 @@ const patience = 30 * time.Second
 type rig struct {
 	*testing.T
 	*Gateway
-	room *room.Room
-	url  *url.URL
-	view geom.Box
-	ctx  context.Context
+	manager *rooms.Manager
+	url     *url.URL
+	view    geom.Box
+	ctx     context.Context
 }
 
 // smallBuffers lets a test fill a socket quickly.
@@ -53,13 +55,12 @@ func newRig(t *testing.T, c *city.City, limits Limits) *rig {
 	t.Helper()
 	ctx, stop := context.WithTimeout(context.Background(), patience)
 	r := &rig{T: t, ctx: ctx, view: geom.Around(c.Span().Centre(), stream.ViewSideMax/2)}
-	r.room = room.New("town", c, room.Options{World: simulator.Options{Residents: 10_000, Workers: 1}, Speed: 60})
-	if err := r.room.Prepare(ctx, func(int64, int64) {}); err != nil {
-		t.Fatal(err)
-	}
-	ended := make(chan error)
-	go func() { ended <- r.room.Run(ctx) }()
-	r.Gateway = New(func(id string) *room.Room { return map[string]*room.Room{"": r.room}[id] }, limits)
+	var err error
+	r.manager, err = rooms.New(testrooms.Options(t, c, t.TempDir()))
+	r.must(err)
+	_, err = r.manager.Ensure(ctx, rooms.Request{City: c.Digest, Residents: 10_000, Seed: new(uint64), Speed: new(60)}, func(room.Status) {})
+	r.must(err)
+	r.Gateway = New(r.manager, limits, guard.Trust{})
 	server := httptest.NewUnstartedServer(r.Gateway)
 	server.Listener = smallBuffers{server.Listener}
 	server.Start()
@@ -68,10 +69,12 @@ func newRig(t *testing.T, c *city.City, limits Limits) *rig {
 		r.Close()
 		server.Close()
 		stop()
-		r.must(<-ended)
+		r.must(r.manager.Shutdown(context.Background()))
 	})
 	return r
 }
+
+func (r *rig) status() room.Status { return r.manager.List()[0] }
 
 func (r *rig) must(err error) {
 	r.Helper()
@@ -91,7 +94,7 @@ func (r *rig) until(what string, holds func() bool) {
 
 func (r *rig) untilEmpty() {
 	r.Helper()
-	r.until("the connection and its seat are gone", func() bool { return r.Connections() == 0 && r.room.Status().Players == 0 })
+	r.until("the connection and its seat are gone", func() bool { return r.Connections() == 0 && r.status().Players == 0 })
 }
 
 // watch returns a client who has had their first frame.
@@ -151,9 +154,10 @@ func (s *raw) send(message *wire.ClientMessage) error {
 }
 
 func (s *raw) joinAndLook() {
+	before := s.status().Players
 	s.must(s.send(joinMessage("", "raw", wire.Version)))
 	s.must(s.send(&wire.ClientMessage{Body: &wire.ClientMessage_Subscribe{Subscribe: &wire.Subscribe{Rect: wire.RectOf(s.view)}}}))
-	s.until("it has a seat", func() bool { return s.room.Status().Players > 0 })
+	s.until("it has a seat", func() bool { return s.status().Players > before })
 }
 
 // read returns the next frame that has an opcode.
@@ -184,7 +188,7 @@ func (s *raw) refusal(want wire.ErrorCode) string {
 	for message.GetError() == nil {
 		s.must(proto.Unmarshal(s.read(gws.OpcodeBinary), &message))
 	}
-	if status := s.closeStatus(); message.GetError().Code != want || status != 4000+int(want) {
+	if status := s.closeStatus(); message.GetError().Code != want || !message.GetError().Fatal || status != 4000+int(want) {
 		s.Errorf("got %v and status %d, want %v", message.GetError(), status, want)
 	}
 	return message.GetError().Message

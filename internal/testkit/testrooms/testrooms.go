@@ -1,0 +1,58 @@
+// Package testrooms sets up rooms for tests, and checks their saves against a plain run of the simulator.
+package testrooms
+
+import (
+	"errors"
+	"testing"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/serve/rooms"
+	"citygen/serve/saves"
+	"citygen/simulator"
+)
+
+// Options are the defaults, for rooms on one city that are kept in a folder.
+func Options(tb testing.TB, c *city.City, dir string) rooms.Options {
+	tb.Helper()
+	storage, err := saves.OpenFolder(dir)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return rooms.Options{
+		Limits: rooms.DefaultLimits, Storage: storage,
+		Packs: func(c *city.City, _ []string) (*catalog.Catalog, error) { return city.ReadCatalog(c) },
+		Acquire: func(digest string) (*city.City, func(), error) {
+			if digest != c.Digest {
+				return nil, nil, errors.New("no such city")
+			}
+			return c, func() {}, nil
+		},
+	}
+}
+
+// Suggestion is a command that a room has acknowledged.
+type Suggestion struct {
+	Time     int64
+	Resident uint32
+	Activity string
+}
+
+// NeverStopped returns the state hash of a world that took the suggestions and ran to a time, with
+// no room, journal or snapshot.
+func NeverStopped(tb testing.TB, c *city.City, opts simulator.Options, suggestions []Suggestion, until int64) string {
+	tb.Helper()
+	world, err := simulator.New(c, opts)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	defer world.Close()
+	for _, s := range suggestions {
+		world.Advance(simulator.Time(s.Time))
+		if _, err := world.Suggest(simulator.ResidentID(s.Resident), s.Activity); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	world.Advance(simulator.Time(until))
+	return world.Hash()
+}
