@@ -25,25 +25,20 @@ var errDamaged = errors.New(`its checksum differs, so it is damaged; if you edit
 
 // Read reads a typed file or a room's journal, whose last line may have been cut off by a crash.
 func Read(in io.Reader) (*Journal, error) {
-	lines := bufio.NewScanner(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, lineBytesMax)
-	j, number := new(Journal), 0
-	var torn error
-	for lines.Scan() {
-		if number++; torn != nil {
-			return nil, torn
+	lines := bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), lineBytesMax)
+	j := new(Journal)
+	for number, last := 1, false; !last; number++ {
+		line, err := lines.ReadSlice('\n')
+		switch last = errors.Is(err, io.EOF); {
+		case errors.Is(err, bufio.ErrBufferFull):
+			return nil, fmt.Errorf("line %d has over %d bytes; write one command a line, such as %s", number, lineBytesMax, example)
+		case err != nil && !last:
+			return nil, err
 		}
-		line := bytes.TrimSpace(lines.Bytes())
-		if err := j.add(line, number); err != nil {
-			if torn = fmt.Errorf("line %d: %w", number, err); j.Header == nil || bytes.HasSuffix(line, []byte("}")) {
-				return nil, torn
-			}
+		torn := last && j.Header != nil && !json.Valid(line)
+		if err := j.add(bytes.TrimSpace(line), number); err != nil && !torn {
+			return nil, fmt.Errorf("line %d: %w", number, err)
 		}
-	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, fmt.Errorf("line %d has over %d bytes; write one command a line, such as %s", number+1, lineBytesMax, example)
-	} else if err != nil {
-		return nil, err
 	}
 	slices.SortStableFunc(j.Commands, func(a, b Command) int { return cmp.Compare(a.Time, b.Time) })
 	return j, nil
