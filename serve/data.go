@@ -3,6 +3,7 @@ package serve
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -34,7 +35,7 @@ func openData(dir string) (_ storage, err error) {
 		return storage{}, fmt.Errorf("another server is using %s; stop it, or choose another folder with --data", dir)
 	}
 	s := storage{jobs: jobs.Folder(filepath.Join(dir, "jobs")), scratch: filepath.Join(dir, scratchName), close: lock.Close}
-	if err = errors.Join(os.RemoveAll(s.scratch), os.Mkdir(s.scratch, 0o777)); err == nil {
+	if err = errors.Join(os.RemoveAll(s.scratch), os.Mkdir(s.scratch, 0o777), removeDrafts(dir)); err == nil {
 		s.cities, err = cities.OpenFolder(dir, s.scratch)
 	}
 	if err == nil {
@@ -44,6 +45,17 @@ func openData(dir string) (_ storage, err error) {
 		return storage{}, errors.Join(err, lock.Close())
 	}
 	return s, nil
+}
+
+// removeDrafts clears what package wholefile was writing when a server was killed.
+func removeDrafts(dir string) (err error) {
+	for _, folder := range []string{"jobs", "cache"} {
+		drafts, _ := fs.Glob(os.DirFS(dir), folder+"/.citygen-*") // It fails only on a bad pattern.
+		for _, draft := range drafts {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, draft)))
+		}
+	}
+	return err
 }
 
 const lockName, scratchName = "citygen.lock", "scratch"

@@ -2,6 +2,7 @@ package serve_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -87,7 +88,7 @@ func TestAnAddressCannotHoardSockets(t *testing.T) {
 	opts.RequestsPerAddress = 2
 	s, _ := start(t, opts)
 	first, _, _ := s.dial(""), s.dial(""), s.dial("")
-	if _, err := s.dial("").Read(make([]byte, 1)); err != io.EOF {
+	if _, err := s.dial("").Read(make([]byte, 1)); !errors.Is(err, io.EOF) {
 		t.Errorf("a fourth socket gave %v", err)
 	}
 	_ = first.Close()

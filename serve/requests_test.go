@@ -59,7 +59,7 @@ func TestAForwardedAddressFromAStrangerIsIgnored(t *testing.T) {
 func TestPacksOnOffer(t *testing.T) {
 	dir, opts := t.TempDir(), options(t, quarter(t, "town"))
 	err := os.CopyFS(dir, fstest.MapFS{
-		"words/localizations/ru.jsonc": {Data: []byte(`{"title": "Слова", "labels": {"uses": {"school": "Гимназия"}}}`)},
+		"words/localizations/ru.jsonc": {Data: []byte(`{"words": {"title": "Слова"}, "labels": {"uses": {"school": "Гимназия"}}}`)},
 		"more/pack.jsonc":              {Data: []byte(`{"requires": ["words", "core"]}`)},
 		"edits/edits.jsonc":            {Data: []byte(`{"overrides": {"way/1": {"building": "school"}}}`)},
 	})

@@ -217,6 +217,10 @@ func TestBuildsDieWithTheServerAndJobsDoNot(t *testing.T) {
 		s = startServer(t, data, overpass.flag)
 	}
 	for i, job := range jobs {
+		<-overpass.asked
+		if err := syscall.Kill(<-s.builds, syscall.SIGTERM); err != nil { // Only the server may end a build.
+			t.Fatal(err)
+		}
 		overpass.answers <- oneStreet
 		if done := s.finish(job, ""); done.GetAttempts() != uint32(2-i) { // Only the kill counts against the first.
 			t.Errorf("job %d is %v", i, done)

@@ -22,7 +22,7 @@ type Settings struct {
 	Listen HostPort `json:"listen,omitempty" doc:"The address to listen on; :3000 is every interface."`
 	Data   string   `json:"data,omitempty" path:"true" doc:"The folder for cities, rooms and jobs."`
 	Cities []string `json:"cities,omitempty" path:"true" flag:"-" doc:"Cities or OSM files, each to have a room. The command's arguments replace them."`
-	Packs  []string `json:"packs,omitempty" path:"true" flag:"pack" doc:"Folders of packs, offered to visitors and loaded in the named cities' rooms. The flag is --pack."`
+	Packs  []string `json:"packs,omitempty" path:"true" flag:"pack" doc:"Folders of packs, offered to visitors and loaded in the named cities' rooms."`
 
 	Residents int    `json:"residents,omitempty" min:"0" max:"20000000" doc:"The population of a named city's room; 0 fills the beds."`
 	Seed      uint64 `json:"seed,omitempty" doc:"The seed of a named city's room."`

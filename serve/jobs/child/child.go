@@ -10,9 +10,11 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/signal"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"syscall"
 	"time"
 
 	"citygen/pipeline"
@@ -56,6 +58,8 @@ func send(r Report) {
 
 // Build builds a city, and takes the process over: it may exit at any moment. The server clears up.
 func Build(ctx context.Context, opts pipeline.Options, memoryMiB int) error {
+	// Ctrl+C and service managers signal the whole group. The server must hear first, or it takes the build for failed.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	go func() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(1)
