@@ -6,7 +6,7 @@ import (
 	"citygen/internal/walking"
 )
 
-// gainMin is the least that cutting a corner must save to be worth a look at the navmesh.
+// gainMin is the least that a shortcut must save to be worth a look at the navmesh.
 const gainMin = 20
 
 // appendCut adds a corner to a path that ends just before it or, if the way has room and the

@@ -18,17 +18,20 @@ func (w *Walker) Pull(dst, path []walking.Waypoint) []walking.Waypoint {
 	dst = append(dst, path[0])
 	var here navmesh.Spot // That of path[0], if it is known.
 	for first := true; len(path) > 1; first = false {
-		next := lastWithinWay(path)
-		if next == 1 || path[1].Level != path[0].Level {
+		next, kept := lastWithinWay(path), 0
+		switch {
+		case next == 1:
 			here.Mesh = nil
-		}
-		if next > 1 {
+		case path[next].Cost-path[0].Cost-path[0].At.Dist(path[next].At) < gainMin:
+			kept, here.Mesh = next-1, nil // A gentle bend.
+		default:
 			next, here = w.shortcut(path[:next+1], here)
 		}
 		if !first {
-			dst = w.appendCut(dst, path[0], path[next], roomAt(path, 0))
+			dst = w.appendCut(dst, path[0], path[next-kept], roomAt(path, 0))
 		}
-		if path = path[next:]; len(path) == 1 {
+		dst, path = append(dst, path[next-kept:next]...), path[next:]
+		if len(path) == 1 {
 			dst = append(dst, path[0])
 		}
 	}
@@ -90,7 +93,7 @@ func withinWay(path []walking.Waypoint) bool {
 
 // shortcut returns the last waypoint, or else one half as far and so on, that is in sight of the first.
 func (w *Walker) shortcut(path []walking.Waypoint, here navmesh.Spot) (int, navmesh.Spot) {
-	tiles, ok := w.anywhere(path[1].Level), here.Mesh != nil
+	tiles, ok := w.anywhere(path[1].Level), here.Mesh != nil && path[0].Level == path[1].Level
 	if !ok {
 		if here, ok = locate(tiles, path[0].At); !ok {
 			return 1, navmesh.Spot{}
