@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type answer struct {
 type connection struct {
 	gateway *Gateway
 	socket  *gws.Conn
+	address netip.Addr
 	ctx     context.Context
 	end     context.CancelCauseFunc // With a *wire.Error, if the client is to be told.
 	replies chan answer
@@ -48,8 +50,8 @@ type connection struct {
 	silence *time.Timer
 }
 
-func newConnection(g *Gateway, socket *gws.Conn, limiter *rate.Limiter) *connection {
-	c := &connection{gateway: g, socket: socket, limiter: limiter, replies: make(chan answer, repliesMax), seated: make(chan *room.Seat)}
+func newConnection(g *Gateway, socket *gws.Conn, address netip.Addr, limiter *rate.Limiter) *connection {
+	c := &connection{gateway: g, socket: socket, address: address, limiter: limiter, replies: make(chan answer, repliesMax), seated: make(chan *room.Seat)}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
 	socket.Session().Store(sessionKey, c)
 	return c
@@ -98,7 +100,7 @@ func (c *connection) vacate() {
 func (c *connection) read() {
 	defer func() {
 		if cause := recover(); cause != nil {
-			slog.Warn("dropped a connection whose frame could not be handled", "address", c.socket.RemoteAddr(), "cause", cause)
+			slog.Warn("dropped a connection whose frame could not be handled", "address", c.address, "cause", cause)
 			c.end(wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "The WebSocket frame is malformed."))
 		}
 		c.end(nil)

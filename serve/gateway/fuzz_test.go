@@ -52,7 +52,7 @@ func FuzzMessage(f *testing.F) {
 			return
 		}
 		if seat == nil {
-			if seat, refusal = manager.Join(t.Context(), "", "the fuzzer", ""); refusal != nil {
+			if seat, refusal = manager.Join(t.Context(), "", room.Visitor{Nickname: "the fuzzer"}); refusal != nil {
 				t.Fatal(refusal)
 			}
 		}

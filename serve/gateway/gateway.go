@@ -37,7 +37,7 @@ var DefaultLimits = Limits{
 
 // Rooms seats players. The room "" is the first.
 type Rooms interface {
-	Join(ctx context.Context, room, nickname, session string) (*room.Seat, *wire.Error)
+	Join(ctx context.Context, id string, visitor room.Visitor) (*room.Seat, *wire.Error)
 }
 
 // Gateway is the handler of /ws.
@@ -92,7 +92,7 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return // The upgrader has answered.
 	}
 	perSecond := g.limits.MessagesPerSecond
-	newConnection(g, socket, rate.NewLimiter(rate.Limit(perSecond), 2*perSecond)).serve()
+	newConnection(g, socket, address, rate.NewLimiter(rate.Limit(perSecond), 2*perSecond)).serve()
 }
 
 // Close tells every client that the server is stopping, and waits for their sockets to close.

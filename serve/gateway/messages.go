@@ -8,6 +8,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"citygen/schemas/wire"
+	"citygen/serve/room"
 )
 
 // events passes what a socket reads to its connection.
@@ -106,7 +107,7 @@ func (c *connection) join(request *wire.Join) (refusal *wire.Error) {
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_VERSION, "This client speaks protocol version %d, and the server version %d. %s", version, wire.Version, remedy)
 	}
 	c.joining.Stop()
-	if c.seat, refusal = c.gateway.rooms.Join(c.ctx, request.Room, request.Nickname, request.Session); refusal != nil {
+	if c.seat, refusal = c.gateway.rooms.Join(c.ctx, request.Room, room.Visitor{Nickname: request.Nickname, Session: request.Session, Address: c.address}); refusal != nil {
 		return refusal
 	}
 	context.AfterFunc(c.ctx, c.vacate)

@@ -4,63 +4,25 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
-	"iter"
+	"net/netip"
 	"slices"
-	"time"
-
-	"golang.org/x/time/rate"
 
 	"citygen/schemas/wire"
 	"citygen/serve/stream"
 )
 
-// player is somebody who holds a place and a name, whether or not they are connected.
-type player struct {
-	nickname, key, session string
-	seat                   *Seat // Nil since dropped.
-	dropped                time.Time
-	interventions          *rate.Limiter
+// Visitor is somebody who asks for a seat.
+type Visitor struct {
+	Nickname string
+	Session  string // If it still holds a place, they take that and keep its name.
+	Address  netip.Addr
 }
 
-// roster is the players, in the order of joining.
-type roster struct {
-	players    []*player
-	changed    bool // Since they were told who is connected.
-	emptySince time.Time
-}
-
-// seats yields those who are connected.
-func (o *roster) seats() iter.Seq[*Seat] {
-	return func(yield func(*Seat) bool) {
-		for _, p := range o.players {
-			if p.seat != nil && !yield(p.seat) {
-				return
-			}
-		}
-	}
-}
-
-func (o *roster) nicknames() (names []string) {
-	for seat := range o.seats() {
-		names = append(names, seat.player.nickname)
-	}
-	return names
-}
-
-func (o *roster) emptyFor() time.Duration {
-	if len(o.players) > 0 {
-		o.emptySince = time.Now()
-		return -1
-	}
-	return time.Since(o.emptySince)
-}
-
-// Join seats a player, who must Close or Drop the seat on leaving. The nickname is from
-// CleanNickname. With a session that still holds a place, they take that and keep its name.
-func (r *Room) Join(ctx context.Context, nickname, session string) (seat *Seat, refusal *wire.Error) {
+// Join seats a visitor, whose nickname is from CleanNickname. They must Close or Drop the seat on leaving.
+func (r *Room) Join(ctx context.Context, visitor Visitor) (seat *Seat, refusal *wire.Error) {
 	refusal = r.do(ctx, func() *wire.Error {
 		r.sweep()
-		p, refusal := r.admit(nickname, session)
+		p, refusal := r.admit(visitor)
 		if refusal != nil {
 			return refusal
 		}
@@ -75,9 +37,9 @@ func (r *Room) Join(ctx context.Context, nickname, session string) (seat *Seat, 
 	return seat, refusal
 }
 
-func (r *Room) admit(nickname, session string) (*player, *wire.Error) {
-	players, key := r.roster.players, nicknameKey(nickname)
-	if i := slices.IndexFunc(players, func(p *player) bool { return subtle.ConstantTimeCompare([]byte(p.session), []byte(session)) == 1 }); i >= 0 {
+func (r *Room) admit(v Visitor) (*player, *wire.Error) {
+	players, key := r.roster.players, nicknameKey(v.Nickname)
+	if i := slices.IndexFunc(players, func(p *player) bool { return subtle.ConstantTimeCompare([]byte(p.session), []byte(v.Session)) == 1 }); i >= 0 {
 		if old := players[i].seat; old != nil {
 			old.Close(wire.Errorf(wire.ErrorCode_ERROR_CODE_SESSION_REPLACED, "You have joined this room from somewhere else."))
 			r.streamer.Remove(old.viewer)
@@ -88,12 +50,36 @@ func (r *Room) admit(nickname, session string) (*player, *wire.Error) {
 		return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_FULL, "The room has its limit of %d players. Try again later.", r.options.Players)
 	}
 	if slices.ContainsFunc(players, func(p *player) bool { return p.key == key }) {
-		return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_NICKNAME_TAKEN, "Somebody in this room is called %q. Choose another nickname.", nickname)
+		return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_NICKNAME_TAKEN, "Somebody in this room is called %q. Choose another nickname.", v.Nickname)
 	}
-	p := &player{nickname: nickname, key: key, session: rand.Text(), interventions: perMinute(r.options.PlayerInterventions)}
-	r.announce(&wire.Event{Kind: "joined", Player: nickname})
-	r.roster.players = append(players, p)
+	p := &player{nickname: v.Nickname, key: key, session: rand.Text(), address: v.Address, interventions: perMinute(r.options.PlayerInterventions)}
+	r.inherit(p)
+	r.announcePresence("joined", p)
+	r.roster.players = append(r.roster.players, p)
 	return p, nil
+}
+
+// inherit gives a newcomer the waits of somebody who has just left from the same address, so that
+// leaving and joining again gains nothing.
+func (r *Room) inherit(p *player) {
+	o := &r.roster
+	o.indebted = slices.DeleteFunc(o.indebted, func(gone *player) bool { return !r.owes(gone) })
+	if i := slices.IndexFunc(o.indebted, func(gone *player) bool { return gone.address == p.address }); i >= 0 {
+		if p.interventions = o.indebted[i].interventions; r.poll.loser == o.indebted[i] {
+			r.poll.loser = p
+		}
+		o.indebted = slices.Delete(o.indebted, i, i+1)
+	}
+}
+
+func (r *Room) owes(p *player) bool {
+	return p.interventions.Tokens() < float64(p.interventions.Burst()) || p == r.poll.loser
+}
+
+func (r *Room) announcePresence(kind string, p *player) {
+	if r.roster.news.Allow() {
+		r.announce(&wire.Event{Kind: kind, Player: p.nickname})
+	}
 }
 
 func (r *Room) welcome(p *player) *wire.Welcome {
@@ -105,52 +91,4 @@ func (r *Room) welcome(p *player) *wire.Welcome {
 			Players: uint32(r.options.Players), InterventionsPerMinute: uint32(r.options.PlayerInterventions),
 		},
 	}
-}
-
-// sweep frees the seats that have closed, and the places that have been held long enough.
-func (r *Room) sweep() {
-	var left []string
-	r.roster.players = slices.DeleteFunc(r.roster.players, func(p *player) bool {
-		if seat := p.seat; seat != nil {
-			if !seat.closed() {
-				return false
-			}
-			r.streamer.Remove(seat.viewer)
-			if p.seat, p.dropped, r.roster.changed = nil, (time.Time{}), true; seat.wasDropped() {
-				p.dropped = time.Now()
-			}
-		}
-		gone := time.Since(p.dropped) >= r.options.Resume
-		if gone {
-			left = append(left, p.nickname)
-		}
-		return gone
-	})
-	if r.roster.changed {
-		r.rosterChanged()
-	}
-	for _, nickname := range left {
-		r.announce(&wire.Event{Kind: "left", Player: nickname})
-	}
-}
-
-func (r *Room) rosterChanged() {
-	r.roster.changed, r.poll.changed = true, true
-	connected := len(r.roster.nicknames())
-	r.publish(func(f *Figures) { f.Players = connected })
-}
-
-func (r *Room) announcePlayers() {
-	if r.roster.changed {
-		r.roster.changed = false
-		r.broadcast(wire.Encode(&wire.ServerMessage_Players{Players: &wire.Players{Nicknames: r.roster.nicknames()}}))
-	}
-}
-
-func (r *Room) dismissAll(reason *wire.Error) {
-	for seat := range r.roster.seats() {
-		seat.deliver()
-		seat.Close(reason)
-	}
-	r.roster.players = nil
 }

@@ -92,7 +92,7 @@ func administering(r *rig) {
 		r.Errorf("the snapshots are %v", kept)
 	}
 	r.must(r.Close(r.ctx, r.id))
-	r.refusal(ada, "ROOM_CLOSED")
+	r.refused(ada, "ROOM_CLOSED")
 	r.want("ROOM_CLOSED", r.Save(r.ctx, r.id))
 	var onDisk int64
 	for _, content := range r.contents() {
@@ -103,7 +103,7 @@ func administering(r *rig) {
 	}
 	ada = r.join("Ada")
 	r.must(r.Delete(r.id))
-	r.refusal(ada, "ROOM_CLOSED")
+	r.refused(ada, "ROOM_CLOSED")
 	_, err = r.tryJoin(r.id, "Ada", "")
 	if r.want("NO_SUCH_ROOM", err); len(r.contents())+len(r.RoomsOn(r.city.Digest)) > 0 || r.Quota().UsedBytes != 0 {
 		r.Error("a deleted room has left something")
@@ -132,7 +132,7 @@ func oneRunsAhead(r *rig) {
 	r.until("the first is half ready", func() bool { return r.status(first.ID).Progress > 0.53 })
 	second, err := r.Create(r.request())
 	r.must(err)
-	if _, refusal := r.Join(r.ctx, first.ID, "Ada", ""); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY || refusal.Progress < 0.53 {
+	if _, refusal := r.Join(r.ctx, first.ID, room.Visitor{Nickname: "Ada"}); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY || refusal.Progress < 0.53 {
 		r.Errorf("an early join gave %v", refusal)
 	}
 	if waiting := r.status(second.ID); waiting.State != room.Preparing || waiting.Progress != 0 {
@@ -161,7 +161,7 @@ func panicking(r *rig) {
 
 	broken.Store(true)
 	r.must(ada.Propose(client.Speed(600)))
-	r.refusal(ada, "INTERNAL")
+	r.refused(ada, "INTERNAL")
 	_, err = r.tryJoin(r.id, "Ada", "")
 	if r.want("ROOM_UNAVAILABLE", err); !slices.Equal(r.files(r.id, "*.save"), saves) || r.status(r.id).State != room.Unavailable {
 		r.Errorf("the room is %+v, with snapshots %v in place of %v", r.status(r.id), r.files(r.id, "*.save"), saves)

@@ -10,6 +10,7 @@ import (
 
 	"citygen/schemas/wire"
 	"citygen/serve/client"
+	"citygen/serve/room"
 )
 
 func sixtyJoinAtOnce(r *rig) {
@@ -33,6 +34,19 @@ func sixtyJoinAtOnce(r *rig) {
 	if !maps.Equal(counts, map[string]int{"<nil>": 30, "ROOM_FULL": 30}) || r.status(r.id).Players != 30 {
 		r.Errorf("the joins gave %v, and the room has %d players", counts, r.status(r.id).Players)
 	}
+}
+
+func joinFlood(r *rig) {
+	r.open()
+	ada := r.join("Ada")
+	for range 2000 {
+		seat, refusal := r.Join(r.ctx, r.id, room.Visitor{Nickname: "Eve"})
+		if refusal != nil {
+			r.Fatal(refusal)
+		}
+		seat.Close(nil)
+	}
+	r.setSpeed(ada, 5)
 }
 
 func nicknames(r *rig) {
@@ -148,12 +162,12 @@ func oneQuestion(r *rig) {
 	ada, bob := r.join("Ada"), r.join("Bob")
 	for _, proposal := range []*wire.Propose{client.Speed(2), client.Speed(1), {}} {
 		r.must(ada.Propose(proposal))
-		r.refusal(ada, "BAD_PROPOSAL")
+		r.refused(ada, "BAD_PROPOSAL")
 	}
 	r.must(ada.Propose(client.Speed(60)))
 	r.await(bob, func(*wire.ServerMessage) bool { return bob.Vote != nil })
 	r.must(bob.Propose(client.Speed(0)))
-	r.refusal(bob, "VOTE_IN_PROGRESS")
+	r.refused(bob, "VOTE_IN_PROGRESS")
 	r.outcome(ada, wire.VoteOutcome_VOTE_OUTCOME_TIMED_OUT)
 	for c, wait := range map[*client.Client]time.Duration{ada: 2 * time.Hour, bob: time.Hour} {
 		r.must(c.Propose(client.Speed(60)))
@@ -180,7 +194,7 @@ func interventions(r *rig) {
 		}
 	}
 	r.must(ada.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Intervene{Intervene: &wire.Intervene{}}}))
-	r.refusal(ada, "BAD_INTERVENTION")
+	r.refused(ada, "BAD_INTERVENTION")
 
 	done := r.suggest(ada, 3)
 	if journal := r.contents()[r.id+"/journal.jsonl"]; !strings.Contains(journal, `"player":"Ada","resident":3`) {
@@ -198,6 +212,9 @@ func interventions(r *rig) {
 		}
 	}
 	limited(ada, "You")
+	ada.Close()
+	r.await(bob, func(m *wire.ServerMessage) bool { return m.GetEvent().GetKind() == "left" })
+	limited(r.join("Not Ada"), "You")
 	r.suggest(bob, 5)
 	limited(bob, "The room")
 }
@@ -207,7 +224,7 @@ func interventionsOff(r *rig) {
 	r.open()
 	ada := r.join("Ada")
 	r.must(ada.Suggest(1, 1, activity))
-	if r.refusal(ada, "INTERVENTIONS_OFF"); len(ada.Welcome.RoomInfo.Suggestions) > 0 {
+	if r.refused(ada, "INTERVENTIONS_OFF"); len(ada.Welcome.RoomInfo.Suggestions) > 0 {
 		r.Error("suggestions are on offer")
 	}
 }

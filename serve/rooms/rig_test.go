@@ -35,6 +35,7 @@ func TestRooms(t *testing.T) {
 	c := testcity.Open(t)
 	for name, test := range map[string]func(*rig){
 		"sixty join at once":      sixtyJoinAtOnce,
+		"a flood of joins":        joinFlood,
 		"nicknames":               nicknames,
 		"sessions":                sessions,
 		"a majority":              majority,
@@ -172,7 +173,13 @@ func (r *rig) await(c *client.Client, wanted func(*wire.ServerMessage) bool) *wi
 	return message
 }
 
-// refusal waits for an Error.
+// refused waits for an Error.
+func (r *rig) refused(c *client.Client, code string) {
+	r.Helper()
+	_ = r.refusal(c, code)
+}
+
+// refusal also returns it.
 func (r *rig) refusal(c *client.Client, code string) *wire.Error {
 	r.Helper()
 	_, err := c.Await(r.ctx, func(*wire.ServerMessage) bool { return false })
@@ -203,7 +210,8 @@ func (r *rig) play() {
 	r.Helper()
 	c := r.join("Ada")
 	r.setSpeed(c, 600)
-	for r.suggest(c, uint32(len(r.given)*37%residents)).Outcome != string(simulator.Accepted) {
+	for outcome := ""; outcome != string(simulator.Accepted); {
+		outcome = r.suggest(c, uint32(len(r.given)*37%residents)).Outcome
 	}
 	r.setSpeed(c, 0)
 	r.suggest(c, 0)

@@ -140,9 +140,8 @@ func (m *Manager) open(id string) (*run, *wire.Error) {
 }
 
 // Join seats a player in a room, or for "" the first, and reopens the room if it is closed.
-func (m *Manager) Join(ctx context.Context, id, nickname, session string) (*room.Seat, *wire.Error) {
-	nickname, refusal := room.CleanNickname(nickname)
-	if refusal != nil {
+func (m *Manager) Join(ctx context.Context, id string, visitor room.Visitor) (_ *room.Seat, refusal *wire.Error) {
+	if visitor.Nickname, refusal = room.CleanNickname(visitor.Nickname); refusal != nil {
 		return nil, refusal
 	}
 	patience, cancel := context.WithTimeout(ctx, joinPatience)
@@ -157,7 +156,7 @@ func (m *Manager) Join(ctx context.Context, id, nickname, session string) (*room
 		case <-r.Closing():
 		case <-patience.Done():
 		}
-		if seat, refusal := r.Join(ctx, nickname, session); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_CLOSED {
+		if seat, refusal := r.Join(ctx, visitor); refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_CLOSED {
 			return seat, refusal
 		}
 		_ = r.wait(patience) // It was closing. The next round reopens it, or says what went wrong.

@@ -44,7 +44,7 @@ func stopAndStart(r *rig) {
 	}
 	ada, saved := r.join("Ada"), len(r.files(r.id, "*"))
 	r.must(r.Shutdown(r.ctx))
-	if r.refusal(ada, "SERVER_STOPPING"); len(r.files(r.id, "*")) != saved {
+	if r.refused(ada, "SERVER_STOPPING"); len(r.files(r.id, "*")) != saved {
 		r.Error("a room that had not changed was saved again")
 	}
 }
@@ -184,7 +184,7 @@ func fullDisk(r *rig) {
 
 	disk.full.Store(true)
 	r.must(ada.Suggest(5, 2, activity))
-	r.refusal(ada, "NOT_RECORDED")
+	r.refused(ada, "NOT_RECORDED")
 	r.await(ada, func(*wire.ServerMessage) bool { return ada.Clock.Held })
 	recorded, err := journal.Read(strings.NewReader(r.contents()[r.id+"/journal.jsonl"]))
 	if r.must(err); ada.Clock.TimeMs-recorded.End() > 5000 || r.status(r.id).TimeMs != ada.Clock.TimeMs {
@@ -219,7 +219,7 @@ func stopDeadline(r *rig) {
 	if err := r.Shutdown(deadline); !errors.Is(err, context.DeadlineExceeded) {
 		r.Errorf("stopping on a stalled disk gave %v", err)
 	}
-	r.refusal(ada, "SERVER_STOPPING")
+	r.refused(ada, "SERVER_STOPPING")
 	close(stall)
 	r.until("the room has given up", func() bool { return len(r.Figures()) == 0 })
 	r.start()

@@ -73,7 +73,8 @@ func (r *Room) reserve(size int64) (err error) {
 func (v *Vault) prune(saved *Room) {
 	v.pruning.Lock()
 	defer v.pruning.Unlock()
-	for len(saved.stored()) > max(v.limits.Keep, 1) && saved.dropOldest() {
+	for range len(saved.stored()) - v.limits.Keep {
+		saved.dropOldest()
 	}
 	spare := slices.DeleteFunc(v.Rooms(), func(r *Room) bool { return r.Summary().Problem != nil })
 	for len(spare) > 0 && v.Quota().UsedBytes > v.limits.QuotaBytes {

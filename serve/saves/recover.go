@@ -61,7 +61,8 @@ func (r *Room) Recover(c *city.City, opts simulator.Options, fresh func() (*simu
 		}
 	}
 	found := &Recovered{World: from.world, Journal: &Journal{room: r, log: log, content: *j}, Sequence: from.sequence}
-	if found.Replay, err = replay.New(from.world, j, from.header); err != nil {
+	found.Replay, err = replay.New(from.world, j, from.header)
+	if err = errors.Join(replay.Fits(j, from.world, c.Digest), err); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", journalName, err), from.world.Close())
 	}
 	found.Clock = journal.Mark{Time: max(j.End(), int64(from.world.Now())), Speed: j.Mark.Speed}

@@ -1,0 +1,33 @@
+package rooms_test
+
+import (
+	"testing"
+
+	"citygen/internal/testkit"
+	"citygen/internal/testkit/testcity"
+	"citygen/internal/testkit/testrooms"
+	"citygen/pipeline"
+	"citygen/serve/room"
+	"citygen/serve/rooms"
+)
+
+// BenchmarkReopen is the time from asking for a saved room of a million to being able to join it.
+func BenchmarkReopen(b *testing.B) {
+	c := testcity.OpenDir(b, testcity.Build(b, pipeline.Options{Input: testkit.RealMap(b, "cities/balzers.osm.pbf")}))
+	manager, err := rooms.New(testrooms.Options(b, c, b.TempDir()))
+	if err != nil {
+		b.Fatal(err)
+	}
+	request, quietly := rooms.Request{City: c.Digest, Residents: 1_000_000, Speed: new(0)}, func(room.Status) {}
+	reopen := func() {
+		if _, err := manager.Ensure(b.Context(), request, quietly); err != nil {
+			b.Fatal(err)
+		}
+		if err := manager.Close(b.Context(), ""); err != nil { // A paused room has nothing new to save.
+			b.Fatal(err)
+		}
+	}
+	for reopen(); b.Loop(); {
+		reopen()
+	}
+}
