@@ -1392,7 +1392,7 @@ type BuildingCard struct {
 	UnitCount     uint32                 `protobuf:"varint,3,opt,name=unit_count,json=unitCount,proto3" json:"unit_count,omitempty"`
 	Units         []*UnitCard            `protobuf:"bytes,4,rep,name=units,proto3" json:"units,omitempty"`                                       // The first 100.
 	OccupantCount uint32                 `protobuf:"varint,5,opt,name=occupant_count,json=occupantCount,proto3" json:"occupant_count,omitempty"` // Those inside, and those on the path to or from its door.
-	Occupants     []*Occupant            `protobuf:"bytes,6,rep,name=occupants,proto3" json:"occupants,omitempty"`                               // The 100 with the lowest numbers.
+	Occupants     []*Occupant            `protobuf:"bytes,6,rep,name=occupants,proto3" json:"occupants,omitempty"`                               // The first 100, unit by unit.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -20,6 +21,7 @@ var ErrBadFrame = errors.New("bad frame")
 // Entity is somebody in view.
 type Entity struct {
 	Resident simulator.ResidentID
+	Kind     wire.Kind
 	Way      motion.Path // From the frame before the last, for as far ahead as is known.
 }
 
@@ -28,6 +30,10 @@ type Scene struct {
 	Tick    uint32
 	Time    simulator.Time
 	Partial bool // Whether some who are in the view are not shown.
+	// Activities are the ids of the codes in states.
+	Activities []string
+	// Density is the last grid that was sent, if any.
+	Density *wire.Density
 
 	entities  []Entity // By id; unused where the Way is empty.
 	count     int
@@ -52,7 +58,7 @@ func (s *Scene) All() iter.Seq[*Entity] {
 func (s *Scene) Apply(message *wire.ServerMessage) error {
 	before := s.Time
 	if snapshot := message.GetSnapshot(); snapshot != nil {
-		*s = Scene{Tick: snapshot.Tick, Time: simulator.Time(snapshot.TimeMs), Partial: snapshot.Partial}
+		*s = Scene{Tick: snapshot.Tick, Time: simulator.Time(snapshot.TimeMs), Partial: snapshot.Partial, Activities: snapshot.Activities, Density: snapshot.Density}
 		return errors.Join(s.spawn(snapshot.Entities), s.move(snapshot.Moves, s.Time))
 	}
 	delta := message.GetDelta()
@@ -63,6 +69,7 @@ func (s *Scene) Apply(message *wire.ServerMessage) error {
 		return fmt.Errorf("%w: a delta of tick %d follows tick %d", ErrBadFrame, delta.Tick, s.Tick)
 	}
 	s.Tick, s.Time, s.Partial = delta.Tick, s.Time+simulator.Time(delta.ElapsedMs), delta.Partial
+	s.Density = cmp.Or(delta.Density, s.Density)
 	return errors.Join(s.despawn(delta.Despawned), s.spawn(delta.Spawned), s.move(delta.Changed, before))
 }
 
@@ -87,19 +94,22 @@ func (s *Scene) despawn(gaps []uint32) error {
 }
 
 func (s *Scene) spawn(rows *wire.Spawns) error {
-	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetState()) != n {
+	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetState()) != n || len(rows.GetKind()) != len(rows.GetKindRow()) {
 		return fmt.Errorf("%w: the columns of its spawns differ in length", ErrBadFrame)
 	}
-	id := 0
+	id, kinds := 0, 0
 	for i, gap := range rows.GetIdGap() {
 		if id += int(gap); id >= idsMax || id < len(s.entities) && len(s.entities[id].Way) > 0 {
 			return fmt.Errorf("%w: id %d is not free", ErrBadFrame, id)
 		}
 		s.entities = append(s.entities, make([]Entity, max(id+1-len(s.entities), 0))...)
 		s.lastSpawn = s.lastSpawn.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
-		place := motion.Corner{Time: s.Time, At: s.lastSpawn}
-		place.Level = int8(wire.State(rows.State[i]).Storey())
-		s.entities[id], s.count = Entity{simulator.ResidentID(rows.Resident[i]), append(s.entities[id].Way, place)}, s.count+1
+		place := motion.Corner{Time: s.Time, At: s.lastSpawn, State: wire.State(rows.State[i])}
+		e := Entity{Resident: simulator.ResidentID(rows.Resident[i]), Way: append(s.entities[id].Way, place)}
+		if kinds < len(rows.KindRow) && int(rows.KindRow[kinds]) == i {
+			e.Kind, kinds = rows.Kind[kinds], kinds+1
+		}
+		s.entities[id], s.count = e, s.count+1
 	}
 	return nil
 }
@@ -109,7 +119,7 @@ func (s *Scene) move(rows *wire.Moves, past simulator.Time) error {
 	if n := len(rows.GetIdGap()); len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetDtMs()) != n || len(rows.GetState()) != len(rows.GetStateRow()) {
 		return fmt.Errorf("%w: the columns of its moves differ in length", ErrBadFrame)
 	}
-	id, levels := 0, 0
+	id, states := 0, 0
 	for i, gap := range rows.GetIdGap() {
 		id += int(gap)
 		e, err := s.find(id)
@@ -118,8 +128,8 @@ func (s *Scene) move(rows *wire.Moves, past simulator.Time) error {
 		}
 		next := e.Way[len(e.Way)-1]
 		next.Time, next.At = next.Time+simulator.Time(rows.DtMs[i]), next.At.Add(geom.Pt(geom.Cm(rows.Dx[i]), geom.Cm(rows.Dy[i])))
-		if levels < len(rows.StateRow) && int(rows.StateRow[levels]) == i {
-			next.Level, levels = int8(wire.State(rows.State[levels]).Storey()), levels+1
+		if states < len(rows.StateRow) && int(rows.StateRow[states]) == i {
+			next.State, states = wire.State(rows.State[states]), states+1
 		}
 		for len(e.Way) > 1 && e.Way[1].Time <= past {
 			e.Way = append(e.Way[:0], e.Way[1:]...)

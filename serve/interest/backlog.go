@@ -20,7 +20,7 @@ type unsketched struct {
 	who        simulator.ResidentID
 	from, to   geom.Point
 	start, end moment
-	cost       geom.Cm
+	cost       geom.Cm // No less than that of their walk.
 }
 
 // enqueue moves those who have begun to the end of the backlog, and returns how many they are.
@@ -31,10 +31,10 @@ func (x *Index) enqueue() int {
 		if leg.Phase != simulator.Travelling || leg.End <= x.now {
 			continue
 		}
-		cost, _ := network.Cost(leg.FromNode, leg.ToNode)
+		speed := x.world.Resident(who).Speed
+		cost := geom.Cm((leg.End-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
 		x.backlog = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(leg.ToNode), moment(leg.Start), moment(leg.End), cost})
-		// One centimetre less, since a very short leg owes its pace to rounding.
-		x.pace = max(x.pace, 1+geom.Cm(simulator.Time(cost-1)*simulator.Second/(leg.End-leg.Start+1)))
+		x.pace = max(x.pace, geom.Cm(speed))
 	}
 	x.begun = x.begun[:0]
 	return len(x.backlog) - before

@@ -1,13 +1,13 @@
-// Package interest knows roughly where every traveller is, so that a view can find its own without
+// Package interest knows roughly where every resident is, so that a view can find its own without
 // looking at the rest. It is derived from the world's change feed, and changes nothing in the world.
 //
-// A traveller's path is unpacked once, kept as a 48-byte sketch and filed in a grid. When there is
-// more to unpack than a tick can afford, those who cannot be in any view wait.
+// Those at a building or a bench are listed by unit. A traveller's path is unpacked once, kept as a
+// 48-byte sketch and filed in a grid. When there is more to unpack than a tick can afford, those
+// who cannot be in any view wait.
 package interest
 
 import (
 	"citygen/internal/geom"
-	"citygen/internal/walking"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
@@ -15,18 +15,9 @@ import (
 // refilePeriod is the game time in which every sketch is moved to the cell that it has come to.
 const refilePeriod = 16 * simulator.Second
 
-// World is what an Index reads.
-type World interface {
-	Now() simulator.Time
-	Residents() int
-	Leg(simulator.ResidentID) simulator.Leg
-	Subscribe(func([]simulator.Change))
-	Walking() *walking.Network
-}
-
-// Index is used on its world's goroutine.
+// Index finds travellers. It is used on its world's goroutine.
 type Index struct {
-	world  World
+	world  *simulator.World
 	tracer *motion.Tracer
 	now    simulator.Time // Of the last Update.
 	grid   grid
@@ -42,15 +33,17 @@ type Index struct {
 	fresh   []slot
 }
 
-// New indexes a world's travellers, and follows it from then on. Nobody is found before the first
-// Update or CatchUp.
-func New(world World, tracer *motion.Tracer) *Index {
+// New indexes a world's travellers, and follows it from then on. No path is unpacked yet: the
+// first updates find those whom a view may hold, and later ones the rest.
+func New(world *simulator.World, tracer *motion.Tracer) *Index {
 	x := &Index{world: world, tracer: tracer, now: world.Now()}
 	for who := range simulator.ResidentID(world.Residents()) {
 		if world.Leg(who).Phase == simulator.Travelling {
 			x.begun = append(x.begun, who)
 		}
 	}
+	x.enqueue()
+	x.begun = nil
 	world.Subscribe(func(changes []simulator.Change) {
 		for i := range changes {
 			if changes[i].Leg.Phase == simulator.Travelling {
@@ -83,12 +76,6 @@ func (x *Index) Update(views []geom.Box, urgent, spare motion.Work) {
 // Knows reports whether everybody has been found in a view that the last so many updates were given.
 func (x *Index) Knows(updates int) bool {
 	return len(x.backlog) == 0 || min(updates, x.kept) > recheckTicksMax
-}
-
-// CatchUp sketches every traveller, however long that takes.
-func (x *Index) CatchUp() {
-	x.Update(nil, 0, 1<<62)
-	x.begun, x.fresh = nil, nil
 }
 
 // refile visits the share of the sketches that is due after some time.

@@ -12,7 +12,7 @@ import (
 )
 
 // checkView fails unless the index finds everybody in a view, and returns how many they are.
-func checkView(t *testing.T, world World, x *Index, truth *motion.Tracer, view geom.Box) (found int) {
+func checkView(t *testing.T, world *simulator.World, x *Index, truth *motion.Tracer, view geom.Box) (found int) {
 	t.Helper()
 	sightings := x.AppendNear(nil, view, 0, world.Residents())
 	for who := range simulator.ResidentID(world.Residents()) {
@@ -31,13 +31,8 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 	c := testcity.Open(t)
 	for name, spare := range map[string]motion.Work{"with time to spare": 1 << 30, "with none": 0} {
 		t.Run(name, func(t *testing.T) {
-			world, err := simulator.New(c, simulator.Options{Residents: 3000, Workers: 1})
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer world.Close()
-			world.Advance(7*simulator.Hour + 30*simulator.Minute)
-			x, truth := New(world, motion.NewTracer(world.Walking(), c.DrivingSide)), motion.NewTracer(world.Walking(), c.DrivingSide)
+			world, truth := open(t, c)
+			x := New(world, truth)
 			var view geom.Box
 			found, waited := 0, 0
 			for update := range 600 {

@@ -6,14 +6,23 @@ import (
 	"sort"
 
 	"citygen/internal/geom"
+	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
-// Corner is a place and the moment of passing it. Level is that of the piece that ends there.
+// Corner is a place and the moment of passing it. Its state is that of the piece that ends there.
 type Corner struct {
 	Time  simulator.Time
 	At    geom.Point
-	Level int8
+	State wire.State
+	// AtOrigin tells Tracer.Building that the piece is in the building where the leg began.
+	AtOrigin bool
+}
+
+// When returns the corner at another moment.
+func (c Corner) When(t simulator.Time) Corner {
+	c.Time = t
+	return c
 }
 
 // Path is corners at rising times. A resident goes from each to the next straight and evenly.
@@ -28,12 +37,13 @@ func (p Path) At(t simulator.Time) Corner {
 // Between returns the place at a moment on the piece from a to b, or its nearer end.
 func Between(a, b Corner, t simulator.Time) Corner {
 	switch {
-	case t >= b.Time:
-		return Corner{t, b.At, b.Level}
+	case t >= b.Time || t > a.Time && a.At == b.At:
 	case t <= a.Time:
-		return Corner{t, a.At, a.Level}
+		return a.When(t)
+	default:
+		b.At = lerp(a.At, b.At, float64(t-a.Time)/float64(b.Time-a.Time))
 	}
-	return Corner{t, lerp(a.At, b.At, float64(t-a.Time)/float64(b.Time-a.Time)), b.Level}
+	return b.When(t)
 }
 
 // lerp is several times faster than geom.Lerp, and as repeatable.

@@ -57,7 +57,7 @@ func sampleTrips(t *testing.T) (*walking.Network, *rapid.Generator[trip]) {
 
 func TestWalkersStayOnThePavementAndNeverJump(t *testing.T) {
 	network, trips := sampleTrips(t)
-	tracer := motion.NewTracer(network, "right")
+	_, tracer := open(t, testcity.Open(t), 1)
 	rapid.Check(t, func(t *rapid.T) {
 		trip := trips.Draw(t, "trip")
 		leg := trip.leg
@@ -79,8 +79,9 @@ func TestWalkersStayOnThePavementAndNeverJump(t *testing.T) {
 }
 
 func TestPartsAgreeWithTheWholeAndSimplifyWithinTolerance(t *testing.T) {
-	network, trips := sampleTrips(t)
-	wholes, parts := motion.NewTracer(network, "right"), motion.NewTracer(network, "right")
+	_, trips := sampleTrips(t)
+	_, wholes := open(t, testcity.Open(t), 1)
+	_, parts := open(t, testcity.Open(t), 1)
 	rapid.Check(t, func(t *rapid.T) {
 		trip := trips.Draw(t, "trip")
 		whole := wholes.Exact(trip.who, trip.leg, trip.leg.Start, trip.leg.End)
@@ -103,10 +104,13 @@ func TestPartsAgreeWithTheWholeAndSimplifyWithinTolerance(t *testing.T) {
 }
 
 func TestWalkersKeepToTheDrivingSideInTheirOwnLanes(t *testing.T) {
-	network, trips := sampleTrips(t)
+	_, trips := sampleTrips(t)
 	trip := trips.Filter(func(t trip) bool { return t.cost() > 500*geom.Metre }).Example(1)
 	for side, sign := range map[string]int64{"left": 1, "right": -1} {
-		tracer, lanes := motion.NewTracer(network, side), map[int64]bool{}
+		c := testcity.Open(t)
+		c.DrivingSide = side
+		_, tracer := open(t, c, 1)
+		lanes := map[int64]bool{}
 		for who := range simulator.ResidentID(20) {
 			path, leftward := tracer.Exact(who, trip.leg, trip.leg.Start, trip.leg.End), int64(0)
 			for now := trip.leg.Start; now < trip.leg.End-simulator.Second; now += simulator.Second {

@@ -4,6 +4,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 	"citygen/internal/walking"
+	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
@@ -14,6 +15,8 @@ const (
 	// A walker's heading is that of the chord from this far behind to this far ahead. The outside of
 	// a bend is then walked at most SidestepMax/sweep faster, however short the bend's segments.
 	sweep = 6 * geom.Metre
+	// bendSpeedMax keeps the quickest walkers nearer the middle, so that they do not run round a bend.
+	bendSpeedMax = 235 * geom.Cm(1)
 	// veer is the distance walked for each centimetre moved towards or away from the middle.
 	veer = 8
 	// influence is how far along the way anything can affect a walker's place.
@@ -32,9 +35,10 @@ type sidestep struct {
 }
 
 // keepToSide turns t.stretch into t.path, moved to the resident's own lane.
-func (t *Tracer) keepToSide(who simulator.ResidentID, p pace) {
+func (t *Tracer) keepToSide(who simulator.ResidentID, state wire.State, p pace) {
 	random := seeded.New(0, uint64(who), lanePurpose)
-	t.sample(geom.Cm(random.Between(laneShares/8, laneShares)))
+	speed := max(geom.Cm(simulator.Time(p.cost)*simulator.Second/p.duration), 1)
+	t.sample(geom.Cm(random.Between(laneShares/8, laneShares)), min(SidestepMax, max(sweep*bendSpeedMax/speed-sweep, 0)))
 	ease(t.sidesteps, p.cost)
 	side := -1 / float64(2*sweep)
 	if t.keepsLeft {
@@ -44,15 +48,15 @@ func (t *Tracer) keepToSide(who simulator.ResidentID, p pace) {
 	t.path = t.path[:0]
 	for _, s := range t.sidesteps {
 		chord := ahead.advance(s.cost + sweep).Sub(behind.advance(s.cost - sweep))
-		t.add(Corner{p.timeAt(s.cost), s.at.Add(scale(chord.Left(), float64(s.aside)*side)), s.level})
+		t.add(Corner{Time: p.timeAt(s.cost), At: s.at.Add(scale(chord.Left(), float64(s.aside)*side)), State: state.On(int(s.level))})
 	}
 }
 
 // sample lists each waypoint, and on a long segment the points where the bends at its ends are
 // over, each with the sidestep that the width there allows.
-func (t *Tracer) sample(lane geom.Cm) {
+func (t *Tracer) sample(lane, widest geom.Cm) {
 	room := func(w walking.Waypoint) geom.Cm {
-		return min(max(w.Width/2-bodyRadius, 0), SidestepMax) * lane / laneShares
+		return min(max(w.Width/2-bodyRadius, 0), widest) * lane / laneShares
 	}
 	first := t.stretch[0]
 	steps := t.sidesteps[:0]

@@ -7,12 +7,12 @@ import "math"
 const strayMax = 16
 
 // Straight returns the index of the furthest corner that one even, straight piece can reach from
-// the first, within 25 cm of p at every moment and on one level. p has at least two corners.
+// the first, within 25 cm of p at every moment and in one state. p has at least two corners.
 func (p Path) Straight() int {
 	// The bounds hold the velocities that pass close enough to every corner so far.
 	lowX, lowY, highX, highY := math.Inf(-1), math.Inf(-1), math.Inf(1), math.Inf(1)
 	furthest := 1
-	for i := 1; i < len(p) && p[i].Level == p[1].Level && lowX <= highX && lowY <= highY; i++ {
+	for i := 1; i < len(p) && p[i].State == p[1].State && lowX <= highX && lowY <= highY; i++ {
 		perMs, moved := 1/float64(p[i].Time-p[0].Time), p[i].At.Sub(p[0].At)
 		x, y, slack := float64(moved.X)*perMs, float64(moved.Y)*perMs, strayMax*perMs
 		if lowX <= x && x <= highX && lowY <= y && y <= highY {

@@ -1,88 +1,108 @@
 package motion
 
 import (
-	"citygen/internal/geom"
+	"cmp"
+
+	"citygen/formats/city"
+	"citygen/internal/travel"
 	"citygen/internal/walking"
+	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
-// Work counts the effort of tracing, in units of about one waypoint, so that a tick can be given
-// a budget that does not depend on the machine's load.
+// Work counts the effort of tracing, in units of about one waypoint of a street, so that a tick
+// can be given a budget that does not depend on the machine's load.
 type Work int
 
-// planWork is the effort of a route search, apart from unpacking its edges.
-const planWork Work = 40
-
-// Tracer finds paths. It serves one goroutine, and each result lasts until its next call.
+// Tracer finds the paths of one world's residents. It serves one goroutine, and each result lasts until its next call.
 type Tracer struct {
 	// Spent is the work done so far.
 	Spent Work
 
+	world     *simulator.World
 	network   *walking.Network
 	finder    *walking.Pathfinder
+	ways      *travel.Finder
 	keepsLeft bool
+	sleeping  []bool // By activity.
+	err       error
+
 	stretch   []walking.Waypoint
 	sidesteps []sidestep
+	way       []travel.Waypoint
 	path      Path
 }
 
-// NewTracer returns a Tracer for a city's network. Walkers keep to the side that it drives on.
-func NewTracer(network *walking.Network, drivingSide string) *Tracer {
-	return &Tracer{network: network, finder: network.NewPathfinder(), keepsLeft: drivingSide == "left"}
+// NewTracer returns a Tracer, which must be closed before the world's city is. Walkers keep to
+// the side that the city drives on.
+func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
+	ways, err := travel.Open(c)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), keepsLeft: c.DrivingSide == "left"}
+	activities := world.Catalog().Activities
+	for _, id := range activities.IDs() {
+		t.sleeping = append(t.sleeping, activities[id].Kind == "sleep")
+	}
+	return t, nil
 }
 
-// Exact returns the part of a traveller's path that covers the times from start to end, as far
-// as the leg does. Any two parts agree where they overlap.
+// Close lets go of the city's tiles.
+func (t *Tracer) Close() { t.ways.Close() }
+
+// Err returns why the first leg that could not be traced was not, such as a damaged tile. The
+// resident of such a leg stands at the street door.
+func (t *Tracer) Err() error { return t.err }
+
+// Exact returns a resident's path during any leg, with at least two corners. It covers the times
+// from start to end as far as the leg does, and any two parts agree where they overlap. A leg's
+// path starts where that of the leg before ends.
 func (t *Tracer) Exact(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
-	pace := t.unpack(leg, start, end, influence)
-	if len(t.stretch) == 0 {
-		return t.standing(leg)
+	var err error
+	switch t.path = t.path[:0]; leg.Phase {
+	case simulator.Travelling:
+		return t.alongStreet(who, leg, start, end)
+	case simulator.Staying:
+		var place Corner
+		if place, err = t.rest(who, leg.To, leg.Activity); err == nil {
+			return t.still(leg, place)
+		}
+	default:
+		if err = t.findWay(who, leg); err == nil {
+			err = t.fit(who, leg)
+		}
 	}
-	t.Spent += 2 * Work(len(t.stretch))
-	t.keepToSide(who, pace)
-	path := t.path
-	for len(path) > 2 && path[1].Time <= start {
-		path = path[1:]
-	}
-	for len(path) > 2 && path[len(path)-2].Time >= end {
-		path = path[:len(path)-1]
-	}
-	return path
-}
-
-// Centre is Exact along the middle of the way. That is cheaper, and at most SidestepMax off.
-func (t *Tracer) Centre(leg simulator.Leg, start, end simulator.Time) Path {
-	pace := t.unpack(leg, start, end, 0)
-	if len(t.stretch) == 0 {
-		return t.standing(leg)
-	}
-	t.path = t.path[:0]
-	for _, waypoint := range t.stretch {
-		t.add(Corner{pace.timeAt(waypoint.Cost), waypoint.At, waypoint.Level})
+	if err != nil {
+		t.err = cmp.Or(t.err, err)
+		return t.atDoor(leg)
 	}
 	return t.path
 }
 
-// unpack fills t.stretch with the waypoints between two times and a margin either side. It is
-// left empty if the leg goes nowhere.
-func (t *Tracer) unpack(leg simulator.Leg, start, end simulator.Time, margin geom.Cm) pace {
-	t.stretch = t.stretch[:0]
-	cost, _ := t.finder.Plan(leg.FromNode, leg.ToNode)
-	p := pace{leg.Start, leg.End - leg.Start, cost}
-	if cost > 0 && p.duration > 0 {
-		low, high := p.costAt(start), p.costAt(end)+1
-		if margin > 0 { // The corners either side of a time may be a whole edge away.
-			low, high = t.finder.Widen(low, high)
-		}
-		t.stretch = t.finder.AppendStretch(t.stretch, low-margin, high+margin)
+// Building returns the building that a corner of a leg's path is in, or 0 outdoors.
+func (t *Tracer) Building(leg simulator.Leg, c Corner) int64 {
+	switch {
+	case !c.State.Indoors():
+		return 0
+	case c.AtOrigin:
+		return t.ways.Units.Building[leg.From.Unit]
 	}
-	t.Spent += planWork + Work(cost/(10*geom.Metre)) + Work(len(t.stretch))
-	return p
+	return t.ways.Units.Building[leg.To.Unit]
 }
 
-func (t *Tracer) standing(leg simulator.Leg) Path {
-	at, level := t.network.At(leg.FromNode), t.network.Nodes.Level[leg.FromNode]
-	t.path = append(t.path[:0], Corner{leg.Start, at, level}, Corner{max(leg.End, leg.Start+1), at, level})
+func (t *Tracer) atDoor(leg simulator.Leg) Path {
+	node := leg.ToNode
+	if leg.Phase == simulator.Leaving {
+		node = leg.FromNode
+	}
+	state := doing(leg.Activity).On(int(t.network.Nodes.Level[node])).Posed(wire.Pose_POSE_STANDING, 0)
+	return t.still(leg, Corner{At: t.network.At(node), State: state})
+}
+
+// still returns the path of somebody who spends a leg in one place.
+func (t *Tracer) still(leg simulator.Leg, place Corner) Path {
+	t.path = append(t.path[:0], place.When(leg.Start), place.When(max(leg.End, leg.Start+1)))
 	return t.path
 }
 
@@ -93,16 +113,4 @@ func (t *Tracer) add(corner Corner) {
 	}
 }
 
-// pace relates a leg's time to the cost that it has covered.
-type pace struct {
-	start, duration simulator.Time
-	cost            geom.Cm
-}
-
-func (p pace) timeAt(cost geom.Cm) simulator.Time {
-	return p.start + p.duration*simulator.Time(cost)/simulator.Time(p.cost)
-}
-
-func (p pace) costAt(t simulator.Time) geom.Cm {
-	return geom.Cm(min(max(t-p.start, 0), p.duration) * simulator.Time(p.cost) / p.duration)
-}
+func doing(activity simulator.ActivityID) wire.State { return wire.State(0).Doing(uint8(activity)) }

@@ -6,7 +6,7 @@ const (
 	bytesPerTick = 85_000 / TicksPerSecond
 	burstBytes   = 60_000
 	// spawnBytes is more than an entity and its first move take.
-	spawnBytes = 24
+	spawnBytes = 28
 	// reserveBytes are kept from spawns, so that they never hold up moves.
 	reserveBytes = 2 * bytesPerTick
 	thinnestView = 16

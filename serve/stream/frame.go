@@ -12,6 +12,7 @@ type frame struct {
 	despawned                        []uint32
 	spawns                           wire.Spawns
 	moves                            wire.Moves
+	density                          *wire.Density
 	lastDespawn, lastSpawn, lastMove int
 }
 
@@ -19,18 +20,24 @@ func (f *frame) reset() {
 	s, m := &f.spawns, &f.moves
 	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
 	s.IdGap, s.Resident, s.Dx, s.Dy, s.State = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.State[:0]
+	s.KindRow, s.Kind, f.density = s.KindRow[:0], s.Kind[:0], nil
 	m.IdGap, m.Dx, m.Dy, m.DtMs, m.StateRow, m.State = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.StateRow[:0], m.State[:0]
 }
 
-func (f *frame) empty() bool { return len(f.despawned)+len(f.spawns.IdGap)+len(f.moves.IdGap) == 0 }
+func (f *frame) empty() bool {
+	return f.density == nil && len(f.despawned)+len(f.spawns.IdGap)+len(f.moves.IdGap) == 0
+}
 
 func (f *frame) despawn(id int) {
 	f.despawned, f.lastDespawn = append(f.despawned, uint32(id-f.lastDespawn)), id
 }
 
-func (f *frame) spawn(id int, who simulator.ResidentID, before geom.Point, place motion.Corner) {
+func (f *frame) spawn(id int, who simulator.ResidentID, kind wire.Kind, before geom.Point, place motion.Corner) {
 	s := &f.spawns
-	s.State = append(s.State, uint32(wire.State(0).On(int(place.Level))))
+	if kind != wire.Kind_KIND_ADULT {
+		s.KindRow, s.Kind = append(s.KindRow, uint32(len(s.IdGap))), append(s.Kind, kind)
+	}
+	s.State = append(s.State, uint32(place.State))
 	s.IdGap, f.lastSpawn = append(s.IdGap, uint32(id-f.lastSpawn)), id
 	s.Resident = append(s.Resident, uint32(who))
 	s.Dx, s.Dy = append(s.Dx, int32(place.At.X-before.X)), append(s.Dy, int32(place.At.Y-before.Y))
@@ -38,20 +45,22 @@ func (f *frame) spawn(id int, who simulator.ResidentID, before geom.Point, place
 
 func (f *frame) move(id int, from, to motion.Corner) {
 	m := &f.moves
-	if to.Level != from.Level {
-		m.StateRow, m.State = append(m.StateRow, uint32(len(m.IdGap))), append(m.State, uint32(wire.State(0).On(int(to.Level))))
+	if to.State != from.State {
+		m.StateRow, m.State = append(m.StateRow, uint32(len(m.IdGap))), append(m.State, uint32(to.State))
 	}
 	m.IdGap, f.lastMove = append(m.IdGap, uint32(id-f.lastMove)), id
 	m.Dx, m.Dy = append(m.Dx, int32(to.At.X-from.At.X)), append(m.Dy, int32(to.At.Y-from.At.Y))
 	m.DtMs = append(m.DtMs, uint32(to.Time-from.Time))
 }
 
-func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool) []byte {
-	return wire.Encode(&wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial}})
+func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool, activities []string) []byte {
+	return wire.Encode(&wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{
+		Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial, Density: f.density, Activities: activities,
+	}})
 }
 
 func (f *frame) delta(tick uint32, elapsed simulator.Time, partial bool) []byte {
-	delta := &wire.Delta{Tick: tick, ElapsedMs: uint64(elapsed), Despawned: f.despawned, Partial: partial}
+	delta := &wire.Delta{Tick: tick, ElapsedMs: uint64(elapsed), Despawned: f.despawned, Partial: partial, Density: f.density}
 	if len(f.spawns.IdGap) > 0 {
 		delta.Spawned = &f.spawns
 	}

@@ -28,22 +28,37 @@ type rig struct {
 	streamer *stream.Streamer
 	tick     uint32
 	tracer   *motion.Tracer
-	paths    map[simulator.ResidentID]motion.Path
+	known    []tracedLeg // By resident.
+}
+
+type tracedLeg struct {
+	leg  simulator.Leg
+	path motion.Path
+}
+
+func must(t failer, err error) {
+	if err != nil {
+		t.Fatalf("%v", err)
+	}
 }
 
 func morning(t failer, c *city.City, opts simulator.Options) *simulator.World {
 	world, err := simulator.New(c, opts)
-	if err != nil {
-		t.Fatalf("%v", err)
-	}
+	must(t, err)
 	t.Cleanup(func() { _ = world.Close() })
 	world.Advance(room.OpeningTime)
 	return world
 }
 
 func newRig(t failer, c *city.City, opts simulator.Options) *rig {
-	world := morning(t, c, opts)
-	return &rig{t: t, world: world, streamer: stream.New(world, c.DrivingSide), tracer: motion.NewTracer(world.Walking(), c.DrivingSide), paths: map[simulator.ResidentID]motion.Path{}}
+	r := &rig{t: t, world: morning(t, c, opts)}
+	var err error
+	r.streamer, err = stream.Open(r.world, c)
+	must(t, err)
+	r.tracer, err = motion.NewTracer(r.world, c)
+	must(t, err)
+	t.Cleanup(func() { r.streamer.Close(); r.tracer.Close() })
+	return r
 }
 
 func (r *rig) step(speed int) {
@@ -52,24 +67,28 @@ func (r *rig) step(speed int) {
 	r.streamer.Tick(r.tick)
 }
 
-// path returns a resident's whole exact path, or nil if they are not outdoors.
+// path returns the whole exact path of a resident's leg.
 func (r *rig) path(who simulator.ResidentID) motion.Path {
-	leg := r.world.Leg(who)
-	if leg.Phase != simulator.Travelling || leg.End <= r.world.Now() {
-		return nil
+	if r.known == nil {
+		r.known = make([]tracedLeg, r.world.Residents())
 	}
-	if known := r.paths[who]; known == nil || known[0].Time != leg.Start {
-		r.paths[who] = slices.Clone(r.tracer.Exact(who, leg, leg.Start, leg.End))
+	if leg := r.world.Leg(who); r.known[who].leg != leg {
+		r.known[who] = tracedLeg{leg, slices.Clone(r.tracer.Exact(who, leg, leg.Start, leg.End))}
 	}
-	return r.paths[who]
+	return r.known[who].path
 }
 
-// inside returns where everybody in a box is.
-func (r *rig) inside(box geom.Box) map[simulator.ResidentID]geom.Point {
-	found := map[simulator.ResidentID]geom.Point{}
+func onStorey(view stream.View, state wire.State) bool {
+	return view.Lod != wire.Lod_LOD_DENSITY && (!state.Indoors() || view.Lod == wire.Lod_LOD_FLOOR && state.Storey() == view.Floor)
+}
+
+// inside returns where everybody in a view is, if they are a margin within it.
+func (r *rig) inside(view stream.View, margin geom.Cm) map[simulator.ResidentID]geom.Point {
+	found, now := map[simulator.ResidentID]geom.Point{}, r.world.Now()
 	for who := range simulator.ResidentID(r.world.Residents()) {
-		if path := r.path(who); path != nil && box.Contains(path.At(r.world.Now()).At) {
-			found[who] = path.At(r.world.Now()).At
+		path := r.path(who)
+		if place := path.At(now); view.Rect.Grown(-margin).Contains(place.At) && onStorey(view, place.State) && onStorey(view, path.At(now+1).State) {
+			found[who] = place.At
 		}
 	}
 	return found
@@ -79,8 +98,8 @@ func (r *rig) inside(box geom.Box) map[simulator.ResidentID]geom.Point {
 func (r *rig) busiest() (best geom.Point) {
 	near := map[geom.Point]int{}
 	for who := range simulator.ResidentID(r.world.Residents()) {
-		if path := r.path(who); path != nil {
-			at := path.At(r.world.Now()).At.Scale(1, 10_000).Scale(10_000, 1)
+		if r.world.Leg(who).Phase == simulator.Travelling {
+			at := r.path(who).At(r.world.Now()).At.Scale(1, 10_000).Scale(10_000, 1)
 			if near[at]++; near[at] > near[best] {
 				best = at
 			}
@@ -93,31 +112,34 @@ func (r *rig) busiest() (best geom.Point) {
 type player struct {
 	*stream.Viewer
 	t     failer
-	view  geom.Box
+	view  stream.View
 	busy  bool
 	scene client.Scene
 	bytes int
+	taken int // Ticks in a row for which they were ready, at a speed that sends every corner.
 }
 
-func (r *rig) join(entitiesMax int, view geom.Box) *player {
+func street(rect geom.Box) stream.View { return stream.View{Rect: rect} }
+
+func floor(rect geom.Box, floor int) stream.View {
+	return stream.View{Rect: rect, Lod: wire.Lod_LOD_FLOOR, Floor: floor}
+}
+
+func (r *rig) join(entitiesMax int, view stream.View) *player {
 	p := &player{t: r.t}
 	p.Viewer = r.streamer.Add(entitiesMax, p)
 	p.look(view)
 	return p
 }
 
-func (p *player) look(view geom.Box) { p.view = view; p.Look(stream.View{Rect: view}) }
+func (p *player) look(view stream.View) { p.view = view; p.Look(view) }
 
 func (p *player) Ready() bool { return !p.busy }
 
 func (p *player) Send(_ uint32, frame []byte) {
 	var message wire.ServerMessage
-	if err := proto.Unmarshal(frame, &message); err != nil {
-		p.t.Fatalf("%v", err)
-	}
-	if err := p.scene.Apply(&message); err != nil {
-		p.t.Fatalf("%v", err)
-	}
+	must(p.t, proto.Unmarshal(frame, &message))
+	must(p.t, p.scene.Apply(&message))
 	p.bytes += len(frame)
 }
 

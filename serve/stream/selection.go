@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"citygen/internal/geom"
+	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
@@ -18,6 +19,8 @@ const (
 	stayTicks = 3 * TicksPerSecond
 	// hiddenPerEntity bounds the members of a view that has a throng just outside it.
 	hiddenPerEntity = 4
+	// The effort of weighing up somebody whom a survey has found, and of making them a member.
+	sightingWork, enrolWork motion.Work = 2, 10
 )
 
 // selection is who a view should follow. A survey of the index finds them now and then; those who
@@ -26,6 +29,7 @@ type selection struct {
 	surveyed   geom.Box // The view then.
 	surveyTime simulator.Time
 	surveyTick uint32 // 0 while a survey is owed.
+	leftOut    bool   // Whether the survey found more than it could list.
 	searched   geom.Box
 	wanting    bool                   // Whether the streamer has set a share of this tick's work aside.
 	waiting    []simulator.ResidentID // To be enrolled, from the end: nearest the centre first.
@@ -54,7 +58,7 @@ func square(length geom.Cm) int64 { return int64(length) * int64(length) }
 
 // incomplete reports whether somebody in the view may not be a member.
 func (c *selection) incomplete() bool {
-	return c.surveyTick == 0 || c.crowdRadius > 0 || len(c.waiting) > 0
+	return c.surveyTick == 0 || c.leftOut || c.crowdRadius > 0 || len(c.waiting) > 0
 }
 
 // choose brings the members up to date, as far as the viewer's share of the tick's work allows.
@@ -67,8 +71,11 @@ func (v *Viewer) choose() {
 		s.surveyWork -= s.tracer.Spent - before
 	case v.crowdRadius == 0:
 		s.sightings = s.index.AppendFresh(s.sightings[:0], v.searched)
+		s.sightings = s.occupants.AppendFresh(s.sightings, v.surveyed.Grown(panSlack), v.view.Floor)
 		for _, sighting := range s.sightings {
-			v.waiting = append(v.waiting, sighting.Who)
+			if v.member(sighting.Who) == nil {
+				v.waiting = append(v.waiting, sighting.Who)
+			}
 		}
 	}
 	for limit := s.share(); v.canEnrol() && s.tracer.Spent < limit; v.waiting = v.waiting[:len(v.waiting)-1] {
@@ -84,36 +91,40 @@ func (v *Viewer) choose() {
 
 func (v *Viewer) surveyIsStale() bool {
 	s := v.streamer
-	outgrown := s.now-v.surveyTime > surveyLife || !v.surveyed.Grown(panSlack).Covers(v.view) || !v.view.Grown(panSlack).Covers(v.surveyed)
+	outgrown := s.now-v.surveyTime > surveyLife || !v.surveyed.Grown(panSlack).Covers(v.view.Rect) || !v.view.Rect.Grown(panSlack).Covers(v.surveyed)
 	if v.crowdRadius > 0 {
-		return outgrown && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Contains(v.surveyed.Centre()))
+		return outgrown && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Rect.Contains(v.surveyed.Centre()))
 	}
 	return outgrown || v.servedTick+1 != s.tick // A skipped tick's fresh sightings are lost.
 }
 
-// survey asks the index who is about, queues the newcomers and evicts those no longer wanted.
+// survey asks who is about, queues the newcomers and evicts those no longer wanted.
 func (v *Viewer) survey() {
-	s, centre := v.streamer, v.view.Centre()
-	v.surveyed, v.surveyTime, v.surveyTick = v.view, s.now, s.tick
+	s, view, centre := v.streamer, v.view.Rect, v.view.Rect.Centre()
+	v.surveyed, v.surveyTime, v.surveyTick = view, s.now, s.tick
 	surveyMargin := panSlack + s.index.Reach(surveyLife)
-	v.searched = v.view.Grown(surveyMargin)
-	s.sightings = s.index.AppendNear(s.sightings[:0], v.view, surveyMargin, v.entities+1)
+	v.searched = view.Grown(surveyMargin)
+	s.sightings = s.index.AppendNear(s.sightings[:0], view, surveyMargin, v.entities+1)
+	s.sightings, v.leftOut = s.occupants.AppendNear(s.sightings, view.Grown(panSlack), view, v.view.Floor, v.entities+1)
+	s.tracer.Spent += sightingWork * motion.Work(len(s.sightings))
 	s.ranks = s.ranks[:0]
 	for i, sighting := range s.sightings {
 		s.ranks = append(s.ranks, rankOf(sighting.At.Dist(centre), uint32(i)))
 	}
 	slices.Sort(s.ranks)
 	v.crowdRadius, v.waiting = 0, v.waiting[:0]
-	inView := 0
+	inView, radius := 0, geom.Cm(0)
 	for _, r := range s.ranks {
 		sighting := s.sightings[r.number()]
-		if v.view.Contains(sighting.At) {
+		m := v.member(sighting.Who)
+		if m != nil && m.shownAt != 0 || view.Contains(sighting.At.Sub(sighting.Spread)) && view.Contains(sighting.At.Add(sighting.Spread)) {
+			radius = max(radius, r.distance()+max(sighting.Spread.X, sighting.Spread.Y))
 			if inView++; inView > v.entities {
-				v.crowdRadius = r.distance() + 1
+				v.crowdRadius = radius + 1
 				break
 			}
 		}
-		if m := v.member(sighting.Who); m != nil {
+		if m != nil {
 			m.seenAt = s.tick
 		} else {
 			v.waiting = append(v.waiting, sighting.Who)
@@ -124,7 +135,7 @@ func (v *Viewer) survey() {
 }
 
 func (v *Viewer) evictUnwanted() {
-	s, centre := v.streamer, v.view.Centre()
+	s, centre := v.streamer, v.view.Rect.Centre()
 	for id := range v.members {
 		switch m := &v.members[id]; {
 		case m.track == nil:
@@ -134,16 +145,6 @@ func (v *Viewer) evictUnwanted() {
 			m.evicted = !v.keeps(m.at(s.now).At.Dist2(centre))
 		}
 	}
-}
-
-// member returns the member who is a resident on their present trip, if any.
-func (v *Viewer) member(who simulator.ResidentID) *member {
-	if id, ok := v.slots[who]; ok {
-		if m := &v.members[id]; m.end > v.streamer.now {
-			return m
-		}
-	}
-	return nil
 }
 
 // canEnrol reports whether somebody is waiting, and there is room for them.
@@ -157,7 +158,7 @@ func (v *Viewer) canEnrol() bool {
 
 // thin evicts the furthest entities of a view that holds more than its allowance.
 func (v *Viewer) thin() {
-	s, centre := v.streamer, v.view.Centre()
+	s, centre := v.streamer, v.view.Rect.Centre()
 	if v.shown <= v.entities {
 		return
 	}

@@ -9,6 +9,8 @@ import (
 
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
+	"citygen/schemas/wire"
+	"citygen/serve/client"
 	"citygen/serve/room"
 	"citygen/serve/stream"
 	"citygen/simulator"
@@ -23,67 +25,110 @@ func (r *rig) check(p *player, ahead simulator.Time) {
 		r.t.Fatalf("the scene has %d residents in %d entities at %v, and the time is %v", len(shown), p.scene.Len(), p.scene.Time, now)
 	}
 	for e := range p.scene.All() {
-		path := r.path(e.Resident)
-		if path == nil || !p.view.Grown(stream.EdgeSlack+tolerance).Contains(path.At(now).At) {
-			r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
-		}
-		for _, t := range []simulator.Time{now, now + ahead/2, now + ahead} {
-			if off := e.Way.At(t).At.Dist(path.At(t).At); off > tolerance {
-				r.t.Fatalf("resident %d is drawn %d cm from the truth, %d ms after the frame", e.Resident, off, t-now)
-			}
-		}
-		if level := e.Way.At(now).Level; level != path.At(now).Level && level != path.At(now+1).Level {
-			r.t.Fatalf("resident %d is drawn on level %d, not %d", e.Resident, level, path.At(now).Level)
-		}
+		r.checkEntity(p, e, ahead)
+	}
+	if _, ok := shown[p.view.Whom]; p.view.Follows && !ok {
+		r.t.Fatalf("resident %d is followed, but not shown", p.view.Whom)
 	}
 	if p.scene.Partial {
 		return
 	}
-	for who, at := range r.inside(p.view.Grown(-tolerance)) {
+	for who, at := range r.inside(p.view, tolerance) {
 		if _, ok := shown[who]; !ok {
-			r.t.Fatalf("resident %d is at %v in the view %v, but missing from a complete frame", who, at, p.view)
+			r.t.Fatalf("resident %d is at %v in the view %v, but missing from a complete frame: %+v", who, at, p.view, r.world.Leg(who))
 		}
 	}
+}
+
+func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
+	now, path := r.world.Now(), r.path(e.Resident)
+	place, next := path.At(now), path.At(now+1)
+	inView := p.view.Rect.Grown(stream.EdgeSlack+tolerance).Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
+	if !inView && (!p.view.Follows || p.view.Whom != e.Resident) {
+		r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
+	}
+	times := []simulator.Time{now, now + ahead/2, now + ahead}
+	if behind := now - ahead/2; p.taken > 1 && behind >= max(path[0].Time, e.Way[0].Time) { // Where a client draws.
+		times = append(times, behind)
+	}
+	for _, t := range times {
+		if off := e.Way.At(t).At.Dist(path.At(t).At); off > tolerance {
+			r.t.Fatalf("resident %d is drawn %d cm from the truth, %d ms after the frame", e.Resident, off, t-now)
+		}
+	}
+	if e.Way.At(now).State != place.State && e.Way.At(now+1).State != next.State {
+		r.t.Fatalf("resident %d is drawn in state %#x, not %#x", e.Resident, e.Way.At(now).State, place.State)
+	}
+	if (e.Kind == wire.Kind_KIND_CHILD) != (r.world.Resident(e.Resident).Age < 18) {
+		r.t.Fatalf("resident %d is of kind %v", e.Resident, e.Kind)
+	}
+}
+
+// act does something at random that a player can, and returns the players afterwards.
+func (r *rig) act(t *rapid.T, players []*player, centre geom.Point) []*player {
+	shift := func(from geom.Point, most int32) geom.Point {
+		return from.Add(geom.Pt(geom.Cm(rapid.Int32Range(-most, most).Draw(t, "x")), geom.Cm(rapid.Int32Range(-most, most).Draw(t, "y"))))
+	}
+	somebody := rapid.Map(rapid.IntRange(0, r.world.Residents()-1), func(i int) simulator.ResidentID { return simulator.ResidentID(i) })
+	lods := rapid.SampledFrom([]wire.Lod{wire.Lod_LOD_FLOOR, wire.Lod_LOD_FLOOR, wire.Lod_LOD_STREET, wire.Lod_LOD_DENSITY})
+	anywhere := func() stream.View {
+		view := floor(geom.Around(shift(centre, 10_000), geom.Cm(rapid.SampledFrom([]int{40_000, 30_000, 15_000, 5000, 2000}).Draw(t, "radius"))), rapid.SampledFrom([]int{0, 1, 2, -1}).Draw(t, "floor"))
+		view.Lod = lods.Draw(t, "lod")
+		return view
+	}
+	if len(players) == 0 {
+		return append(players, r.join(1000, anywhere()))
+	}
+	p := rapid.SampledFrom(players).Draw(t, "player")
+	view := p.view
+	switch rapid.IntRange(0, 9).Draw(t, "action") {
+	case 0:
+		view.Floor = rapid.IntRange(0, 2).Draw(t, "floor")
+	case 1:
+		view.Rect = geom.Around(shift(view.Rect.Centre(), 2000), view.Rect.Size().X/2)
+	case 2:
+		view = anywhere()
+	case 3, 4:
+		p.busy = !p.busy
+	case 5:
+		players = append(players, r.join(rapid.SampledFrom([]int{1000, 8}).Draw(t, "cap"), anywhere()))
+	case 6:
+		r.streamer.Remove(p.Viewer)
+		players[slices.Index(players, p)] = r.join(1000, anywhere())
+	case 7:
+		view.Lod = lods.Draw(t, "lod")
+	case 8:
+		view.Follows, view.Whom = rapid.IntRange(0, 3).Draw(t, "unfollow") < 3, somebody.Draw(t, "whom")
+	case 9: // This cuts stays short.
+		for who := somebody.Draw(t, "first") % 8; int(who) < r.world.Residents(); who += 8 {
+			_, err := r.world.Suggest(who, "wash")
+			must(t, err)
+		}
+	}
+	p.look(view)
+	return players
 }
 
 func TestFramesEqualTheTruth(t *testing.T) {
 	c := testcity.Open(t)
 	var frames, complete, entities int
 	rapid.Check(t, func(t *rapid.T) {
-		r := newRig(t, c, simulator.Options{Residents: 2000, Seed: rapid.Uint64().Draw(t, "seed"), Workers: 1})
-		shift := func(from geom.Point, most int32) geom.Point {
-			return from.Add(geom.Pt(geom.Cm(rapid.Int32Range(-most, most).Draw(t, "x")), geom.Cm(rapid.Int32Range(-most, most).Draw(t, "y"))))
-		}
+		r := newRig(t, c, simulator.Options{Residents: 1500, Seed: rapid.Uint64().Draw(t, "seed"), Workers: 1})
 		centre, speed := r.busiest(), 1
-		anywhere := func() geom.Box {
-			return geom.Around(shift(centre, 10_000), geom.Cm(rapid.Int32Range(10_000, 50_000).Draw(t, "radius")))
-		}
-		players := []*player{r.join(1000, anywhere())}
+		var players []*player
 		for range 16 {
-			switch p := rapid.SampledFrom(players).Draw(t, "player"); rapid.IntRange(0, 6).Draw(t, "action") {
-			case 0:
+			if players = r.act(t, players, centre); rapid.IntRange(0, 3).Draw(t, "vote") == 0 {
 				speed = rapid.SampledFrom(room.Speeds).Draw(t, "speed")
-			case 1:
-				p.look(geom.Around(shift(p.view.Centre(), 2000), p.view.Size().X/2))
-			case 2:
-				p.look(anywhere())
-			case 3, 4:
-				p.busy = !p.busy
-			case 5:
-				players = append(players, r.join(rapid.SampledFrom([]int{1000, 8}).Draw(t, "cap"), anywhere()))
-			case 6:
-				r.streamer.Remove(p.Viewer)
-				players[slices.Index(players, p)] = r.join(1000, anywhere())
 			}
 			for range rapid.IntRange(1, 5).Draw(t, "ticks") {
 				r.step(speed)
 				for _, p := range players {
+					ahead := simulator.Time(speed) * simulator.Second / stream.TicksPerSecond
+					if p.taken++; p.busy || speed > 20 {
+						p.taken, ahead = 0, 0
+					}
 					if p.busy {
 						continue
-					}
-					ahead := simulator.Time(0)
-					if speed <= 20 {
-						ahead = simulator.Time(speed) * simulator.Second / stream.TicksPerSecond
 					}
 					r.check(p, ahead)
 					if frames, entities = frames+1, entities+p.scene.Len(); !p.scene.Partial {
@@ -93,15 +138,82 @@ func TestFramesEqualTheTruth(t *testing.T) {
 			}
 		}
 	})
-	if complete < frames/2 || entities < 5*frames {
+	if !t.Failed() && (complete < frames/2 || entities < 5*frames) {
 		t.Errorf("too little was checked: %d frames, %d complete, %d entities", frames, complete, entities)
+	}
+}
+
+func TestFollowedResidentIsNeverDespawned(t *testing.T) {
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 300, Workers: 1})
+	var players []*player
+	for who := range simulator.ResidentID(20) {
+		players = append(players, r.join(1, stream.View{Lod: wire.Lod(who % 3), Follows: true, Whom: who}))
+	}
+	states := map[wire.State]bool{}
+	for range 3000 {
+		r.step(20)
+		for _, p := range players {
+			if p.scene.Len() != 1 {
+				t.Fatalf("the follower of resident %d has %d entities", p.view.Whom, p.scene.Len())
+			}
+			for e := range p.scene.All() {
+				if p.taken++; r.tick > 1 && e.Way[0].Time == r.world.Now() {
+					t.Fatalf("resident %d was spawned again", e.Resident)
+				}
+				r.checkEntity(p, e, 2*simulator.Second)
+				states[e.Way.At(r.world.Now()).State.Posed(0, 0).Doing(0)] = true
+			}
+		}
+	}
+	if outdoors := wire.State(0); !states[outdoors] || !states[outdoors.Inside(0)] || !states[outdoors.Inside(1)] {
+		t.Errorf("nobody went through a door and up stairs: %v", states)
+	}
+}
+
+func TestDensityComesOnceASecondAndCountsEverybody(t *testing.T) {
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 3000, Workers: 1})
+	p := r.join(1000, stream.View{Rect: geom.Around(r.busiest(), 500_000*geom.Metre), Lod: wire.Lod_LOD_DENSITY})
+	grids := map[*wire.Density]bool{}
+	for range 50 {
+		r.step(60)
+		people := uint32(0)
+		for _, count := range p.scene.Density.GetPeople() {
+			people += count
+		}
+		if grids[p.scene.Density] = true; people != 3000 || p.scene.Len() != 0 || p.scene.Partial {
+			t.Fatalf("tick %d counts %d people, beside %d entities", r.tick, people, p.scene.Len())
+		}
+	}
+	if len(grids) != 5 {
+		t.Errorf("%d grids came in five seconds", len(grids))
+	}
+}
+
+func TestCloseViewOfACrowdedBuildingFills(t *testing.T) {
+	const limit = 1000
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 100_000, Workers: 1})
+	near, centre := map[geom.Point]int{}, geom.Point{}
+	for _, at := range r.inside(floor(geom.Around(r.busiest(), 500*geom.Metre), 0), 0) {
+		at = at.Scale(1, 1000).Scale(1000, 1)
+		if near[at]++; near[at] > near[centre] || near[at] == near[centre] && at.Compare(centre) < 0 {
+			centre = at
+		}
+	}
+	for _, radius := range []geom.Cm{5 * geom.Metre, 15 * geom.Metre, 150 * geom.Metre} {
+		p := r.join(limit, floor(geom.Around(centre, radius), 0))
+		for range 80 {
+			r.step(1)
+		}
+		if r.check(p, 0); p.scene.Len() < min(limit, len(r.inside(p.view, tolerance)))*9/10 {
+			t.Errorf("a view of radius %d shows %d of %d", radius, p.scene.Len(), len(r.inside(p.view, tolerance)))
+		}
 	}
 }
 
 func TestLongTripsAreFollowedToTheirEnd(t *testing.T) {
 	c := testcity.Open(t)
 	r := newRig(t, c, simulator.Options{Residents: 600, Workers: 1})
-	steady := r.join(1000, geom.Around(r.busiest(), 400*geom.Metre))
+	steady := r.join(1000, floor(geom.Around(r.busiest(), 400*geom.Metre), 1))
 	for r.world.Now() < room.OpeningTime+simulator.Hour {
 		r.step(20)
 		if r.check(steady, 0); steady.scene.Partial {
@@ -114,7 +226,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 	const limit = 100
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 200_000, Workers: 1})
 	centre := r.busiest()
-	p := r.join(limit, geom.Around(centre, 150*geom.Metre))
+	p := r.join(limit, street(geom.Around(centre, 150*geom.Metre)))
 	var before map[simulator.ResidentID]geom.Point
 	left, changes := map[simulator.ResidentID]uint32{}, 0
 	for range 600 {
@@ -140,7 +252,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 		t.Errorf("%d entities were replaced in a minute", changes)
 	}
 	var distances []geom.Cm
-	for _, at := range r.inside(p.view) {
+	for _, at := range r.inside(p.view, 0) {
 		distances = append(distances, at.Dist(centre))
 	}
 	slices.Sort(distances)
@@ -156,7 +268,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 
 func TestFastViewThinsToItsBytes(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 150_000, Workers: 1})
-	p := r.join(5000, geom.Around(r.busiest(), 1000*geom.Metre))
+	p := r.join(5000, street(geom.Around(r.busiest(), 1000*geom.Metre)))
 	totals := []int{0}
 	for range 160 {
 		r.step(60)
@@ -172,11 +284,15 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 
 func TestWalkersCostThreeBytesASecond(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 20_000, Workers: 1})
-	p := r.join(1000, geom.Around(r.busiest(), 150*geom.Metre))
+	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
 	entityTicks := 0
 	for range 1200 {
 		r.step(1)
-		entityTicks += p.scene.Len()
+		for e := range p.scene.All() {
+			if e.Way.At(r.world.Now()).State.Pose() == wire.Pose_POSE_WALKING {
+				entityTicks++
+			}
+		}
 	}
 	if rate := float64(p.bytes) * stream.TicksPerSecond / float64(entityTicks); !(rate <= 3) {
 		t.Errorf("%.2f bytes a second for each of %d walkers", rate, entityTicks/1200)
@@ -186,10 +302,12 @@ func TestWalkersCostThreeBytesASecond(t *testing.T) {
 func TestWatchingChangesNothing(t *testing.T) {
 	c := testcity.Open(t)
 	r := newRig(t, c, simulator.Options{Residents: 5000, Seed: 5, Workers: 2})
-	p := r.join(1000, geom.Around(r.busiest(), 300*geom.Metre))
+	p := r.join(1000, floor(geom.Around(r.busiest(), 300*geom.Metre), 0))
+	r.join(1000, stream.View{Rect: c.Span(), Lod: wire.Lod_LOD_DENSITY, Follows: true})
 	for _, speed := range room.Speeds {
 		for range 20 {
 			r.step(speed)
+			p.Inspect(&wire.Inspect{Subject: &wire.Inspect_Resident{Resident: r.tick}})
 		}
 	}
 	alone := morning(t, c, simulator.Options{Residents: 5000, Seed: 5, Workers: 1})
@@ -205,9 +323,12 @@ func TestWatchingChangesNothing(t *testing.T) {
 
 func TestOverdueTickPutsWorkOffAndStarvesNobody(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 5000, Workers: 1})
+	for range 10 { // The index catches up.
+		r.step(1)
+	}
 	var reading time.Duration
 	r.streamer.Stopwatch = func() time.Duration { reading += time.Second; return reading }
-	view := geom.Around(r.busiest(), 150*geom.Metre)
+	view := street(geom.Around(r.busiest(), 150*geom.Metre))
 	players := []*player{r.join(1000, view), r.join(1000, view), r.join(1000, view)}
 	filled := func() (count int) {
 		for _, p := range players {

@@ -4,11 +4,13 @@
 package stream
 
 import (
+	"log/slog"
 	"slices"
 	"time"
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/serve/inspect"
 	"citygen/serve/interest"
 	"citygen/serve/motion"
 	"citygen/simulator"
@@ -24,6 +26,11 @@ const (
 	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
 	workPerGameSecond motion.Work = 100_000
 	tickWorkMax       motion.Work = 1_000_000
+	// rushWork is what a tick may spend while some view is mostly empty. A rush is earned by so many
+	// ticks, which keeps it out of the 99th percentile, and a few may be saved up.
+	rushWork      motion.Work = 400_000
+	rushCost                  = 200
+	rushCreditMax             = 5 * rushCost
 	// workTimeMax is how long a unit of work may take by the Stopwatch.
 	workTimeMax = 35 * time.Nanosecond
 	// spareWork goes to travellers whom nobody can see yet.
@@ -47,11 +54,14 @@ type Streamer struct {
 	// which holds the tick on a slow or busy machine, and on a city too large for the caches.
 	Stopwatch func() time.Duration
 
-	world   interest.World
-	tracer  *motion.Tracer
-	index   *interest.Index
-	tracks  map[simulator.ResidentID]*track
-	viewers []*Viewer
+	world      *simulator.World
+	activities []string
+	occupants  *interest.Occupants
+	inspector  *inspect.Inspector
+	tracer     *motion.Tracer
+	index      *interest.Index
+	tracks     map[simulator.ResidentID]*track
+	viewers    []*Viewer
 
 	tick       uint32
 	now        simulator.Time
@@ -60,6 +70,8 @@ type Streamer struct {
 	surveyWork motion.Work    // What is left of the surveys' part of that.
 	wanting    int            // Viewers who have yet to take their share of the work.
 	joined     int
+	rushCredit int // In ticks.
+	warned     bool
 
 	views     []geom.Box
 	sightings []interest.Sighting
@@ -68,25 +80,33 @@ type Streamer struct {
 }
 
 // Open starts to follow a world. The streamer must be closed before the city is.
-func Open(world *simulator.World, c *city.City) (*Streamer, error) {
-	return New(world, c.DrivingSide), nil
+func Open(world *simulator.World, c *city.City) (_ *Streamer, err error) {
+	s := &Streamer{world: world, tracks: map[simulator.ResidentID]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCreditMax}
+	s.Stopwatch = func() time.Duration { return 0 }
+	if s.tracer, err = motion.NewTracer(world, c); err != nil {
+		return nil, err
+	}
+	if s.occupants, err = interest.NewOccupants(world, c, &s.tracer.Spent); err != nil {
+		return nil, err
+	}
+	if s.inspector, err = inspect.New(world, c, s.tracer, s.occupants); err != nil {
+		s.Close()
+		return nil, err
+	}
+	s.index = interest.New(world, s.tracer)
+	world.Subscribe(s.noteCutStays)
+	return s, nil
 }
 
-// Close lets go of the city.
-func (s *Streamer) Close() {}
-
-// New starts to follow a world. It takes a few microseconds for each traveller.
-func New(world interest.World, drivingSide string) *Streamer {
-	tracer := motion.NewTracer(world.Walking(), drivingSide)
-	s := &Streamer{world: world, tracer: tracer, index: interest.New(world, tracer), tracks: map[simulator.ResidentID]*track{}, now: world.Now()}
-	s.Stopwatch = func() time.Duration { return 0 }
-	s.index.CatchUp()
-	return s
+// Close frees the streamer's memory. The world must not advance afterwards.
+func (s *Streamer) Close() {
+	s.tracer.Close()
+	_ = s.occupants.Close() // It fails only to unmap what was never mapped.
 }
 
 // Add returns a new viewer, who is shown at most so many entities and has no view yet.
 func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
-	v := &Viewer{streamer: s, sink: sink, view: geom.NoBox(), allowance: newAllowance(entitiesMax), slots: map[simulator.ResidentID]int32{}}
+	v := &Viewer{streamer: s, sink: sink, view: View{Rect: geom.NoBox()}, allowance: newAllowance(entitiesMax), slots: map[simulator.ResidentID]int32{}}
 	s.joined++
 	v.phase = simulator.Time(s.joined%TicksPerSecond) * movePeriod / TicksPerSecond
 	s.viewers = append(s.viewers, v)
@@ -106,20 +126,22 @@ func (s *Streamer) Remove(v *Viewer) {
 // Tick follows the world to its present, and sends a frame to each viewer who is ready for one.
 func (s *Streamer) Tick(tick uint32) {
 	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
-	budget := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
-	s.workLimit = s.tracer.Spent + budget
-	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
-
 	s.views, s.wanting = s.views[:0], 0
+	filling := false
 	for _, v := range s.viewers {
-		if !v.view.Empty() {
-			s.views = append(s.views, v.view.Grown(panSlack))
+		if !v.view.Rect.Empty() && v.view.listsEntities() {
+			s.views = append(s.views, v.view.Rect.Grown(panSlack))
 		}
 		if v.prepare() {
 			s.wanting++
+			filling = filling || v.sentTick == 0 || len(v.waiting) > v.shown+thinnestView
 		}
 	}
-	s.index.Update(s.views, budget/2, spareWork)
+	budget := s.budget(filling)
+	s.workLimit = s.tracer.Spent + budget
+	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
+	s.occupants.Update()
+	s.index.Update(s.views, budget/3, spareWork)
 	s.surveyWork = budget / 3
 	for i := range s.viewers { // The first are surest of their work, so they take turns.
 		if i > 0 && s.Stopwatch() > deadline {
@@ -129,6 +151,20 @@ func (s *Streamer) Tick(tick uint32) {
 			v.serve()
 		}
 	}
+	if err := s.tracer.Err(); err != nil && !s.warned {
+		slog.Warn("some residents are drawn at their street door, as their paths cannot be found", "cause", err)
+		s.warned = true
+	}
+}
+
+// budget returns the tick's work.
+func (s *Streamer) budget(filling bool) motion.Work {
+	work := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
+	if s.rushCredit = min(s.rushCredit+1, rushCreditMax); filling && work < rushWork && s.rushCredit >= rushCost {
+		s.rushCredit -= rushCost
+		return rushWork
+	}
+	return work
 }
 
 // share returns the tracer's reading at which a viewer has had their part of the work that is left.

@@ -1,71 +1,97 @@
 package stream
 
 import (
+	"citygen/schemas/wire"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
 const (
-	trackCorners = 12
-	// trackSpan is how much of a path is traced at a time: about what trackCorners can hold.
+	// trackSpan is how much of a walk in the streets is traced at a time.
 	trackSpan = 100 * simulator.Second
+	adultAge  = 18
 )
 
-// track is the next few corners of a watched traveller's simplified path. Viewers share it.
+// track is the next corners of a watched resident's simplified path. Viewers share it.
 type track struct {
 	who      simulator.ResidentID
 	watchers int32
 	end      simulator.Time // Of the leg.
-	count    int
-	corners  [trackCorners]motion.Corner
+	resting  bool           // Whether the leg is a stay, which may be cut short.
+	path     motion.Path
+	room     [2]motion.Corner // Most paths need no more.
 }
 
-func (t *track) path() motion.Path { return t.corners[:t.count] }
-
-// watch returns a traveller's track, or nil if they have arrived. Each needs a release.
+// watch returns a resident's track. Each needs a release.
 func (s *Streamer) watch(who simulator.ResidentID) *track {
 	t := s.tracks[who]
-	if t == nil || t.end <= s.now {
-		leg := s.world.Leg(who)
-		if leg.Phase != simulator.Travelling || leg.End <= s.now {
-			return nil
-		}
-		t = &track{who: who, end: leg.End}
-		s.tracks[who] = t
+	if t == nil {
+		t = &track{who: who}
+		s.tracks[who], t.path = t, t.room[:0]
 	}
 	t.watchers++
 	return t
 }
 
 func (s *Streamer) release(t *track) {
-	if t.watchers--; t.watchers == 0 && s.tracks[t.who] == t {
+	if t.watchers--; t.watchers == 0 {
 		delete(s.tracks, t.who)
 	}
 }
 
-// ahead returns a track from the piece that is being walked now to a horizon, if that fits.
-// Corners still to come are never changed, since a client may hold them. The leg has not ended.
+func (s *Streamer) kindOf(who simulator.ResidentID) wire.Kind {
+	if s.world.Resident(who).Age < adultAge {
+		return wire.Kind_KIND_CHILD
+	}
+	return wire.Kind_KIND_ADULT
+}
+
+// noteCutStays ends the tracks of those who have got up before their time.
+func (s *Streamer) noteCutStays(changes []simulator.Change) {
+	for i := range changes {
+		c := &changes[i]
+		if c.Leg.Phase == simulator.Travelling || c.Leg.Phase == simulator.Arriving {
+			continue
+		}
+		if t := s.tracks[c.Resident]; t != nil && t.end > c.Leg.Start {
+			t.end = c.Leg.Start
+			for _, v := range s.viewers {
+				if m := v.member(t.who); m != nil {
+					m.end, m.to.Time, m.told = min(m.end, t.end), min(m.to.Time, t.end), min(m.told, t.end)
+				}
+			}
+		}
+	}
+}
+
+// ahead returns the present leg of a track, from the start of the tick to a horizon, as far as the
+// leg goes. Corners still to come are never changed, since a client may hold them.
 func (s *Streamer) ahead(t *track, horizon simulator.Time) motion.Path {
-	path := t.path()
-	for len(path) > 1 && path[1].Time <= s.now {
-		path = path[1:]
+	start := s.now - min(s.step, cornerStepMax)
+	if t.end <= s.now {
+		t.path = t.path[:0]
 	}
-	if n := len(path); n > 1 && (path[n-1].Time >= min(horizon, t.end) || n == trackCorners) {
+	passed := 0
+	for passed+1 < len(t.path) && t.path[passed+1].Time <= start {
+		passed++
+	}
+	path := t.path[passed:]
+	if n := len(path); n > 1 && path[n-1].Time >= min(horizon+1, t.end) {
 		return path
-	}
-	start := s.now
-	if t.count = copy(t.corners[:], path); t.count > 0 && t.corners[t.count-1].Time >= s.now {
-		start = t.corners[t.count-1].Time
+	} else if n > 0 && path[n-1].Time >= start {
+		t.path, start = append(t.path[:0], path...), path[n-1].Time
 	} else {
-		t.count = 0
+		t.path = t.path[:0]
 	}
-	exact := s.tracer.Exact(t.who, s.world.Leg(t.who), start, start+trackSpan)
-	if t.count == 0 {
-		t.corners[0], t.count = exact[0], 1
+	leg := s.world.Leg(t.who)
+	t.end, t.resting = leg.End, leg.Phase == simulator.Staying
+	exact := s.tracer.Exact(t.who, leg, start, max(start, horizon)+trackSpan)
+	if len(t.path) == 0 {
+		t.path = append(t.path, exact[0])
 	}
-	for ; len(exact) > 1 && t.count < trackCorners; t.count++ {
+	for len(exact) > 1 {
 		exact = exact[exact.Straight():]
-		t.corners[t.count] = exact[0]
+		t.path = append(t.path, exact[0])
 	}
-	return t.path()
+	return t.path
 }

@@ -3,7 +3,7 @@ package stream
 import (
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
-	"citygen/serve/motion"
+	"citygen/serve/interest"
 	"citygen/simulator"
 )
 
@@ -26,7 +26,7 @@ type Sink interface {
 type Viewer struct {
 	streamer  *Streamer
 	sink      Sink
-	view      geom.Box
+	view      View
 	movedTick uint32
 	allowance
 	selection
@@ -36,10 +36,11 @@ type Viewer struct {
 	slots   map[simulator.ResidentID]int32
 	shown   int
 
-	due        bool           // Whether they get a frame in this tick.
-	horizon    simulator.Time // How far ahead the client is told each entity's way.
-	phase      simulator.Time // Spreads the viewers' moves over the ticks.
-	servedTick uint32
+	due         bool           // Whether they get a frame in this tick.
+	horizon     simulator.Time // How far ahead the client is told each entity's way.
+	phase       simulator.Time // Spreads the viewers' moves over the ticks.
+	servedTick  uint32
+	densityTick uint32 // 0 while a grid is owed.
 
 	sentTick    uint32 // 0 before the snapshot.
 	sentTime    simulator.Time
@@ -47,39 +48,32 @@ type Viewer struct {
 	lastSpawn   geom.Point
 }
 
-// member is a traveller who is shown, or who may soon be. Most ticks read nothing but this.
-type member struct {
-	track    *track         // Nil for an unused id.
-	end      simulator.Time // Of the track's leg.
-	from, to motion.Corner
-	sent     motion.Corner // The client's last waypoint.
-	shownAt  uint32        // A tick, or 0 while hidden.
-	seenAt   uint32        // The tick of the last survey that wanted it.
-	evicted  bool
-}
-
-func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
-
-// Look moves the view.
-func (v *Viewer) Look(wanted View) {
-	view := wanted.Rect
-	if view != v.view {
-		v.view, v.movedTick = view, v.streamer.tick
+// Look replaces the view.
+func (v *Viewer) Look(view View) {
+	if view.Lod != wire.Lod_LOD_FLOOR {
+		view.Floor = interest.NoFloor
 	}
+	if view.Lod != v.view.Lod || view.Floor != v.view.Floor {
+		v.selection, v.densityTick = selection{waiting: v.waiting[:0]}, 0
+	}
+	if view.Rect != v.view.Rect || view.Lod != v.view.Lod {
+		v.movedTick = v.streamer.tick
+	}
+	v.view = view
 }
 
 // Inspect answers a question about the world as it is now.
 func (v *Viewer) Inspect(request *wire.Inspect) *wire.Inspection {
-	return &wire.Inspection{Token: request.GetToken(), TimeMs: int64(v.streamer.now)}
+	return v.streamer.inspector.Answer(request)
 }
 
 // prepare settles whether the viewer is due a frame, and reports whether they want work for it.
 func (v *Viewer) prepare() bool {
 	v.earn()
-	if v.due = !v.view.Empty() && v.bytes >= 0 && v.sink.Ready(); v.due && v.surveyIsStale() {
+	if v.due = !v.view.Rect.Empty() && v.bytes >= 0 && v.sink.Ready(); v.due && v.view.listsEntities() && v.surveyIsStale() {
 		v.surveyTick = 0
 	}
-	v.wanting = v.due && (v.surveyTick == 0 || v.canEnrol())
+	v.wanting = v.due && v.view.listsEntities() && (v.surveyTick == 0 || v.canEnrol())
 	return v.wanting
 }
 
@@ -89,16 +83,23 @@ func (v *Viewer) serve() {
 	if v.horizon = s.now; s.step <= cornerStepMax {
 		v.horizon = (s.now+leadTicks*s.step+v.phase)/movePeriod*movePeriod + movePeriod - v.phase
 	}
-	v.choose()
 	s.frame.reset()
-	partial := v.diff() || v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick))
+	if v.view.Follows && v.member(v.view.Whom) == nil {
+		v.enrol(v.view.Whom)
+	}
+	if v.view.listsEntities() {
+		v.choose()
+	} else if (v.densityTick == 0 || s.tick-v.densityTick >= TicksPerSecond) && s.tracer.Spent < s.workLimit {
+		s.frame.density, v.densityTick = s.occupants.Density(v.view.Rect), s.tick
+	}
+	partial := v.diff() || v.view.listsEntities() && (v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick)))
 	v.servedTick = s.tick
 	if s.frame.empty() && v.sentTick != 0 && partial == v.sentPartial && s.tick-v.sentTick < quietTicksMax {
 		return
 	}
 	var encoded []byte
 	if v.sentTick == 0 {
-		encoded = s.frame.snapshot(s.tick, s.now, partial)
+		encoded = s.frame.snapshot(s.tick, s.now, partial, s.activities)
 	} else {
 		encoded = s.frame.delta(s.tick, s.now-v.sentTime, partial)
 	}
@@ -110,102 +111,44 @@ func (v *Viewer) serve() {
 // diff fills the frame, and reports whether any member in the view was left hidden.
 func (v *Viewer) diff() (withheld bool) {
 	s, spawns := v.streamer, v.spawns()
-	kept, centre := v.view.Grown(EdgeSlack), v.view.Centre()
+	kept, centre := v.view.Rect.Grown(EdgeSlack), v.view.Rect.Centre()
+	var followed *member
+	if v.view.Follows {
+		followed = v.member(v.view.Whom)
+	}
 	for id := range v.members {
 		m := &v.members[id]
 		if m.track == nil {
 			continue
 		}
-		if m.evicted || !v.follow(m) {
+		if m != followed && (m.evicted || !v.view.listsEntities()) {
 			v.hide(id)
 			v.forget(id)
 			continue
 		}
+		if m.evicted = false; m.to.Time <= s.now {
+			v.advance(m)
+		}
 		place := m.at(s.now)
 		switch {
-		case m.shownAt != 0 && !kept.Contains(place.At):
-			v.hide(id)
-		case m.shownAt != 0 || !v.view.Contains(place.At):
-		case spawns > 0 && v.shown < v.entities && v.admits(place.At.Dist2(centre)):
-			s.frame.spawn(id, m.track.who, v.lastSpawn, place)
+		case m.shownAt != 0:
+			if m != followed && (!v.view.shows(place.State) || !kept.Contains(place.At)) {
+				v.hide(id)
+			}
+		case m != followed && (!v.view.shows(place.State) || !v.view.Rect.Contains(place.At)):
+		case m == followed || spawns > 0 && v.shown < v.entities && v.admits(place.At.Dist2(centre)):
+			s.frame.spawn(id, m.track.who, s.kindOf(m.track.who), v.lastSpawn, place)
 			v.lastSpawn = place.At
-			m.sent, m.shownAt, v.shown, spawns = place, s.tick, v.shown+1, spawns-1
+			m.sent, m.told, m.shownAt, v.shown, spawns = place, s.now, s.tick, v.shown+1, spawns-1
 		default:
 			withheld = true
 		}
-		if m.shownAt != 0 && m.sent.Time <= v.horizon && m.sent.Time < m.end {
+		if m.shownAt != 0 && m.told <= v.horizon && m.told < m.end {
 			v.sendWay(id, place)
 		}
 	}
 	return withheld
 }
 
-// follow moves a member on to the piece that they are walking, or reports that they have arrived.
-func (v *Viewer) follow(m *member) bool {
-	s := v.streamer
-	if m.to.Time > s.now {
-		return true
-	}
-	if m.end <= s.now {
-		return false
-	}
-	path := s.ahead(m.track, s.now)
-	m.from, m.to = path[0], path[1]
-	return true
-}
-
-// sendWay extends what the client knows of a member's way to the horizon. Corners that were
-// passed between frames are replaced by one piece to the present place.
-func (v *Viewer) sendWay(id int, place motion.Corner) {
-	s, m := v.streamer, &v.members[id]
-	send := func(to motion.Corner) {
-		s.frame.move(id, m.sent, to)
-		m.sent = to
-	}
-	if m.sent.Time < s.now {
-		send(place)
-	}
-	if s.step > cornerStepMax {
-		if m.to.Time >= s.now+s.step {
-			send(m.to)
-		}
-		return
-	}
-	for _, corner := range s.ahead(m.track, v.horizon) {
-		if m.sent.Time <= v.horizon && corner.Time > m.sent.Time {
-			send(corner)
-		}
-	}
-}
-
-func (v *Viewer) hide(id int) {
-	if m := &v.members[id]; m.shownAt != 0 {
-		v.streamer.frame.despawn(id)
-		m.shownAt, v.shown = 0, v.shown-1
-	}
-}
-
-// enrol makes a traveller a hidden member, unless they have arrived.
-func (v *Viewer) enrol(who simulator.ResidentID) {
-	s := v.streamer
-	m := member{track: s.watch(who), seenAt: s.tick}
-	if m.track == nil {
-		return
-	}
-	m.end = m.track.end
-	v.follow(&m)
-	if last := len(v.free) - 1; last >= 0 {
-		v.members[v.free[last]], v.slots[who], v.free = m, v.free[last], v.free[:last]
-	} else {
-		v.members, v.slots[who] = append(v.members, m), int32(len(v.members))
-	}
-}
-
-func (v *Viewer) forget(id int) {
-	t := v.members[id].track
-	if v.slots[t.who] == int32(id) {
-		delete(v.slots, t.who)
-	}
-	v.streamer.release(t)
-	v.members[id], v.free = member{}, append(v.free, int32(id))
-}
+// Shown returns how many entities the client holds.
+func (v *Viewer) Shown() int { return v.shown }

@@ -1,0 +1,117 @@
+// Package inspect answers a player's questions about one resident or building. It changes nothing in the world.
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"citygen/formats/city"
+	"citygen/schemas/wire"
+	"citygen/serve/interest"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// ListedMax bounds the units, and the occupants, on a building's card.
+const ListedMax = 100
+
+// Inspector is used on its world's goroutine.
+type Inspector struct {
+	world                     *simulator.World
+	tracer                    *motion.Tracer
+	occupants                 *interest.Occupants
+	places                    *city.PlaceRows
+	uses, objects, activities []string
+}
+
+// New returns an Inspector that shares a tracer and lists of occupants.
+func New(world *simulator.World, c *city.City, tracer *motion.Tracer, occupants *interest.Occupants) (*Inspector, error) {
+	places, err := city.Places.Read(c)
+	if err != nil {
+		return nil, err
+	}
+	cat := world.Catalog()
+	return &Inspector{world, tracer, occupants, places, cat.Uses.IDs(), cat.Objects.IDs(), cat.Activities.IDs()}, nil
+}
+
+// Answer describes the subject as it is now. There is no card for one that does not exist.
+func (x *Inspector) Answer(request *wire.Inspect) *wire.Inspection {
+	answer := &wire.Inspection{Token: request.GetToken(), TimeMs: int64(x.world.Now())}
+	switch subject := request.GetSubject().(type) {
+	case *wire.Inspect_Resident:
+		if int64(subject.Resident) < int64(x.world.Residents()) {
+			answer.Subject = &wire.Inspection_Resident{Resident: x.resident(simulator.ResidentID(subject.Resident))}
+		}
+	case *wire.Inspect_BuildingId:
+		if first, end := x.occupants.UnitsOf(subject.BuildingId); first < end {
+			answer.Subject = &wire.Inspection_Building{Building: x.building(subject.BuildingId, first, end)}
+		}
+	}
+	return answer
+}
+
+func (x *Inspector) resident(who simulator.ResidentID) *wire.ResidentCard {
+	p, now := x.world.Describe(who), x.world.Now()
+	place := x.tracer.Exact(who, p.Leg, now, now).At(now)
+	card := &wire.ResidentCard{
+		Resident: uint32(who), Name: p.Name, Age: uint32(p.Age), Traits: p.Traits, Goal: p.Goal, Reason: p.Reason, Shift: p.Shift,
+		OnTheWay: p.Leg.Phase != simulator.Staying, Destination: x.venue(p.Leg.To.Unit), Home: x.venue(p.Home),
+		Whereabouts: &wire.Whereabouts{X: int32(place.At.X), Y: int32(place.At.Y), BuildingId: x.tracer.Building(p.Leg, place)},
+	}
+	if place.State.Indoors() {
+		card.Whereabouts.Floor = int32(place.State.Storey())
+	}
+	if p.HasDuty {
+		card.Work = x.venue(p.Duty)
+	}
+	for _, need := range p.Needs {
+		card.Needs = append(card.Needs, &wire.NeedLevel{Need: need.Need, Percent: uint32(need.Percent)})
+	}
+	for _, entry := range p.Today {
+		card.Today = append(card.Today, &wire.DiaryEntry{Activity: entry.Activity, StartMs: int64(entry.Start)})
+	}
+	return card
+}
+
+func (x *Inspector) building(id int64, first, end simulator.UnitID) *wire.BuildingCard {
+	card := &wire.BuildingCard{BuildingId: id, UnitCount: uint32(end - first)}
+	if row := slices.Index(x.places.Building, id); row >= 0 {
+		card.Use = idOf(x.uses, x.places.Use[row])
+	}
+	units := x.world.Units()
+	for unit := first; unit < end; unit++ {
+		count := uint32(x.occupants.Count(unit))
+		if card.OccupantCount += count; len(card.Units) < ListedMax {
+			card.Units = append(card.Units, &wire.UnitCard{Venue: x.venue(unit), Slots: units.Layout[unit].Slots, OccupantCount: count})
+		}
+		for who := range x.occupants.At(unit) {
+			if len(card.Occupants) == ListedMax {
+				break
+			}
+			card.Occupants = append(card.Occupants, &wire.Occupant{
+				Resident: uint32(who), Name: x.world.Name(who), Age: uint32(x.world.Resident(who).Age),
+				Activity: x.activities[x.world.Leg(who).Activity], Floor: int32(units.Floor[unit]),
+			})
+		}
+	}
+	return card
+}
+
+func (x *Inspector) venue(unit simulator.UnitID) *wire.Venue {
+	units, ids := x.world.Units(), x.uses
+	if units.Kind[unit] == city.UnitOutdoors {
+		ids = x.objects
+	}
+	return &wire.Venue{
+		BuildingId: units.Building[unit], X: int32(units.At[unit].X), Y: int32(units.At[unit].Y), Floor: int32(units.Floor[unit]),
+		Use: idOf(ids, units.Use[unit]), Name: strings.ToValidUTF8(units.Name.At(int(unit)), "\uFFFD"), Home: units.Kind[unit] == city.UnitHome,
+	}
+}
+
+// idOf returns "" for a code that only a damaged city could hold.
+func idOf(ids []string, code uint16) string {
+	if int(code) >= len(ids) {
+		return ""
+	}
+	return ids[code]
+}

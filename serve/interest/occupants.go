@@ -1,0 +1,215 @@
+package interest
+
+import (
+	"errors"
+	"iter"
+
+	"citygen/formats/city"
+	"citygen/serve/motion"
+	"citygen/simulator"
+	"citygen/simulator/store"
+)
+
+const (
+	// A half of a link is a resident plus one, or 0 for none, under a floor.
+	floorShift   = 25
+	residentMask = 1<<floorShift - 1
+	// floorMax stands for itself and every floor above.
+	floorMax = 1<<(32-floorShift) - 1
+
+	_ = uint(residentMask - simulator.ResidentsMax)
+)
+
+// floors is the range of floors that somebody passes during a leg.
+type floors struct{ low, high uint32 }
+
+func (f floors) has(floor int) bool {
+	return floor >= 0 && f.low <= uint32(min(floor, floorMax)) && uint32(min(floor, floorMax)) <= f.high
+}
+
+// link is a resident's place in the list of a unit, with their floors.
+type link struct{ previous, next uint32 }
+
+func (l *link) floors() floors { return floors{l.previous >> floorShift, l.next >> floorShift} }
+
+func point(half *uint32, at uint32) { *half = *half&^residentMask | at }
+
+// roll is the list of those at a unit.
+type roll struct{ first, count, site uint32 }
+
+// stir is somebody on the move at a site.
+type stir struct {
+	who    simulator.ResidentID
+	site   uint32
+	floors floors
+	until  simulator.Time
+}
+
+// Occupants knows who is at each unit: at rest there, or between it and the street. It takes eight
+// bytes a resident, outside the Go heap, and is used on its world's goroutine.
+type Occupants struct {
+	sites
+	world *simulator.World
+	spent *motion.Work
+	store store.Store
+	links store.Column[link] // By resident plus one.
+	rolls store.Column[roll]
+
+	stirring, stirred []stir // Those who set out since the last Update, and before it.
+	crossing          []stir // Those who are leaving one site for another without going out.
+	ranks             []uint64
+	cells             [densitySide * densitySide]uint32
+}
+
+// NewOccupants lists a world's residents, and follows it from then on. Its effort is added to spent.
+func NewOccupants(world *simulator.World, c *city.City, spent *motion.Work) (*Occupants, error) {
+	o := &Occupants{sites: sites{city: c, units: world.Units(), network: world.Walking()}, world: world, spent: spent}
+	var errs [3]error
+	o.slots, errs[0] = city.Slots.Read(c)
+	o.links, errs[1] = store.Add[link](&o.store, "links", world.Residents()+1)
+	o.rolls, errs[2] = store.Add[roll](&o.store, "rolls", len(o.units.Layout))
+	if err := errors.Join(errs[:]...); err != nil {
+		return nil, errors.Join(err, o.Close())
+	}
+	o.list()
+	for i, s := range o.all {
+		for unit := s.first; unit < s.end; unit++ {
+			o.roll(unit).site = uint32(i)
+		}
+	}
+	for who := range simulator.ResidentID(world.Residents()) {
+		o.place(who, world.Leg(who))
+	}
+	world.Subscribe(func(changes []simulator.Change) {
+		for i := range changes {
+			o.follow(changes[i].Resident, &changes[i].Leg)
+		}
+	})
+	return o, nil
+}
+
+// Close frees the lists. The world must not advance afterwards.
+func (o *Occupants) Close() error { return o.store.Close() }
+
+// Update starts a tick: AppendFresh then gives those who set out since the last.
+func (o *Occupants) Update() {
+	o.stirred, o.stirring = o.stirring, o.stirred[:0]
+	still := o.crossing[:0]
+	for _, c := range o.crossing {
+		if c.until > o.world.Now() {
+			still = append(still, c)
+		}
+	}
+	o.crossing = still
+}
+
+func (o *Occupants) roll(unit simulator.UnitID) *roll { return o.rolls.Edit(int(unit)) }
+
+func (o *Occupants) siteOf(unit simulator.UnitID) *site { return &o.all[o.roll(unit).site] }
+
+// place files a resident for the first time.
+func (o *Occupants) place(who simulator.ResidentID, leg simulator.Leg) {
+	unit := unitOf(&leg)
+	if o.siteOf(unit).people++; leg.Phase != simulator.Travelling {
+		o.link(who, unit)
+		o.setFloors(who, &leg)
+	}
+}
+
+// unitOf returns the unit at which a resident is counted during a leg.
+func unitOf(leg *simulator.Leg) simulator.UnitID {
+	if leg.Phase == simulator.Leaving || leg.Phase == simulator.Travelling {
+		return leg.From.Unit
+	}
+	return leg.To.Unit
+}
+
+// follow takes in the leg that a resident has begun.
+func (o *Occupants) follow(who simulator.ResidentID, leg *simulator.Leg) {
+	switch from, to := leg.From.Unit, leg.To.Unit; {
+	case leg.Phase == simulator.Travelling:
+		o.unlink(who, from)
+		return
+	case leg.Phase == simulator.Shifting && from != to:
+		o.unlink(who, from)
+		fallthrough
+	case leg.Phase == simulator.Arriving:
+		o.link(who, to)
+		o.siteOf(from).people--
+		o.siteOf(to).people++
+	}
+	if s := o.setFloors(who, leg); leg.Phase != simulator.Staying {
+		o.stirring = append(o.stirring, s)
+	}
+}
+
+func (o *Occupants) setFloors(who simulator.ResidentID, leg *simulator.Leg) stir {
+	s := stir{who: who, site: o.roll(unitOf(leg)).site, until: leg.End}
+	switch leg.Phase {
+	case simulator.Staying:
+		s.floors.high = o.floorOf(leg.To)
+		s.floors.low = s.floors.high
+	case simulator.Leaving:
+		s.floors.high = o.floorOf(leg.From)
+	case simulator.Arriving:
+		s.floors.high = o.floorOf(leg.To)
+	default:
+		from, to := o.floorOf(leg.From), o.floorOf(leg.To)
+		s.floors = floors{min(from, to), max(from, to)}
+		if origin := o.roll(leg.From.Unit).site; origin != s.site {
+			s.floors.low = 0
+			o.crossing = append(o.crossing, stir{who, origin, s.floors, leg.End})
+		}
+	}
+	l := o.links.Edit(int(who) + 1)
+	*l = link{l.previous&residentMask | s.floors.low<<floorShift, l.next&residentMask | s.floors.high<<floorShift}
+	return s
+}
+
+func (o *Occupants) floorOf(s simulator.Spot) uint32 {
+	if o.units.Kind[s.Unit] == city.UnitOutdoors {
+		return 0
+	}
+	return uint32(min(city.FloorSource(o.slots.Source[s.Slot]).Floor(), floorMax))
+}
+
+// link and unlink let row 0 take the write at the end of a list.
+func (o *Occupants) link(who simulator.ResidentID, unit simulator.UnitID) {
+	r, row := o.roll(unit), uint32(who)+1
+	*o.links.Edit(int(row)) = link{next: r.first}
+	point(&o.links.Edit(int(r.first)).previous, row)
+	r.first, r.count = row, r.count+1
+}
+
+func (o *Occupants) unlink(who simulator.ResidentID, unit simulator.UnitID) {
+	r, l := o.roll(unit), o.links.At(int(who)+1)
+	previous, next := l.previous&residentMask, l.next&residentMask
+	if r.count--; previous == 0 {
+		r.first = next
+	} else {
+		point(&o.links.Edit(int(previous)).next, next)
+	}
+	point(&o.links.Edit(int(next)).previous, previous)
+}
+
+// Count returns how many are at a unit.
+func (o *Occupants) Count(unit simulator.UnitID) int { return int(o.roll(unit).count) }
+
+// At yields those at a unit, the latest to come first.
+func (o *Occupants) At(unit simulator.UnitID) iter.Seq[simulator.ResidentID] {
+	return func(yield func(simulator.ResidentID) bool) {
+		for row := o.roll(unit).first; row != 0 && yield(simulator.ResidentID(row-1)); {
+			row = o.links.At(int(row)).next & residentMask
+		}
+	}
+}
+
+// UnitsOf returns the range of a building's units, which is empty if it has none.
+func (o *Occupants) UnitsOf(building int64) (first, end simulator.UnitID) {
+	for _, s := range o.all {
+		if building != 0 && o.units.Building[s.first] == building {
+			return s.first, s.end
+		}
+	}
+	return 0, 0
+}

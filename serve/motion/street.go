@@ -1,0 +1,72 @@
+package motion
+
+import (
+	"citygen/internal/geom"
+	"citygen/simulator"
+)
+
+// planWork is the effort of a route search, apart from unpacking its edges.
+const planWork Work = 40
+
+// alongStreet is Exact for a traveller.
+func (t *Tracer) alongStreet(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
+	pace := t.unpack(leg, start, end, influence)
+	if len(t.stretch) == 0 {
+		return t.atDoor(leg)
+	}
+	t.Spent += 2 * Work(len(t.stretch))
+	t.keepToSide(who, doing(leg.Activity), pace)
+	path := t.path
+	for len(path) > 2 && path[1].Time <= start {
+		path = path[1:]
+	}
+	for len(path) > 2 && path[len(path)-2].Time >= end {
+		path = path[:len(path)-1]
+	}
+	return path
+}
+
+// Centre is Exact for a traveller, along the middle of the way and without states.
+// That is cheaper, and at most SidestepMax off.
+func (t *Tracer) Centre(leg simulator.Leg, start, end simulator.Time) Path {
+	pace := t.unpack(leg, start, end, 0)
+	if len(t.stretch) == 0 {
+		return t.atDoor(leg)
+	}
+	t.path = t.path[:0]
+	for _, waypoint := range t.stretch {
+		t.add(Corner{Time: pace.timeAt(waypoint.Cost), At: waypoint.At})
+	}
+	return t.path
+}
+
+// unpack fills t.stretch with the waypoints between two times and a margin either side. It is
+// left empty if the leg goes nowhere.
+func (t *Tracer) unpack(leg simulator.Leg, start, end simulator.Time, margin geom.Cm) pace {
+	t.stretch = t.stretch[:0]
+	cost, _ := t.finder.Plan(leg.FromNode, leg.ToNode)
+	p := pace{leg.Start, leg.End - leg.Start, cost}
+	if cost > 0 && p.duration > 0 {
+		low, high := p.costAt(start), p.costAt(end)+1
+		if margin > 0 { // The corners either side of a time may be a whole edge away.
+			low, high = t.finder.Widen(low, high)
+		}
+		t.stretch = t.finder.AppendStretch(t.stretch, low-margin, high+margin)
+	}
+	t.Spent += planWork + Work(cost/(10*geom.Metre)) + Work(len(t.stretch))
+	return p
+}
+
+// pace relates a leg's time to the cost that it has covered.
+type pace struct {
+	start, duration simulator.Time
+	cost            geom.Cm
+}
+
+func (p pace) timeAt(cost geom.Cm) simulator.Time {
+	return p.start + p.duration*simulator.Time(cost)/simulator.Time(p.cost)
+}
+
+func (p pace) costAt(t simulator.Time) geom.Cm {
+	return geom.Cm(min(max(t-p.start, 0), p.duration) * simulator.Time(p.cost) / p.duration)
+}

@@ -1,0 +1,94 @@
+package stream
+
+import (
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// member is a resident who is shown, or who may soon be. Most ticks read nothing but this.
+type member struct {
+	track    *track         // Nil for an unused id.
+	end      simulator.Time // Of the leg.
+	told     simulator.Time // How far the client knows the way. Past sent, they are at rest.
+	shownAt  uint32         // A tick, or 0 while hidden.
+	seenAt   uint32         // The tick of the last survey that wanted it.
+	evicted  bool
+	from, to motion.Corner
+	sent     motion.Corner // The client's last waypoint.
+}
+
+func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
+
+// member returns the member who is a resident, if any.
+func (v *Viewer) member(who simulator.ResidentID) *member {
+	if id, ok := v.slots[who]; ok {
+		return &v.members[id]
+	}
+	return nil
+}
+
+// enrol makes a resident a hidden member.
+func (v *Viewer) enrol(who simulator.ResidentID) {
+	m := member{track: v.streamer.watch(who), seenAt: v.streamer.tick}
+	v.streamer.tracer.Spent += enrolWork
+	v.advance(&m)
+	if last := len(v.free) - 1; last >= 0 {
+		v.members[v.free[last]], v.slots[who], v.free = m, v.free[last], v.free[:last]
+	} else {
+		v.members, v.slots[who] = append(v.members, m), int32(len(v.members))
+	}
+}
+
+func (v *Viewer) hide(id int) {
+	if m := &v.members[id]; m.shownAt != 0 {
+		v.streamer.frame.despawn(id)
+		m.shownAt, v.shown = 0, v.shown-1
+	}
+}
+
+func (v *Viewer) forget(id int) {
+	t := v.members[id].track
+	delete(v.slots, t.who)
+	v.streamer.release(t)
+	v.members[id], v.free = member{}, append(v.free, int32(id))
+}
+
+// advance moves a member on to the piece that they are on now.
+func (v *Viewer) advance(m *member) {
+	s := v.streamer
+	path := s.ahead(m.track, s.now)
+	for len(path) > 2 && path[1].Time <= s.now {
+		path = path[1:]
+	}
+	m.from, m.to, m.end = path[0], path[1], m.track.end
+}
+
+// sendWay extends what the client knows of a member's way to the horizon. What was passed unseen
+// between frames is replaced by one straight piece.
+func (v *Viewer) sendWay(id int, place motion.Corner) {
+	s, m := v.streamer, &v.members[id]
+	send := func(to motion.Corner) {
+		if to.Time > m.sent.Time {
+			s.frame.move(id, m.sent, to)
+			m.sent, m.told = to, to.Time
+		}
+	}
+	send(m.sent.When(m.told))
+	switch {
+	case m.track.resting:
+		if m.sent.At != place.At || m.sent.State != place.State {
+			send(place.When(max(s.now, m.sent.Time+1)))
+		}
+		m.told = m.end
+	case s.step > cornerStepMax:
+		if send(place); m.to.Time >= s.now+s.step {
+			send(m.to)
+		}
+	default:
+		for _, corner := range s.ahead(m.track, v.horizon) {
+			if m.sent.Time <= v.horizon {
+				send(corner)
+			}
+		}
+	}
+}

@@ -1,4 +1,0 @@
-package stream
-
-// Shown returns how many entities the client holds.
-func (v *Viewer) Shown() int { return v.shown }
