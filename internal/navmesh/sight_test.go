@@ -12,7 +12,7 @@ import (
 // A line is in sight only if every point of it is on the mesh, and is when there is room to spare all along it.
 func TestSightAgreesWithLocatingEachPoint(t *testing.T) {
 	const steps = 400
-	clear, blocked := 0, 0
+	open, blocked := 0, 0
 	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 7))
 		s := randomScene(random)
@@ -30,7 +30,7 @@ func TestSightAgreesWithLocatingEachPoint(t *testing.T) {
 				}
 				continue
 			}
-			clear++
+			open++
 			for step := range int64(steps + 1) {
 				if _, on := navmesh.Locate(tiles, geom.Lerp(ray.A, ray.B, step, steps), 2); !on {
 					t.Fatalf("seed %d: %v is in sight, but leaves the mesh", seed, ray)
@@ -38,8 +38,8 @@ func TestSightAgreesWithLocatingEachPoint(t *testing.T) {
 			}
 		}
 	}
-	if clear < 100 || blocked < 100 {
-		t.Fatalf("only %d lines were clear and %d blocked", clear, blocked)
+	if open < 100 || blocked < 100 {
+		t.Fatalf("only %d lines were clear and %d blocked", open, blocked)
 	}
 }
 

@@ -114,8 +114,7 @@ func (f *Finder) AppendBetween(dst geom.Line, from, to End) (geom.Line, error) {
 		return append(dst, start.At), nil
 	}
 	if line, ok := f.Walk(start.Approach, goal.Approach, f.places.Level(from.Slot)); ok {
-		path := append(dst, start.At)
-		path = appendNew(appendNew(path, line...), goal.At)
+		path := appendNew(appendNew(append(dst, start.At), line...), goal.At)
 		if path[len(dst):].Len() <= slots[from.Slot].Between(slots[to.Slot]) {
 			return path, nil
 		}

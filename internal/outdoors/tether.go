@@ -93,7 +93,7 @@ func (w *Walker) Walk(from, to geom.Point, level int8) (geom.Line, bool) {
 		return nil, false
 	}
 	w.line = append(w.line[:0], from)
-	if _, clear := navmesh.Sight(tiles, start, goal.At); clear {
+	if _, seen := navmesh.Sight(tiles, start, goal.At); seen {
 		w.line = append(w.line, start.At, goal.At)
 	} else if line, err := w.searcher.Path(w.line, start, goal, tiles); err == nil {
 		w.line = line
