@@ -2,9 +2,12 @@
 package testcity
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
+	"testing/fstest"
 
 	"citygen/formats/city"
 	"citygen/internal/testkit"
@@ -27,13 +30,46 @@ func Build(tb testing.TB, opts pipeline.Options) string {
 	return opts.Output
 }
 
-// Dir builds the sample town, and returns its folder.
-func Dir(tb testing.TB) string {
-	tb.Helper()
-	return Build(tb, pipeline.Options{Input: Sample(tb)})
+// sample is the built sample town, kept in memory since copying it is far cheaper than building it.
+var sample struct {
+	sync.Mutex
+	files fstest.MapFS
 }
 
-// Open builds and opens the sample town.
+// Dir returns a folder with the test's own copy of the built sample town.
+func Dir(tb testing.TB) string {
+	tb.Helper()
+	sample.Lock()
+	defer sample.Unlock()
+	if sample.files == nil {
+		dir := Build(tb, pipeline.Options{Input: Sample(tb)})
+		sample.files = readFolder(tb, os.DirFS(dir))
+		return dir
+	}
+	dir := filepath.Join(tb.TempDir(), "city")
+	if err := os.CopyFS(dir, sample.files); err != nil {
+		tb.Fatal(err)
+	}
+	return dir
+}
+
+func readFolder(tb testing.TB, folder fs.FS) fstest.MapFS {
+	tb.Helper()
+	files := fstest.MapFS{}
+	err := fs.WalkDir(folder, ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[path] = new(fstest.MapFile)
+			files[path].Data, err = fs.ReadFile(folder, path)
+		}
+		return err
+	})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return files
+}
+
+// Open opens the sample town.
 func Open(tb testing.TB) *city.City {
 	tb.Helper()
 	return OpenDir(tb, Dir(tb))
