@@ -66,3 +66,5 @@ require (
 )
 
 tool google.golang.org/protobuf/cmd/protoc-gen-go
+
+ignore ./serve/web/node_modules

@@ -89,6 +89,7 @@ var stages = []stage{
 	{"interiors", (*build).planInteriors},
 	{"places", (*build).writeUnits},
 	{"tables", (*build).writeTables},
+	{"overview", (*build).writeOverview},
 }
 
 // Build makes a city. It appears at Output whole or not at all.

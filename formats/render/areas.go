@@ -68,7 +68,7 @@ func (d *drawing) drawShoreline(p pen, tile geom.Tile, polygon geom.Polygon) {
 		var run []pixel
 		for i := range ring {
 			edge := ring.Edge(i)
-			if _, cut := sideOf(tile, edge); cut {
+			if alongEdge(tile, edge) {
 				d.add(p, run)
 				run = nil
 				continue

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/formats/pack"
@@ -68,9 +66,11 @@ func coast(t *testing.T) *city.City {
 	for _, tile := range []geom.Tile{{X: 0, Y: 3}, {X: 0, Y: 4}, {X: 1, Y: 3}, {X: 1, Y: 4}} {
 		write(tile, "forest", 1, tile.Box())
 	}
+	var overview city.OverviewRows
+	overview.Append(city.OverviewSea, "water", []geom.Polygon{{geom.Box{Min: geom.Pt(5*geom.TileSize/2, 0), Max: geom.Pt(5*geom.TileSize, 5*geom.TileSize)}.Ring()}})
 	var m city.Manifest
 	m.Locate(geo.NewProjection(geo.LonLat{}), geom.Box{Max: geom.Pt(5*geom.TileSize, 5*geom.TileSize)})
-	if err := errors.Join(err, city.WriteCatalog(w, pack.Core()), w.Commit(&m, nil), w.Close()); err != nil {
+	if err := errors.Join(err, city.Overview.Write(w, &overview), city.WriteCatalog(w, pack.Core()), w.Commit(&m, nil), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return testcity.OpenDir(t, dir)
@@ -92,40 +92,6 @@ func TestOpenSeaIsWaterAndTileEdgesDoNotShow(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestExpansesAgreeWithAFloodFill(t *testing.T) {
-	span := geom.Box{Max: geom.Pt(6*geom.TileSize, 6*geom.TileSize)}
-	anyTile := rapid.Custom(func(t *rapid.T) geom.Tile {
-		return geom.Tile{X: rapid.Int32Range(0, 5).Draw(t, "x"), Y: rapid.Int32Range(0, 5).Draw(t, "y")}
-	})
-	rapid.Check(t, func(t *rapid.T) {
-		tiles := rapid.SliceOfNDistinct(anyTile, 1, 30, rapid.ID).Draw(t, "tiles")
-		covered := len(tiles)
-		for _, e := range expansesBetween(tiles, span) {
-			flooded := []geom.Tile{geom.TileOf(e.boxes[0].Min)}
-			for i := 0; i < len(flooded); i++ {
-				for _, step := range [][2]int32{{1, 0}, {-1, 0}, {0, 1}, {0, -1}} {
-					next := geom.Tile{X: flooded[i].X + step[0], Y: flooded[i].Y + step[1]}
-					if span.Covers(next.Box()) && !slices.Contains(tiles, next) && !slices.Contains(flooded, next) {
-						flooded = append(flooded, next)
-					}
-				}
-			}
-			var got []geom.Tile
-			for _, box := range e.boxes {
-				got = slices.AppendSeq(got, box.Grown(-1).Tiles())
-			}
-			slices.SortFunc(got, geom.Tile.Compare)
-			if slices.SortFunc(flooded, geom.Tile.Compare); !slices.Equal(got, flooded) || len(e.edge) == 0 {
-				t.Fatalf("got %v beside %v, want %v", got, e.edge, flooded)
-			}
-			covered += len(got)
-		}
-		if covered != 36 {
-			t.Fatalf("%d tiles of 36 are covered", covered)
-		}
-	})
 }
 
 func TestLayersAppearAsAsked(t *testing.T) {

@@ -30,6 +30,9 @@ func NewIndex(areas []Area) *Index {
 	return x
 }
 
+// Areas returns all the ground, in drawing order.
+func (x *Index) Areas() []Area { return x.areas }
+
 func (x *Index) ring(i int) geom.Ring {
 	at := x.rings[i]
 	return x.areas[at.area].Polygons[at.polygon][at.ring]

@@ -1,0 +1,121 @@
+package pipeline
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"citygen/formats/city"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/internal/polygon"
+	"citygen/pipeline/buildings"
+	"citygen/pipeline/streets/roads"
+)
+
+const (
+	// overviewDetail is how many of the overview's least details would span the town if it were one square.
+	overviewDetail = 1500
+	// From overviewMainKMH up, a class of street is shown however large the town is.
+	overviewMainKMH = 45
+	// overviewFineMax is the coarsest tolerance at which side streets and single buildings are shown.
+	overviewFineMax = 4 * geom.Metre
+)
+
+// writeOverview stores the whole city at a tolerance that grows with the town, so that its size hardly does.
+func (b *build) writeOverview(ctx context.Context) error {
+	across := geom.Cm(math.Sqrt(float64(len(b.site.Settled)))) * geom.TileSize
+	tolerance := max(across/overviewDetail, city.OverviewStep)
+	var rows city.OverviewRows
+	b.sketchGround(&rows, tolerance)
+	if err := b.sketchBuildings(ctx, &rows, tolerance); err != nil {
+		return err
+	}
+	b.sketchRoads(&rows, tolerance)
+	return city.Overview.Write(b.writer, &rows)
+}
+
+func appendSimplified(dst, shapes []geom.Polygon, tolerance geom.Cm) []geom.Polygon {
+	for _, shape := range shapes {
+		if simple := shape.Simplified(tolerance); simple != nil {
+			dst = append(dst, simple)
+		}
+	}
+	return dst
+}
+
+func (b *build) sketchGround(rows *city.OverviewRows, tolerance geom.Cm) {
+	var layer, kind string
+	var run []geom.Polygon
+	for _, area := range b.streets.Ground.Areas() {
+		areaLayer := city.OverviewGround
+		if area.Ref.Type == osmid.None {
+			areaLayer = city.OverviewSea
+		}
+		if areaLayer != layer || area.Kind != kind {
+			rows.Append(layer, kind, run)
+			layer, kind, run = areaLayer, area.Kind, nil
+		}
+		run = appendSimplified(run, area.Polygons, 2*tolerance)
+	}
+	rows.Append(layer, kind, run)
+}
+
+func (b *build) sketchRoads(rows *city.OverviewRows, tolerance geom.Cm) {
+	lines := map[string][]geom.Polygon{}
+	for i := range b.streets.Roads.Roads {
+		road := &b.streets.Roads.Roads[i]
+		main := b.Catalog.RoadClasses[road.Class].SpeedKMH >= overviewMainKMH
+		street := road.Kind == roads.Street && (main || tolerance <= overviewFineMax)
+		if road.Level >= 0 && (street || road.Kind == roads.Railway || road.Kind == roads.Waterway) {
+			lines[road.Class] = append(lines[road.Class], geom.Polygon{geom.Ring(road.Line.Simplified(tolerance))})
+		}
+	}
+	classes := slices.Sorted(maps.Keys(lines))
+	slices.SortStableFunc(classes, func(x, y string) int { return b.Catalog.RoadClasses[x].SpeedKMH - b.Catalog.RoadClasses[y].SpeedKMH })
+	for _, class := range classes {
+		rows.Append(city.OverviewRoad, class, lines[class])
+	}
+}
+
+func (b *build) sketchBuildings(ctx context.Context, rows *city.OverviewRows, tolerance geom.Cm) error {
+	sketches := make([]map[string][]geom.Polygon, len(b.blocks))
+	err := b.each(ctx, len(b.blocks), func(_, i int) error {
+		sketches[i] = b.sketchBlock(b.blocks[i], tolerance)
+		return nil
+	})
+	for _, use := range b.Catalog.Uses.IDs() {
+		var shapes []geom.Polygon
+		for _, sketch := range sketches {
+			shapes = append(shapes, sketch[use]...)
+		}
+		rows.Append(city.OverviewBuilding, use, shapes)
+	}
+	return err
+}
+
+// sketchBlock returns one tile's buildings by use. In a large town they merge, under the use that covers most ground.
+func (b *build) sketchBlock(owned block, tolerance geom.Cm) map[string][]geom.Polygon {
+	byUse, covered := map[string][]geom.Polygon{}, map[string]geom.Area{}
+	var all []geom.Polygon
+	var chief string
+	for _, i := range owned.members {
+		building := &b.buildings[i]
+		if building.Form == buildings.Underground {
+			continue
+		}
+		simple := building.Footprint.Simplified(min(tolerance, overviewFineMax/2))
+		if simple == nil {
+			continue
+		}
+		byUse[building.Use], all = append(byUse[building.Use], simple), append(all, building.Footprint[:1])
+		if covered[building.Use] += building.Footprint.Area(); covered[building.Use] > covered[chief] {
+			chief = building.Use
+		}
+	}
+	if tolerance <= overviewFineMax {
+		return byUse
+	}
+	return map[string][]geom.Polygon{chief: appendSimplified(nil, polygon.Offset(all, tolerance/4), tolerance)}
+}
