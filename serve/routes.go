@@ -1,27 +1,21 @@
 package serve
 
 import (
-	_ "embed"
 	"fmt"
-	"html/template"
 	"math"
 	"net/http"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 
-	"citygen/formats/city"
 	"citygen/serve/admin"
 	"citygen/serve/guard"
 	"citygen/serve/jobs"
 	"citygen/serve/reply"
 	"citygen/serve/room"
+	"citygen/serve/settings"
+	"citygen/serve/web"
 )
-
-//go:embed index.html
-var indexHTML string
-
-var indexPage = template.Must(template.New("index").Parse(indexHTML))
 
 // compressorsMax bounds the memory that stalled readers can pin. Further answers go uncompressed.
 const compressorsMax = 32
@@ -52,13 +46,8 @@ func (s *server) routes() http.Handler {
 	mux.Handle(admin.Prefix, admin.API{
 		Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.Rooms, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity,
 	}.Handler())
-	mux.HandleFunc("GET /{$}", s.serveIndex)
+	web.Register(mux, settings.URL(s.TileURL).Origin())
 	return s.metrics.Count(compressed(mux))
-}
-
-func (s *server) serveIndex(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	_ = indexPage.Execute(w, map[string]any{"Rooms": s.Rooms.List(), "Cities": s.Catalog.List(), "Attribution": city.Attribution})
 }
 
 func compressed(plain http.Handler) http.Handler {

@@ -1,0 +1,19 @@
+// Bundles the client into dist. The same sources always give the same bytes.
+import { rm } from "node:fs/promises";
+import { build } from "esbuild";
+
+const outdir = "dist";
+
+await rm(outdir, { recursive: true, force: true });
+await build({
+  entryPoints: { app: "src/main.ts", worker: "src/city/worker.ts", icon: "src/icon.svg" },
+  outdir,
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  minify: true,
+  lineLimit: 500, // Short lines let Git store a change as a small delta.
+  charset: "utf8",
+  loader: { ".svg": "copy" },
+  logLevel: "warning",
+});

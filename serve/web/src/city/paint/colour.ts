@@ -1,0 +1,30 @@
+/** Red, green, blue and alpha, a byte each from the lowest up, as a vertex holds them. */
+export type Colour = number;
+
+/** Reads "#rrggbb". */
+export function colour(text: string): Colour {
+  const rgb = parseInt(text.slice(1), 16);
+  return (rgb >> 16) | (rgb & 0xff00) | ((rgb & 255) << 16) | (255 << 24);
+}
+
+export function blend(from: Colour, to: Colour, share: number): Colour {
+  let mixed = 0;
+  for (let shift = 0; shift < 32; shift += 8) mixed |= Math.round(((from >>> shift) & 255) * (1 - share) + ((to >>> shift) & 255) * share) << shift;
+  return mixed;
+}
+
+export const faded = (solid: Colour, opacity: number): Colour => (solid & 0xffffff) | (Math.round(opacity * 255) << 24);
+
+/** The colour of a catalog's entry, which need not have one. */
+export const colourOf = (entry: { colour?: string } | undefined, otherwise: Colour) => (entry?.colour ? colour(entry.colour) : otherwise);
+
+// The picture's own colours, and those for entries of the catalog that have none.
+export const INK = colour("#43392f");
+export const WHITE = colour("#fffdf6");
+export const LAND = colour("#e6e2c3");
+export const WATER = colour("#9fc8d6");
+export const ASPHALT = colour("#9c9794");
+export const PAVEMENT = colour("#ebe1d0");
+export const PATH = colour("#e2cfa8");
+export const RAIL = colour("#7b7470");
+export const ROOF = colour("#cfa98c");

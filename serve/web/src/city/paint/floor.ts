@@ -1,0 +1,81 @@
+import { type Catalog, idsOf } from "../catalog";
+import { between, boundsOf, centreOf, contains, cornersOf, direction, distance, left, type Path, placed, plus, type Point, type Polygon, scaled } from "../geometry";
+import type { Door, Frame, Interior, Shaft } from "../read/interior";
+import { blend, type Colour, colour, colourOf, faded, INK, PAVEMENT, WHITE } from "./colour";
+import { paintThing } from "./objects";
+import type { Mesh, Sheet } from "./sheet";
+
+const WALL = colour("#5a4a40");
+const GLASS = colour("#a9d6e8");
+const WOOD = colour("#a9774a");
+const INNER_WALL_M = 0.12;
+const OUTER_WALL_M = 0.3;
+const QUARTER_TURNS: Point[] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+
+/** Paints one floor of a building: rooms, walls, doors, windows, stairs and furniture. */
+export function paintFloor(sheet: Sheet, catalog: Catalog, footprint: Polygon, { frame, plans, shafts, passages }: Interior, floor: number): void {
+  const plan = plans.find(({ floorFrom, floorTo }) => floorFrom <= floor && floor <= floorTo);
+  if (!plan) return;
+  const mesh = sheet.on("floors");
+  const [kinds, types] = [idsOf(catalog.room_kinds), idsOf(catalog.objects)];
+  const rooms = plan.rooms.map(({ outline, kind }) => ({ outline: outline.map(frame.toCity), paint: colourOf(catalog.room_kinds[kinds[kind]], WHITE) }));
+
+  mesh.fill(footprint, { colour: blend(WALL, WHITE, 0.35) });
+  for (const { outline, paint } of rooms) {
+    mesh.fill([outline], { colour: paint });
+    mesh.fill([outline], { colour: faded(INK, 0.07), stripes: { period: 0.3, share: 0.1, across: left(frame.axis) } });
+  }
+  for (const shaft of shafts) paintShaft(mesh, frame, shaft);
+  for (const { outline } of rooms) mesh.stroke(outline, { colour: faded(INK, 0.06), width: 0.4 }, true);
+  for (const ring of footprint) mesh.stroke(ring, { colour: WALL, width: OUTER_WALL_M }, true);
+  for (const ring of floor === 0 ? passages : []) {
+    mesh.fill([ring.map(frame.toCity)], { colour: PAVEMENT });
+    mesh.stroke(ring.map(frame.toCity), { colour: PAVEMENT, width: OUTER_WALL_M + 0.04 }, true);
+  }
+  for (const { outline } of rooms) mesh.stroke(outline, { colour: WALL, width: INNER_WALL_M, pixels: 1 }, true);
+  for (const window of plan.windows) {
+    mesh.stroke(window.map(frame.toCity), { colour: WHITE, width: OUTER_WALL_M - 0.06 });
+    mesh.stroke(window.map(frame.toCity), { colour: GLASS, width: 0.13 });
+  }
+  for (const door of plan.doors) paintDoor(mesh, frame, door, rooms[door.inner].paint);
+  for (const { at, type, turn } of plan.furniture) {
+    const definition = catalog.objects[types[type]];
+    if (definition) paintThing(sheet.on("things"), definition, frame.toCity(at), placed([0, 0], frame.axis, QUARTER_TURNS[turn]));
+  }
+
+  for (const { outline, kind } of plan.rooms) {
+    const bounds = boundsOf(outline);
+    const space = Math.min(bounds[2] - bounds[0], bounds[3] - bounds[1]) / 100;
+    if (contains([outline], centreOf(bounds))) sheet.captions.push({ kind: "room", text: kinds[kind], at: frame.toCity(centreOf(bounds)), angle: 0, space: space / 2, height: 0, rank: space });
+  }
+}
+
+function paintDoor(mesh: Mesh, frame: Frame, door: Door, floorPaint: Colour): void {
+  const [hinge, latch] = [frame.toCity(door.a), frame.toCity(door.b)];
+  const outer = door.outer < 0;
+  mesh.stroke([hinge, latch], { colour: outer ? blend(WOOD, WHITE, 0.35) : floorPaint, width: (outer ? OUTER_WALL_M : INNER_WALL_M) + 0.04, pixels: 1.5 });
+  if (door.open) return;
+  const [shut, length] = [direction(hinge, latch), Math.min(distance(hinge, latch), 1)];
+  const swing: Path = [0, 0.3, 0.6, 0.9, 1.2, 1.45].map((angle) => placed(hinge, shut, scaled([Math.cos(angle), Math.sin(angle)], length)));
+  mesh.fill([[hinge, ...swing]], { colour: faded(INK, 0.06), until: 0.08 });
+  mesh.stroke([hinge, swing[swing.length - 1]], { colour: WOOD, width: 0.05, pixels: 0.75 });
+}
+
+function paintShaft(mesh: Mesh, frame: Frame, { lift, min, max, foot, head }: Shaft): void {
+  const box = cornersOf([...min, ...max]).map(frame.toCity);
+  if (lift) {
+    mesh.fill([box], { colour: colour("#c3c9cc") });
+    for (const diagonal of [[box[0], box[2]], [box[1], box[3]]]) mesh.stroke(diagonal, { colour: faded(INK, 0.35), width: 0.04 });
+  } else {
+    const along = max[0] - min[0] > max[1] - min[1] ? frame.axis : left(frame.axis);
+    mesh.fill([box], { colour: blend(WOOD, WHITE, 0.5) });
+    mesh.fill([box], { colour: faded(INK, 0.35), stripes: { period: 0.27, share: 0.22, across: along } });
+    if (distance(foot, head) > 0) paintArrow(mesh, between(box[0], box[2]), direction(frame.toCity(foot), frame.toCity(head)));
+  }
+  mesh.stroke(box, { colour: WALL, width: lift ? INNER_WALL_M : 0.05 }, true);
+}
+
+function paintArrow(mesh: Mesh, at: Point, up: Point): void {
+  const tip = plus(at, up, 0.25);
+  mesh.fill([[tip, placed(at, up, [-0.2, 0.22]), placed(at, up, [-0.2, -0.22])]], { colour: faded(WHITE, 0.85) });
+}

@@ -1,0 +1,50 @@
+import type { Catalog } from "../catalog";
+import { cornersOf, edges, grainOf, left, type Path, type Point, type Polygon } from "../geometry";
+import { TILE_M } from "../piece";
+import type { AreaRow } from "../read/folder";
+import { blend, colourOf, faded, INK, LAND, WATER, WHITE } from "./colour";
+import { Grain, type Pen, type Sheet } from "./sheet";
+
+export const LAND_PEN: Pen = { colour: LAND, grain: Grain.Mottled };
+
+export function groundPen(catalog: Catalog, kind: string): Pen {
+  const entry = catalog.ground_kinds[kind];
+  const grains = { water: Grain.Rippled, paved: Grain.Paved, open: Grain.Mottled };
+  return { colour: colourOf(entry, LAND), grain: kind === "forest" ? Grain.Leafy : grains[entry?.walking ?? "open"] };
+}
+
+export const waterPen = (catalog: Catalog): Pen => ({ colour: colourOf(catalog.ground_kinds.water, WATER), grain: Grain.Rippled });
+
+/** Whether an area is part of the street layout, rather than mapped ground. */
+export const isPaving = (catalog: Catalog, area: AreaRow) => area.level !== 0 || (catalog.ground_kinds[area.kind]?.walking ?? (area.kind in catalog.ground_kinds ? "open" : "paved")) === "paved";
+
+/** The outline of a polygon, but for where it was cut to its tile. */
+export function rimOf(polygon: Polygon, tileOrigin: Point): Path[] {
+  const cut = (a: Point, b: Point) => [0, 1].some((axis) => a[axis] === b[axis] && (a[axis] - tileOrigin[axis]) % TILE_M === 0);
+  const runs: Path[] = [];
+  for (const ring of polygon) {
+    let run: Path | undefined;
+    for (const [a, b] of edges(ring)) {
+      if (cut(a, b)) run = undefined;
+      else if (run) run.push(b);
+      else runs.push((run = [a, b]));
+    }
+  }
+  return runs;
+}
+
+export function paintGround(sheet: Sheet, catalog: Catalog, areas: AreaRow[]): void {
+  const mesh = sheet.on("ground");
+  const [x, y] = sheet.origin;
+  mesh.fill([cornersOf([x, y, x + TILE_M, y + TILE_M])], LAND_PEN);
+  for (const area of areas) {
+    if (isPaving(catalog, area)) continue;
+    const pen = groundPen(catalog, area.kind);
+    mesh.fill(area.geometry, pen);
+    if (area.kind === "farmland") {
+      mesh.fill(area.geometry, { colour: faded(INK, 0.06), stripes: { period: 2.4, share: 0.4, across: left(grainOf(area.geometry[0])) }, until: 1 });
+    }
+    const rim: Pen = pen.grain === Grain.Rippled ? { colour: blend(pen.colour, WHITE, 0.45), width: 0.9 } : { colour: blend(pen.colour, INK, 0.1), width: 0.25, until: 1 };
+    for (const run of rimOf(area.geometry, sheet.origin)) mesh.stroke(run, rim);
+  }
+}

@@ -1,0 +1,72 @@
+import { between, boundsOf, centreOf, contains, direction, distance, distanceToSegment, dot, grown, holds, left, type Path, type Point, shifted } from "../geometry";
+import type { AreaRow, RoadRow } from "../read/folder";
+import { faded, INK, WHITE } from "./colour";
+import type { Mesh, Pen } from "./sheet";
+
+const DASH: Pen = { colour: faded(WHITE, 0.8), width: 0.14, pixels: 0.6, until: 0.7 };
+const DASH_M = 2.4;
+const DASH_PERIOD_M = 6;
+
+const segmentsOf = (ways: RoadRow[]) =>
+  ways.flatMap((way) => way.geometry[0].slice(1).map((b, i) => ({ way, a: way.geometry[0][i], b, along: direction(way.geometry[0][i], b) })));
+
+type Segments = ReturnType<typeof segmentsOf>;
+
+function directionNear(segments: Segments, p: Point): Point {
+  let [nearest, along]: [number, Point] = [Infinity, [1, 0]];
+  for (const segment of segments) {
+    const away = distanceToSegment(p, segment.a, segment.b);
+    if (away < nearest) [nearest, along] = [away, segment.along];
+  }
+  return along;
+}
+
+/** Cuts a line into dashes. */
+export function* dashesOf(line: Path): Generator<[Point, Point]> {
+  let next = DASH_PERIOD_M / 2;
+  for (let i = 1; i < line.length; i++) {
+    const length = distance(line[i - 1], line[i]);
+    const at = (metres: number) => between(line[i - 1], line[i], metres / length);
+    for (; next < length; next += DASH_PERIOD_M) yield [at(next - DASH_M / 2), at(next + DASH_M / 2)];
+    next -= length;
+  }
+}
+
+/** Paints lane lines, zebra stripes and treads on one level of a tile. */
+export class Markings {
+  private readonly streetSegments: Segments;
+
+  constructor(
+    private readonly mesh: Mesh,
+    private readonly streets: RoadRow[],
+    private readonly steps: RoadRow[],
+  ) {
+    this.streetSegments = segmentsOf(streets);
+  }
+
+  /** Where the tile is paved, lane lines keep to its carriageways. */
+  paint(surfaces: AreaRow[] | undefined): void {
+    const carriageways = surfaces?.filter((area) => area.kind === "carriageway").map(({ geometry }) => ({ geometry, bounds: boundsOf(geometry[0]) }));
+    const onCarriageway = (p: Point) => carriageways?.some(({ geometry, bounds }) => holds(bounds, p) && contains(geometry, p)) ?? true;
+    for (const street of this.streets) this.paintLanes(street, onCarriageway);
+
+    const stepSegments = segmentsOf(this.steps);
+    for (const { kind, geometry } of surfaces ?? []) {
+      const near = (segments: Segments) => directionNear(segments, centreOf(boundsOf(geometry[0])));
+      if (kind === "crossing") this.mesh.fill(geometry, { colour: faded(WHITE, 0.88), stripes: { period: 1, share: 0.5, across: left(near(this.streetSegments)) }, until: 1.2 });
+      if (kind === "steps") this.mesh.fill(geometry, { colour: faded(INK, 0.25), stripes: { period: 0.5, share: 0.3, across: near(stepSegments) } });
+    }
+  }
+
+  private paintLanes(street: RoadRow, onCarriageway: (p: Point) => boolean): void {
+    const reach = grown(boundsOf(street.geometry[0]), 20);
+    const others = this.streetSegments.filter(({ way, a, b }) => way !== street && (holds(reach, a) || holds(reach, b)));
+    for (let lane = 1; lane < street.lanes; lane++) {
+      for (const dash of dashesOf(shifted(street.geometry[0], street.width_m * (lane / street.lanes - 0.5)))) {
+        const [middle, along] = [between(...dash), direction(...dash)];
+        const inJunction = others.some((s) => Math.abs(dot(s.along, along)) < 0.94 && distanceToSegment(middle, s.a, s.b) < s.way.width_m / 2 + DASH_M);
+        if (!inJunction && dash.every(onCarriageway)) this.mesh.stroke(dash, DASH);
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// What the page asks of the worker, and what it gets back.
+import type { Catalog } from "./catalog";
+import type { Point, Polygon, Rect } from "./geometry";
+
+export const TILE_M = 256;
+
+/** A tile's name, such as "3_-1", and which layers it has a file in. */
+export interface Tile {
+  name: string;
+  origin: Point;
+  /** Holds all its geometry, since buildings overhang. */
+  extent: Rect;
+  layers: string[];
+}
+
+/** A part of the picture that is made, kept and dropped as one. */
+export type Job =
+  | { kind: "overview"; bounds: Rect }
+  | { kind: "streets" | "objects" | "navmesh"; tile: Tile }
+  | { kind: "finding"; tile: Tile; code: string }
+  | { kind: "floor" | "floorMesh"; tile: Tile; building: number; floor: number };
+
+/** The meshes of a piece. Each is drawn for all pieces before the next. */
+export type Pass = "ground" | "streams" | "streets" | "floors" | "things" | "bridges" | "bridgeThings" | "lamps" | "canopies" | "buildings" | "overlay";
+
+export interface MeshData {
+  vertices: ArrayBuffer;
+  indices: Uint32Array<ArrayBuffer>;
+}
+
+/** A name on the map. */
+export interface Caption {
+  kind: "street" | "building" | "room";
+  /** For a room, the id of its kind. */
+  text: string;
+  at: Point;
+  angle: number;
+  /** The length that there is for it, in metres. */
+  space: number;
+  height: number;
+  rank: number;
+}
+
+export interface Building {
+  id: number;
+  /** Such as "way/123". */
+  osm: string;
+  name: string;
+  /** An id of the catalog's uses. */
+  use: string;
+  levels: number;
+  height: number;
+  homes: number;
+  beds: number;
+  jobs: number;
+  enterable: boolean;
+  footprint: Polygon;
+  bounds: Rect;
+}
+
+export interface Piece {
+  /** Meshes are measured from here, which keeps them exact in 32 bits. All else is in the city's coordinates. */
+  origin: Point;
+  meshes: Partial<Record<Pass, MeshData>>;
+  captions: Caption[];
+  buildings: Building[];
+}
+
+/** An entry of report.json. */
+export interface Finding {
+  code: string;
+  action: string;
+  meaning: string;
+  count: number;
+  objects: string[];
+}
+
+/** What the worker does. */
+export interface Services {
+  catalog(): Promise<Catalog>;
+  piece(job: Job): Promise<Piece>;
+  findings(): Promise<Finding[]>;
+  /** The centres of those of the OSM objects that are buildings which people can enter. */
+  locate(objects: string[]): Promise<Point[]>;
+}
+
+export interface Request {
+  id: number;
+  /** The address of the city's folder. */
+  folder: string;
+  service: keyof Services;
+  argument: unknown;
+}
+
+export interface Reply {
+  id: number;
+  result?: unknown;
+  error?: string;
+}

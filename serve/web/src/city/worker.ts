@@ -1,0 +1,71 @@
+// The worker's entry point. It downloads a city's files and turns them into pieces of the picture.
+import { paintBuildings } from "./paint/buildings";
+import { paintFloor } from "./paint/floor";
+import { paintGround } from "./paint/ground";
+import { paintObjects } from "./paint/objects";
+import { paintFinding, paintFloorMesh, paintNavmesh } from "./paint/overlays";
+import { paintOverview } from "./paint/overview";
+import { Sheet } from "./paint/sheet";
+import { streetCaptions } from "./paint/street-names";
+import { paintStreets } from "./paint/streets";
+import type { Job, Piece, Reply, Request, Services } from "./piece";
+import { Folder } from "./read/folder";
+
+async function paint(folder: Folder, job: Job): Promise<Piece> {
+  const catalog = await folder.catalog();
+  const sheet = new Sheet(job.kind === "overview" ? [0, 0] : job.tile.origin);
+  switch (job.kind) {
+    case "overview":
+      paintOverview(sheet, catalog, job.bounds, await folder.overview());
+      break;
+    case "streets": {
+      const [areas, roads, buildings] = await Promise.all([folder.areas(job.tile), folder.roads(job.tile), folder.buildings(job.tile)]);
+      paintGround(sheet, catalog, areas);
+      paintStreets(sheet, catalog, areas, roads);
+      paintBuildings(sheet, catalog, buildings);
+      sheet.captions.push(...streetCaptions(catalog, roads));
+      break;
+    }
+    case "objects":
+      paintObjects(sheet, catalog, await folder.objects(job.tile));
+      break;
+    case "floor": {
+      const [interior, buildings] = await Promise.all([folder.interior(job.tile, job.building), folder.buildings(job.tile)]);
+      const building = buildings.find(({ id }) => id === job.building);
+      if (interior && building) paintFloor(sheet, catalog, building.geometry, interior, job.floor);
+      break;
+    }
+    case "navmesh":
+      paintNavmesh(sheet, await folder.navmesh(job.tile));
+      break;
+    case "floorMesh":
+      paintFloorMesh(sheet, await folder.floorMesh(job.tile, job.building, job.floor));
+      break;
+    case "finding":
+      await paintFinding(sheet, folder, job.tile, job.code);
+  }
+  return sheet.finish();
+}
+
+function servicesOf(folder: Folder): Services {
+  folder.overview().catch(() => undefined); // It is always the first thing drawn, and a failure shows then.
+  return {
+    catalog: () => folder.catalog(),
+    piece: (job) => paint(folder, job),
+    findings: () => folder.findings(),
+    locate: (objects) => folder.locate(objects),
+  };
+}
+
+let current: { folder: string; services: Services } | undefined;
+
+onmessage = async ({ data: { id, folder, service, argument } }: MessageEvent<Request>) => {
+  if (current?.folder !== folder) current = { folder, services: servicesOf(new Folder(folder)) };
+  try {
+    const result = await current.services[service](argument as never);
+    const meshes = "meshes" in result ? Object.values(result.meshes) : [];
+    postMessage({ id, result } satisfies Reply, { transfer: meshes.flatMap((mesh) => [mesh.vertices, mesh.indices.buffer]) });
+  } catch (error) {
+    postMessage({ id, error: String(error) } satisfies Reply);
+  }
+};

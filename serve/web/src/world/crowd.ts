@@ -1,0 +1,167 @@
+// The entities in view, as docs/protocol-views.md describes them. They are held in columns, by id.
+import { type Delta, Kind, type Moves, Pose, type Snapshot, type Spawns } from "../gen/view_pb";
+
+const ENTITIES_MAX = 1 << 20;
+const NONE = -1;
+const WALKING: number = Pose.WALKING;
+
+// The numbers of a waypoint, in centimetres and game milliseconds.
+const TIME = 0, X = 1, Y = 2, STATE = 3, NEXT = 4, WAYPOINT = 5;
+// The numbers of an entity. FROM and LAST are waypoints: the latest that it has passed, and the end of its list.
+const RESIDENT = 0, KIND = 1, FROM = 2, LAST = 3, COURSE = 4, HEADING = 5, ENTITY = 6;
+
+export const poseOf = (state: number) => state & 3;
+export const isIndoors = (state: number) => (state & 128) !== 0;
+/** Indoors the floor, and outdoors the level. */
+export const storeyOf = (state: number) => (state >>> 17) ^ -((state >>> 16) & 1);
+
+/** Where an entity is, in metres. Crowd.each reuses one for every entity. */
+export interface Sighting {
+  resident: number;
+  /** A Kind, or one that this client does not know. */
+  kind: number;
+  x: number;
+  y: number;
+  /** Radians anticlockwise from east. */
+  heading: number;
+  state: number;
+  moving: boolean;
+}
+
+function withRoom(numbers: Float64Array<ArrayBuffer>, length: number): Float64Array<ArrayBuffer> {
+  if (length <= numbers.length) return numbers;
+  const grown = new Float64Array(2 * length).fill(NONE);
+  grown.set(numbers);
+  return grown;
+}
+
+export class Crowd {
+  /** The game time of the latest frame. */
+  time = 0;
+  size = 0;
+  private entities = new Float64Array(0);
+  private waypoints = new Float64Array(0);
+  private waypointsUsed = 0;
+  private firstFree = NONE;
+  private lastSpawn = { x: 0, y: 0 };
+  private readonly sighting: Sighting = { resident: 0, kind: Kind.ADULT, x: 0.5, y: 0.5, heading: 0.5, state: 0, moving: false };
+
+  reset(snapshot: Snapshot): void {
+    this.entities.fill(NONE);
+    this.size = this.waypointsUsed = 0;
+    this.firstFree = NONE;
+    this.lastSpawn = { x: 0, y: 0 };
+    this.time = Number(snapshot.timeMs);
+    if (snapshot.entities) this.spawn(snapshot.entities);
+    if (snapshot.moves) this.move(snapshot.moves, -Infinity);
+  }
+
+  /** Waypoints more than keepMs old are dropped, so that they do not pile up while nothing is drawn. */
+  apply(delta: Delta, keepMs: number): void {
+    this.time += Number(delta.elapsedMs);
+    let id = 0;
+    for (const gap of delta.despawned) this.despawn((id += gap) * ENTITY);
+    if (delta.spawned) this.spawn(delta.spawned);
+    if (delta.changed) this.move(delta.changed, this.time - keepMs);
+  }
+
+  private known(entity: number): boolean {
+    return entity < this.entities.length && this.entities[entity + FROM] !== NONE;
+  }
+
+  private addWaypoint(time: number, x: number, y: number, state: number): number {
+    let at = this.firstFree;
+    if (at === NONE) {
+      at = this.waypointsUsed;
+      this.waypoints = withRoom(this.waypoints, (this.waypointsUsed += WAYPOINT));
+    } else {
+      this.firstFree = this.waypoints[at + NEXT];
+    }
+    const { waypoints } = this;
+    waypoints[at + TIME] = time;
+    waypoints[at + X] = x;
+    waypoints[at + Y] = y;
+    waypoints[at + STATE] = state;
+    waypoints[at + NEXT] = NONE;
+    return at;
+  }
+
+  private despawn(entity: number): void {
+    if (!this.known(entity)) return;
+    this.waypoints[this.entities[entity + LAST] + NEXT] = this.firstFree;
+    this.firstFree = this.entities[entity + FROM];
+    this.entities[entity + FROM] = NONE;
+    this.size--;
+  }
+
+  private spawn({ idGap, resident, dx, dy, state, kindRow, kind }: Spawns): void {
+    for (let row = 0, id = 0, odd = 0; row < idGap.length; row++) {
+      if ((id += idGap[row]) >= ENTITIES_MAX) throw new RangeError(`entity ${id} is past the limit of ${ENTITIES_MAX}`);
+      const at = this.addWaypoint(this.time, (this.lastSpawn.x += dx[row]), (this.lastSpawn.y += dy[row]), state[row]);
+      this.despawn(id * ENTITY);
+      this.entities = withRoom(this.entities, (id + 1) * ENTITY);
+      this.entities.set([resident[row], kindRow[odd] === row ? kind[odd++] : Kind.ADULT, at, at, NaN, NaN], id * ENTITY);
+      this.size++;
+    }
+  }
+
+  private move({ idGap, dx, dy, dtMs, stateRow, state }: Moves, forgetBefore: number): void {
+    for (let row = 0, id = 0, odd = 0; row < idGap.length; row++) {
+      const entity = (id += idGap[row]) * ENTITY;
+      const changed = stateRow[odd] === row ? state[odd++] : undefined;
+      if (!this.known(entity)) continue;
+      const { waypoints: w, entities } = this;
+      const last = entities[entity + LAST];
+      const at = this.addWaypoint(w[last + TIME] + dtMs[row], w[last + X] + dx[row], w[last + Y] + dy[row], changed ?? w[last + STATE]);
+      this.waypoints[last + NEXT] = entities[entity + LAST] = at;
+      this.pass(entity, forgetBefore);
+    }
+  }
+
+  /** Frees the waypoints that an entity has left behind by a time, and returns the latest that it has passed. */
+  private pass(entity: number, time: number): number {
+    const { waypoints, entities } = this;
+    let from = entities[entity + FROM] | 0;
+    for (let to = waypoints[from + NEXT] | 0; to !== NONE && waypoints[to + TIME] < time; to = waypoints[from + NEXT] | 0) {
+      waypoints[from + NEXT] = this.firstFree;
+      this.firstFree = from;
+      entities[entity + FROM] = from = to;
+      entities[entity + COURSE] = NaN;
+    }
+    return from;
+  }
+
+  /** Visits every entity as it is at a time, which should not go back. Each turns the share `turn` of the way to where it faces. */
+  each(time: number, turn: number, visit: (sighting: Sighting) => void): void {
+    const { entities, waypoints, sighting } = this;
+    for (let entity = 0; entity < entities.length; entity += ENTITY) {
+      if (entities[entity + FROM] === NONE) continue;
+      const from = this.pass(entity, time);
+      const next = waypoints[from + NEXT] | 0;
+      const to = next === NONE ? from : next;
+      const since = time - waypoints[from + TIME];
+      const under = to !== from && since > 0;
+      const share = under ? since / (waypoints[to + TIME] - waypoints[from + TIME]) : 0;
+      const dx = waypoints[to + X] - waypoints[from + X];
+      const dy = waypoints[to + Y] - waypoints[from + Y];
+      const state = waypoints[(under ? to : from) + STATE] | 0;
+      const going = dx !== 0 || dy !== 0;
+
+      if (going && Number.isNaN(entities[entity + COURSE])) entities[entity + COURSE] = Math.atan2(dy, dx);
+      const facing = poseOf(state) === WALKING ? entities[entity + COURSE] : (((state >> 8) & 255) * Math.PI) / 128;
+      const heading = entities[entity + HEADING];
+      const off = facing - heading;
+      if (Number.isNaN(heading)) entities[entity + HEADING] = facing;
+      else if (!Number.isNaN(off)) entities[entity + HEADING] += (off - 2 * Math.PI * Math.floor(off / (2 * Math.PI) + 0.5)) * turn;
+
+      sighting.resident = entities[entity + RESIDENT] | 0;
+      sighting.kind = entities[entity + KIND] | 0;
+      sighting.x = (waypoints[from + X] + dx * share) / 100;
+      sighting.y = (waypoints[from + Y] + dy * share) / 100;
+      sighting.heading = entities[entity + HEADING] || 0;
+      sighting.state = state;
+      sighting.moving = under && going;
+      visit(sighting);
+    }
+  }
+}

@@ -1,0 +1,43 @@
+import { type Point, ramp } from "../city/geometry";
+
+export type Tint = [red: number, green: number, blue: number];
+
+/** The light at one moment. Tints multiply what they fall on. */
+export interface Daylight {
+  open: Tint;
+  shade: Tint;
+  indoors: Tint;
+  /** Where the shadow of a point one metre up falls. */
+  shadow: Point;
+  /** From 0 by day to 1 at night, when lamps are lit. */
+  night: number;
+  /** The share of windows that are lit at night. */
+  awake: number;
+}
+
+const HOUR_MS = 3_600_000;
+const NIGHT: Tint = [0.27, 0.32, 0.5];
+const SKY: [hour: number, tint: Tint][] = [
+  [0, NIGHT], [4.8, NIGHT], [5.8, [0.62, 0.56, 0.68]], [6.6, [1, 0.88, 0.78]], [8, [1.02, 0.99, 0.93]], [12, [1.02, 1.01, 0.98]],
+  [17, [1.03, 0.99, 0.92]], [19, [1.04, 0.86, 0.7]], [20, [0.62, 0.52, 0.62]], [21, NIGHT], [24, NIGHT],
+];
+
+const mix = (a: Tint, b: Tint, share: number) => a.map((value, i) => value + (b[i] - value) * share) as Tint;
+
+export function daylightAt(timeMs: number): Daylight {
+  const hour = (((timeMs / HOUR_MS) % 24) + 24) % 24;
+  const next = SKY.findIndex(([from]) => from > hour);
+  const open = mix(SKY[next - 1][1], SKY[next][1], ramp(hour, SKY[next - 1][0], SKY[next][0]));
+  const night = Math.max(ramp(hour, 6.4, 5.4), ramp(hour, 19.3, 20.4));
+  const shaded = mix([0.72, 0.74, 0.84], [0.86, 0.86, 0.9], night);
+  // The sun crosses the top of the screen, since relief that is lit from below looks inside out. At night it goes back.
+  const across = hour < 5 || hour > 21 ? 1 - ((hour + 3) % 24) / 4 : (hour - 13) / 8;
+  return {
+    open,
+    shade: open.map((value, i) => value * shaded[i]) as Tint,
+    indoors: mix([1.02, 1, 0.97], [0.56, 0.56, 0.7], night),
+    shadow: [across * (0.75 - 0.5 * night), -0.3],
+    night,
+    awake: 0.08 + 0.5 * (hour > 12 ? ramp(hour, 24.5, 21.5) : ramp(hour, 4.5, 6.5)),
+  };
+}

@@ -1,0 +1,21 @@
+import { blend, colour, faded } from "../city/paint/colour";
+import { Finish, Sheet } from "../city/paint/sheet";
+import type { Piece } from "../city/piece";
+import type { Density } from "../gen/view_pb";
+
+const [FEW, MANY] = [colour("#ffc23c"), colour("#e8341c")];
+
+/** Paints a glow on each cell, by its share of the fullest. */
+export function paintDensity({ minX, minY, cellCm, columns, cellGap, people }: Density): Piece {
+  const sheet = new Sheet([minX / 100, minY / 100]);
+  const side = cellCm / 100;
+  const most = Math.max(...people, 20);
+  let cell = 0;
+  cellGap.forEach((gap, row) => {
+    cell += gap;
+    const heat = Math.sqrt(people[row] / most);
+    const [x, y] = [sheet.origin[0] + ((cell % columns) + 0.5) * side, sheet.origin[1] + (Math.floor(cell / columns) + 0.5) * side];
+    sheet.on("lamps").shape([x, y], [1, 0], [2.6 * side, 2.6 * side], Infinity, faded(blend(FEW, MANY, heat), 0.12 + 0.5 * heat), Finish.Soft);
+  });
+  return sheet.finish();
+}

@@ -1,0 +1,140 @@
+import { distance, holds, type Point } from "../city/geometry";
+import type { Building, Caption } from "../city/piece";
+import type { Camera } from "./camera";
+
+/** A pin on the map. */
+export interface Marker {
+  x: number;
+  y: number;
+  /** Any CSS colour. */
+  colour?: string;
+  text?: string;
+}
+
+const FAMILY = 'system-ui, "Segoe UI", sans-serif';
+const STYLES = {
+  street: { font: `600 12px ${FAMILY}`, nearest: 0, furthest: 1.6 },
+  building: { font: `italic 600 12px ${FAMILY}`, nearest: 0.07, furthest: 0.8 },
+  room: { font: `500 10px ${FAMILY}`, nearest: 0, furthest: 0.03 },
+};
+const ACCENT = "#ffb81f";
+const CAPTIONS_MAX = 90;
+const CHARACTERS_MAX = 40;
+/** Text claims the squares of this side that it passes through. */
+const SQUARE_PIXELS = 18;
+/** The same name is not repeated nearer than this. */
+const REPEAT_PIXELS = 420;
+
+/** Draws names, pins and the selection on a canvas over the picture. A canvas cannot take text for markup. */
+export class Lettering {
+  private readonly pen: CanvasRenderingContext2D;
+  private readonly widths = new Map<string, number>();
+  private ink = { text: "", halo: "" };
+
+  constructor(private readonly canvas: HTMLCanvasElement, private readonly camera: Camera) {
+    const pen = canvas.getContext("2d");
+    if (!pen) throw new Error("This browser has no 2D canvas.");
+    this.pen = pen;
+  }
+
+  begin(dark: boolean): void {
+    const ratio = this.canvas.width / this.camera.width;
+    this.pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    this.pen.clearRect(0, 0, this.camera.width, this.camera.height);
+    Object.assign(this.pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    this.ink = dark ? { text: "#f3e9d2", halo: "#1b2033b0" } : { text: "#43392f", halo: "#fffaf0c8" };
+  }
+
+  /** Writes those of the captions that have room, the highest rank first. */
+  captions(lists: Caption[][], nameRoom: (kind: string) => string): void {
+    const { camera, pen } = this;
+    const { rect, scale } = camera;
+    const fits = (c: Caption) => scale >= STYLES[c.kind].nearest && scale < STYLES[c.kind].furthest && c.space > 24 * scale && holds(rect, c.at);
+    const taken = new Set<number>();
+    const written: { text: string; at: Point }[] = [];
+    for (const caption of lists.flatMap((list) => list.filter(fits)).sort((a, b) => b.rank - a.rank)) {
+      const { kind, angle } = caption;
+      const whole = kind === "room" ? nameRoom(caption.text) : caption.text;
+      const text = whole.length > CHARACTERS_MAX ? `${Array.from(whole).slice(0, CHARACTERS_MAX).join("")}…` : whole;
+      const width = this.measure(text, STYLES[kind].font);
+      if (width * scale > caption.space * (kind === "street" ? 1 : 1.8)) continue;
+      const at = camera.toScreen(caption.at, caption.height);
+      const squares = squaresUnder(at, angle, width);
+      const repeated = kind !== "room" && written.some((other) => other.text === text && distance(other.at, at) < REPEAT_PIXELS);
+      if (repeated || squares.some((square) => taken.has(square))) continue;
+      for (const square of squares) taken.add(square);
+      pen.globalAlpha = kind === "room" ? 0.6 : 1;
+      this.write(text, STYLES[kind].font, at, angle);
+      if (written.push({ text, at }) === CAPTIONS_MAX) break;
+    }
+    pen.globalAlpha = 1;
+  }
+
+  private measure(text: string, font: string): number {
+    let width = this.widths.get(font + text);
+    if (width === undefined) {
+      if (this.widths.size > 5000) this.widths.clear();
+      this.pen.font = font;
+      this.widths.set(font + text, (width = this.pen.measureText(text).width));
+    }
+    return width;
+  }
+
+  private write(text: string, font: string, [x, y]: Point, angle: number): void {
+    const { pen } = this;
+    pen.save();
+    pen.translate(x, y);
+    pen.rotate(-angle);
+    Object.assign(pen, { font, lineWidth: 3, strokeStyle: this.ink.halo, fillStyle: this.ink.text });
+    pen.strokeText(text, 0, 0);
+    pen.fillText(text, 0, 0);
+    pen.restore();
+  }
+
+  private highlight(trace: () => void): void {
+    this.pen.beginPath();
+    trace();
+    for (const [strokeStyle, lineWidth] of [["#43392f90", 5], [ACCENT, 3]]) Object.assign(this.pen, { strokeStyle, lineWidth }).stroke();
+  }
+
+  outline({ footprint, height }: Building): void {
+    this.highlight(() => {
+      for (const ring of footprint) {
+        ring.forEach((p, i) => this.pen[i ? "lineTo" : "moveTo"](...this.camera.toScreen(p, height)));
+        this.pen.closePath();
+      }
+    });
+  }
+
+  ring(at: Point): void {
+    this.highlight(() => this.pen.arc(...this.camera.toScreen(at), Math.max(0.65 / this.camera.scale, 11), 0, 2 * Math.PI));
+  }
+
+  pins(markers: Marker[]): void {
+    const { pen, camera } = this;
+    const { rect } = camera;
+    for (const { x, y, colour = ACCENT, text } of markers) {
+      if (!holds(rect, [x, y])) continue;
+      const [right, down] = camera.toScreen([x, y]);
+      pen.beginPath();
+      pen.arc(right, down - 13, 6.5, 0.8 * Math.PI, 0.2 * Math.PI);
+      pen.lineTo(right, down);
+      pen.closePath();
+      Object.assign(pen, { fillStyle: colour, strokeStyle: "#fffaf0", lineWidth: 1.5 });
+      pen.fill();
+      pen.stroke();
+      if (text) this.write(text, STYLES.street.font, [right, down - 30], 0);
+    }
+  }
+}
+
+function squaresUnder([x, y]: Point, angle: number, width: number): number[] {
+  const squares = [];
+  for (let along = -width / 2 - 6; along < width / 2 + 12; along += SQUARE_PIXELS / 2) {
+    for (const across of [-6, 6]) {
+      const [right, down] = [x + along * Math.cos(angle) + across * Math.sin(angle), y - along * Math.sin(angle) + across * Math.cos(angle)];
+      squares.push(Math.floor(down / SQUARE_PIXELS) * 4096 + Math.floor(right / SQUARE_PIXELS));
+    }
+  }
+  return squares;
+}

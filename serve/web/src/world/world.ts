@@ -1,0 +1,275 @@
+import { City } from "../city/city";
+import { clamp, contains, type Point, type Rect } from "../city/geometry";
+import type { Building } from "../city/piece";
+import { type Delta, type Density, Lod, type Snapshot } from "../gen/view_pb";
+import { Camera, type Viewpoint } from "./camera";
+import { Clock } from "./clock";
+import { Controls } from "./controls";
+import { Crowd, isIndoors, storeyOf } from "./crowd";
+import { daylightAt } from "./daylight";
+import { paintDensity } from "./density";
+import { Figures } from "./figures";
+import { Lettering, type Marker } from "./lettering";
+import { type LoadedPiece, Renderer } from "./render/renderer";
+import { type Overlays, Scenery } from "./scenery";
+import { Stage } from "./stage";
+
+export { SCALES } from "./camera";
+export type { Building, Marker, Overlays, Viewpoint };
+
+/** What the camera shows. */
+export interface View extends Viewpoint {
+  /** In metres. It is small enough to subscribe to at lod. */
+  rect: Rect;
+  lod: Lod;
+  floor: number;
+  /** How many floors the tallest building in view has. */
+  floors: number;
+  /** The resident that the camera follows. */
+  follow?: number;
+}
+
+export type Subject = { resident: number; building?: undefined } | { building: Building; resident?: undefined };
+
+export interface WorldEvents {
+  /** The view has changed. It comes at most once a frame. */
+  view?: (view: View) => void;
+  /** The player has clicked somebody, a building, or nothing. */
+  pick?: (subject: Subject | undefined) => void;
+  /** A file of the city could not be loaded. It is tried again while it is in view. */
+  error?: (error: unknown) => void;
+}
+
+/** People are shown below this scale, in metres to a pixel, and in a view no wider than the server allows. */
+const PEOPLE_SCALE = 0.8;
+const VIEW_SIDE_MAX_M = 1950;
+const PICK_PIXELS = 12;
+const LIGHT_STEP_MS = 5000;
+const MORNING_MS = 10.5 * 3_600_000;
+
+/** The picture of one city, with its camera. It knows nothing of the network but the city's files. */
+export class World {
+  /** Set these to hear from the world. */
+  readonly on: WorldEvents = {};
+  private readonly camera: Camera;
+  private readonly controls: Controls;
+  private readonly scenery: Scenery;
+  private readonly lettering: Lettering;
+  private readonly clock = new Clock();
+  private readonly crowd = new Crowd();
+  private readonly figures = new Figures();
+  private density?: LoadedPiece;
+  private floor = 0;
+  private followed?: number;
+  private selected: { resident?: number; building?: number } = {};
+  private markers: Marker[] = [];
+  private overlays: Overlays = {};
+  private language = "en";
+  /** Whether the pieces or the lettering may have changed since the last frame. */
+  private stale = true;
+  private last = { at: 0, time: NaN, camera: "", view: "", ringed: false };
+  private stride = 0;
+
+  /**
+   * Fills host, which must have a size and a position, with a city: canvases and the map's credit.
+   * It starts on the whole town by day. It rejects if the city cannot be loaded or there is no WebGL 2.
+   */
+  static async create(host: HTMLElement, manifestUrl: string): Promise<World> {
+    const opening = City.open(manifestUrl);
+    const stage = new Stage(host);
+    try {
+      const renderer = new Renderer(stage.picture); // Its shaders compile while the city downloads.
+      return new World(await opening, stage, renderer);
+    } catch (error) {
+      opening.catch(() => undefined);
+      stage.close();
+      throw error;
+    }
+  }
+
+  private constructor(readonly city: City, private readonly stage: Stage, private readonly renderer: Renderer) {
+    const camera = (this.camera = new Camera(city.manifest.bounds));
+    this.lettering = new Lettering(stage.letters, camera);
+    this.scenery = new Scenery(city, renderer, () => (this.stale = true), (error) => this.on.error?.(error));
+    this.controls = new Controls(stage.letters, {
+      pan: (right, down) => {
+        this.follow(undefined);
+        camera.panBy(right, down);
+      },
+      zoom: (factor, pixel) => camera.zoomBy(factor, this.followed === undefined ? pixel : undefined),
+      climb: (floors) => this.setFloor(clamp(this.floor + floors, 0, Math.max(this.view.floors - 1, 0))),
+      click: (pixel) => this.on.pick?.(this.pick(pixel)),
+    }, stage.signal);
+    stage.fit(camera);
+    camera.place(camera.fitting(city.builtUp()));
+    this.setTime(MORNING_MS);
+    requestAnimationFrame(this.frame);
+  }
+
+  destroy(): void {
+    this.scenery.close();
+    this.renderer.close();
+    this.stage.close();
+  }
+
+  get view(): View {
+    const { x, y, scale, rect, width, height, roofs } = this.camera;
+    const far = scale >= PEOPLE_SCALE || Math.max(width, height) * scale > VIEW_SIDE_MAX_M;
+    const floors = this.scenery.buildings.reduce((most, { enterable, levels }) => Math.max(most, enterable ? levels : 0), 0);
+    return { x, y, scale, rect, lod: far ? Lod.DENSITY : roofs < 1 ? Lod.FLOOR : Lod.STREET, floor: this.floor, floors, follow: this.followed };
+  }
+
+  /** The game time being drawn, in milliseconds from Monday 00:00. */
+  get time(): number {
+    return this.clock.time;
+  }
+
+  /** Moves the camera at once, and ends any following. */
+  jumpTo(viewpoint: Partial<Viewpoint>): void {
+    this.follow(undefined);
+    this.camera.stop();
+    this.camera.place(viewpoint);
+  }
+
+  /** Glides there, and ends any following. */
+  flyTo(viewpoint: Partial<Viewpoint>): void {
+    this.follow(undefined);
+    this.camera.flyTo(viewpoint);
+  }
+
+  zoomBy(factor: number): void {
+    this.camera.zoomBy(factor);
+  }
+
+  /** Keeps the camera and the floor on a resident, once frames hold them, until the player pans. */
+  follow(resident: number | undefined, scale?: number): void {
+    if (resident !== undefined) this.camera.flyTo({ scale });
+    this.stale ||= resident !== this.followed;
+    this.followed = resident;
+  }
+
+  setFloor(floor: number): void {
+    this.floor = Math.max(Math.trunc(floor) || 0, 0);
+    this.stale = true;
+  }
+
+  /** Highlights a resident or the building with an id, or nothing. */
+  select(subject: { resident?: number; building?: number } = {}): void {
+    this.selected = subject;
+    this.stale = true;
+  }
+
+  setMarkers(markers: Marker[]): void {
+    this.markers = markers;
+    this.stale = true;
+  }
+
+  setOverlays(overlays: Overlays): void {
+    this.overlays = overlays;
+    this.stale = true;
+  }
+
+  /** Sets the language in which rooms are named. */
+  setLanguage(language: string): void {
+    this.language = language;
+    this.stale = true;
+  }
+
+  /** Sets the time of day where there is no room to do so. */
+  setTime(timeMs: number): void {
+    this.clock.reset(timeMs, performance.now());
+    this.stale = true;
+  }
+
+  /** Sets the speed that the room achieves: 0 while it is paused, held or out of reach. */
+  setSpeed(speed: number): void {
+    this.clock.speed = speed;
+  }
+
+  applySnapshot(snapshot: Snapshot): void {
+    this.crowd.reset(snapshot);
+    this.setTime(this.crowd.time);
+    this.setDensity(snapshot.density);
+  }
+
+  applyDelta(delta: Delta): void {
+    this.crowd.apply(delta, 1000 * this.clock.speed);
+    this.clock.hear(this.crowd.time, performance.now());
+    this.last.time = NaN; // Even in a pause, people come into view.
+    if (delta.density) this.setDensity(delta.density);
+  }
+
+  private setDensity(density: Density | undefined): void {
+    this.density?.dispose();
+    this.density = density && this.renderer.upload(paintDensity(density));
+  }
+
+  /** What is drawn at a pixel of the host. */
+  pick(pixel: Point): Subject | undefined {
+    const { camera } = this;
+    const resident = this.figures.nearest(camera.toCity(pixel), Math.max(PICK_PIXELS * camera.scale, 0.6));
+    if (resident !== undefined) return { resident };
+    for (const share of [1, 0.5, 0]) { // Roofs, and then walls.
+      const hits = this.scenery.buildings.filter(({ footprint, height }) => contains(footprint, camera.toCity(pixel, height * share)));
+      if (hits.length) return { building: hits.reduce((a, b) => (b.height > a.height ? b : a)) };
+    }
+    return undefined;
+  }
+
+  private readonly frame = (now: number): void => {
+    if (this.stage.signal.aborted) return;
+    requestAnimationFrame(this.frame);
+    const { camera, last, figures } = this;
+    const elapsed = clamp(now - last.at, 0, 250);
+    const time = this.clock.advance(now);
+    last.at = now;
+    this.stride = (this.stride + elapsed * Math.min(this.clock.speed, 1.8)) % 1e6;
+    this.stale = this.stage.fit(camera) || this.stale;
+    this.controls.advance(elapsed);
+    camera.advance(elapsed);
+    figures.gather(this.crowd, time, elapsed, camera.rect, camera.roofs < 1 ? this.floor : undefined, [this.followed, this.selected.resident]);
+    this.keepUp(elapsed);
+
+    const place = [camera.x, camera.y, camera.scale].join();
+    const changed = this.stale || place !== last.camera;
+    const step = this.crowd.size ? time : Math.floor(time / LIGHT_STEP_MS);
+    if (!changed && step === last.time) return;
+    Object.assign(last, { camera: place, time: step });
+    this.stale = false;
+    if (changed) this.scenery.update(camera, this.floor, this.overlays);
+    this.draw(time, changed);
+  };
+
+  /** Moves the camera and the floor after the resident who is followed. */
+  private keepUp(elapsedMs: number): void {
+    const one = this.figures.found.get(this.followed ?? -1);
+    if (!one) return;
+    if (Math.hypot(one.x - this.camera.x, one.y - this.camera.y) > this.camera.scale / 4) this.camera.track(one.x, one.y, elapsedMs);
+    const floor = isIndoors(one.state) ? storeyOf(one.state) : 0;
+    if (floor !== this.floor) this.setFloor(floor);
+  }
+
+  private draw(time: number, changed: boolean): void {
+    const { view, camera, scenery, lettering, figures, last } = this;
+    const light = daylightAt(time);
+    const density = view.lod === Lod.DENSITY ? this.density : undefined;
+    this.renderer.draw({ camera, light, pieces: scenery.pieces, floor: this.floor, figures, stride: this.stride, density });
+
+    const ringed = figures.found.get(this.selected.resident ?? this.followed ?? -1);
+    const dark = light.night > 0.6;
+    if (changed || ringed || last.ringed || dark !== this.stage.dark) {
+      lettering.begin((this.stage.dark = dark));
+      lettering.captions(scenery.pieces.map((piece) => piece.captions), (kind) => this.city.label(this.language, "room_kinds", kind));
+      const building = scenery.buildings.find(({ id }) => id === this.selected.building);
+      if (building) lettering.outline(building);
+      if (ringed) lettering.ring([ringed.x, ringed.y]);
+      lettering.pins(this.markers);
+      last.ringed = ringed !== undefined;
+    }
+    this.stage.report(scenery.pieces.length > 0, scenery.complete);
+
+    const summary = JSON.stringify(view);
+    if (summary !== last.view) this.on.view?.(view);
+    last.view = summary;
+  }
+}
