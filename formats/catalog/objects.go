@@ -21,7 +21,7 @@ type ObjectType struct {
 	Tall        bool    `json:"tall,omitempty" doc:"Whether it must not stand before a window."`
 	Place       string  `json:"place" enum:"wall,corner,entrance,centre,rows,beside,before,opposite,outdoors" doc:"Where it stands: mid-wall and far from the door, packed from a corner, on the wall by the door, in the open, in rows that face the room's first piece, or beside, before or opposite the piece listed above it."`
 	ClearanceCM int     `json:"clearance_cm,omitempty" min:"0" max:"1000" doc:"The floor kept free in front of it; in rows, the gap between rows."`
-	GapCM       int     `json:"gap_cm,omitempty" min:"0" max:"1000" doc:"The gap between neighbours in a row."`
+	GapCM       int     `json:"gap_cm,omitempty" min:"0" max:"1000" doc:"The gap between neighbours in a row. With any gap, pieces of one type against walls take different walls."`
 	LightCM     int     `json:"light_cm,omitempty" min:"0" max:"5000" doc:"The radius that it lights at night."`
 	Look        []Shape `json:"look" doc:"What is drawn, seen from above, from the bottom up. It may overhang, as a tree's crown does."`
 	Slots       []Slot  `json:"slots,omitempty" doc:"The places where one person each can use it."`

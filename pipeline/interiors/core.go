@@ -58,19 +58,18 @@ func (g *Generator) placeCore() bool {
 	}
 	for ; lifts >= 0; lifts-- {
 		for i := range g.doors {
+			if g.firstDoor(g.doors[i].ring) != &g.doors[i] {
+				continue
+			}
 			for _, s := range choices {
-				if s.lifts = geom.Cm(lifts); g.firstDoor(g.doors[i].ring) == &g.doors[i] && (lifts == 0 || s != withLifts(ladderStairs, lifts)) && g.seek(s, &g.doors[i]) {
+				// A lift needs a way past the stairs.
+				if s.lifts = geom.Cm(lifts); (lifts == 0 || s.pass > interior.ClearWay) && g.seek(s, &g.doors[i]) {
 					return true
 				}
 			}
 		}
 	}
 	return false
-}
-
-func withLifts(s stairs, lifts int) stairs {
-	s.lifts = geom.Cm(lifts)
-	return s
 }
 
 // seek tries the places that an architect would, and then everywhere else.
@@ -80,15 +79,15 @@ func (g *Generator) seek(s stairs, door *streetDoor) bool {
 	step := zone.Step(door.Segment)
 	at, depth := view.Undo(door.Bounds().Centre()), zone.Reach(ring, step, view)
 	left, right := span(ring, step.Add(view.Apply(geom.Pt(0, min(depth, size.Y)/2))), view)
-	try := func(s stairs, corner geom.Point, turn interior.Turn, flightRight bool) bool {
+	try := func(corner geom.Point, turn interior.Turn, flightRight bool) bool {
 		return g.tryCore(s, door, view+turn, corner, flightRight)
 	}
 	open := g.programme.Layout == catalog.LayoutOpen && len(g.building.Tenants) == 0
 	if right-left < narrow && depth > deep && !open { // Across the middle, with rooms to the front and back.
 		middle := step.Add(view.Apply(geom.Pt(0, depth/2)))
 		from, to := span(ring, middle, view)
-		if y := view.Undo(middle).Y; to-from < size.Y+sideRoom && try(s, geom.Pt(y-size.X/2, -to), 1, true) ||
-			try(s, geom.Pt(from, y-size.Y/2), 0, false) || try(s, geom.Pt(to-size.X, y-size.Y/2), 0, true) {
+		if y := view.Undo(middle).Y; to-from < size.Y+sideRoom && try(geom.Pt(y-size.X/2, -to), 1, true) ||
+			try(geom.Pt(from, y-size.Y/2), 0, false) || try(geom.Pt(to-size.X, y-size.Y/2), 0, true) {
 			return true
 		}
 	}
@@ -99,12 +98,12 @@ func (g *Generator) seek(s stairs, door *streetDoor) bool {
 	for _, x := range [...]geom.Cm{left, right - size.X, at.X - size.X/2, at.X - gap, at.X + gap - size.X} {
 		before, after := x-left, right-x-size.X
 		roomy := (before == 0 || before >= sideRoom) && (after == 0 || after >= sideRoom)
-		if !open && roomy && x+gap <= at.X && at.X <= x+size.X-gap && try(s, geom.Pt(x, y), 0, after < before) {
+		if !open && roomy && x+gap <= at.X && at.X <= x+size.X-gap && try(geom.Pt(x, y), 0, after < before) {
 			return true
 		}
 	}
-	if at.X-left > right-at.X != open && try(s, geom.Pt(right-size.X, at.Y), 0, true) ||
-		try(s, geom.Pt(left, at.Y), 0, false) || try(s, geom.Pt(right-size.X, at.Y), 0, true) {
+	if at.X-left > right-at.X != open && try(geom.Pt(right-size.X, at.Y), 0, true) ||
+		try(geom.Pt(left, at.Y), 0, false) || try(geom.Pt(right-size.X, at.Y), 0, true) {
 		return true
 	}
 	return g.seekAlongWalls(s, door)

@@ -53,11 +53,16 @@ func (g *Generator) frontOf(p part) (frontage, bool) {
 type division struct {
 	grain
 	occupant int  // Whose the corridors are.
+	tenants  bool // Whether it lasts only while tenants wait.
 	units    bool // Whether the parts are let, and not made rooms.
 }
 
 // divide cuts p into parts of about the division's size, each with a frontage.
 func (g *Generator) divide(p part, d *division) {
+	if d.tenants && len(g.waiting) == 0 {
+		g.let(p)
+		return
+	}
 	area := zone.Area(p.ring)
 	if n := d.parts(area); n >= 2 {
 		front, ok := g.frontOf(p)

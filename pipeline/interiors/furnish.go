@@ -11,6 +11,7 @@ import (
 // furnishing is scratch space.
 type furnishing struct {
 	roomDoors [][]furniture.Door // By room.
+	noNeeds   furniture.Needs
 	pieces    []interior.Piece
 	spans     [][2]int // Of pieces, by room.
 }
@@ -20,7 +21,8 @@ func (g *Generator) furnish() {
 	g.listDoors()
 	g.pieces, g.spans = g.pieces[:0], slices.Grow(g.spans[:0], len(g.order))[:len(g.order)]
 	for suite := range g.suites {
-		needs := new(furniture.Needs)
+		g.noNeeds = furniture.Needs{}
+		needs := &g.noNeeds
 		if occupant := g.cells[suite[0]].occupant; occupant != none {
 			needs = &g.occupants[occupant].needs
 		}
@@ -35,7 +37,7 @@ func (g *Generator) furnish() {
 // to the best, so that the living room makes up for whatever is still lacking.
 func (g *Generator) furnishSuite(suite []int, needs *furniture.Needs) {
 	if g.plan.Floors() > 1 && needs == &g.occupants[own].needs {
-		needs = new(furniture.Needs) // A house's beds must not be repeated with its top floors.
+		needs = &g.noNeeds // A house's beds must not be repeated with its top floors.
 	}
 	bedrooms := 0
 	for _, i := range suite {

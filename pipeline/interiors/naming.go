@@ -88,10 +88,10 @@ func (g *Generator) nameSuite(suite []int, o *occupant) {
 				continue
 			}
 			best := 0
-			if crossed {
+			if crossed && (i != finest || !g.wishes[0].kind.Through) {
 				from := 0
-				if g.cells[finest].kind == nil && i != finest { // The first wish is kept for the best room.
-					from = min(1, len(g.wishes))
+				if g.cells[finest].kind == nil { // The first wish is kept for the best room.
+					from = 1
 				}
 				if best = nearestThrough(g.wishes[from:], c.area); best == none {
 					continue

@@ -12,7 +12,7 @@ const (
 	// smallWidth is the width of a strip that is cut off for one.
 	smallWidth = 180
 	// A larger open room is made of bays, which keeps furnishing and navigation quick.
-	bayMax = 700 * geom.SquareMetre
+	bayMax = 1000 * geom.SquareMetre
 )
 
 // laySuite divides p into the rooms of one occupant.

@@ -31,7 +31,10 @@ func (g *Generator) survey() {
 	if len(b.Passages) > 0 {
 		g.openPassages()
 	}
-	g.doors = g.doors[:0]
+	g.doors, g.neighbours = g.doors[:0], g.neighbours[:0]
+	for _, neighbour := range b.Neighbours {
+		g.neighbours = append(g.neighbours, neighbour.Bounds())
+	}
 	for _, door := range b.Doors {
 		g.addStreetDoor(door)
 	}

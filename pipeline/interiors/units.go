@@ -23,6 +23,7 @@ func (g *Generator) let(p part) {
 		if p.parent == none && g.use.dwelling && !g.core.found {
 			sharers++
 		}
+		d.tenants = true
 		d.grain = newGrain(max(min(wanted*3/2, area/sharers), squareMetres(g.rules.FlatMinM2)), g.current.corridor)
 		g.divide(p, &d)
 	case g.current.Layout == catalog.LayoutUnits:

@@ -32,7 +32,7 @@ func (g *Generator) glazeWall(c *cell, wall geom.Segment) {
 	count := max((length+pitch/4)/max(pitch, width+2*pier), 1)
 	for i := range count {
 		pane := gapIn(wall, length, length/count*i+length/count/2, width)
-		if air := zone.Step(zone.Reversed(pane)); !g.footprint.Contains(air) && !g.overlooked(air) && !g.takenByDoor(pane) {
+		if air := zone.Step(zone.Reversed(pane)); !g.overlooked(air) && (count == 1 || !g.footprint.Contains(air)) && !g.takenByDoor(pane) {
 			g.plan.Windows = append(g.plan.Windows, interior.Window{Segment: pane})
 		}
 	}
@@ -41,7 +41,12 @@ func (g *Generator) glazeWall(c *cell, wall geom.Segment) {
 // overlooked reports whether a neighbour stands at p.
 func (g *Generator) overlooked(p geom.Point) bool {
 	p = g.out.Frame.ToCity(p)
-	return slices.ContainsFunc(g.building.Neighbours, func(n geom.Polygon) bool { return n.Contains(p) })
+	for i, bounds := range g.neighbours {
+		if bounds.Contains(p) && g.building.Neighbours[i].Contains(p) {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *Generator) takenByDoor(pane geom.Segment) bool {

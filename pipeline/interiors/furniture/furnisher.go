@@ -42,7 +42,8 @@ type Furnisher struct {
 
 	floor  geom.Box       // The room's bounds, inside its walls.
 	jutted []geom.Segment // The edges that are not sides of those bounds.
-	walls  []wall         // The farthest from the entry first.
+	convex bool
+	walls  []wall // The farthest from the entry first.
 	entry  geom.Point
 
 	solid []geom.Box // What blocks the way.
@@ -52,6 +53,8 @@ type Furnisher struct {
 	lanes []geom.Box // The centre lines of the clear ways, all connected.
 
 	anchor    placed // The last piece that stands by itself.
+	focus     placed // The first piece, if it stands mid-wall.
+	repeats   int    // How many pieces of the line in hand have been placed.
 	firstTurn interior.Turn
 	first     int // Where the room's pieces start.
 }
@@ -70,6 +73,7 @@ func (f *Furnisher) Furnish(pieces []interior.Piece, room Room, needs *Needs, dr
 		return pieces
 	}
 	f.room, f.needs, f.pieces, f.first, f.anchor = room, needs, pieces, len(pieces), placed{}
+	f.focus = placed{}
 	f.survey()
 	if !f.joinDoors() {
 		return pieces
@@ -87,6 +91,7 @@ func (f *Furnisher) Furnish(pieces []interior.Piece, room Room, needs *Needs, dr
 // fill places up to count pieces of a line. A type that fails once is not tried again.
 func (f *Furnisher) fill(l *line, count int) {
 	before := len(f.pieces)
+	f.repeats = 0
 	for _, t := range l.types {
 		if t.place == nil {
 			if len(f.pieces) == before && l.suits(t, f.needs) {
@@ -95,6 +100,7 @@ func (f *Furnisher) fill(l *line, count int) {
 			continue
 		}
 		for len(f.pieces)-before < count && l.suits(t, f.needs) && t.place(f, t) {
+			f.repeats++
 			for supply, slots := range t.supplies {
 				f.needs[supply] -= slots
 			}
@@ -107,13 +113,16 @@ func (f *Furnisher) survey() {
 	f.jutted, f.solid, f.flat, f.clear, f.panes, f.lanes = f.jutted[:0], f.solid[:0], f.flat[:0], f.clear[:0], f.panes[:0], f.lanes[:0]
 	bounds := f.room.Outline.Bounds()
 	f.floor = bounds.Grown(-interior.HalfWall)
-	for i := range f.room.Outline {
-		if e := f.room.Outline.Edge(i); zone.Enters(e.A, e.B, bounds) {
+	f.convex = true
+	for i, ring := 0, f.room.Outline; i < len(ring); i++ {
+		e := ring.Edge(i)
+		if zone.Enters(e.A, e.B, bounds) {
 			f.jutted = append(f.jutted, e)
+			f.convex = f.convex && geom.Orient(e.A, e.B, ring[(i+2)%len(ring)]) >= 0
 		}
 	}
 	for _, window := range f.room.Windows {
-		f.panes = append(f.panes, window.Bounds().With(zone.Step(window.Segment)))
+		f.panes = append(f.panes, window.Bounds().Grown(interior.HalfWall).With(zone.Step(window.Segment)))
 	}
 	for _, shaft := range f.room.Shafts {
 		f.solid = append(f.solid, shaft.Box)
@@ -123,8 +132,7 @@ func (f *Furnisher) survey() {
 		if door.Swings {
 			reach = min(door.Len(), geom.Metre)
 		}
-		along := door.B.Sub(door.A)
-		in := along.Left().WithLen(reach)
+		in := interior.TurnOf(door.B.Sub(door.A)).Apply(geom.Pt(0, reach))
 		f.clear = append(f.clear, door.Bounds().With(door.A.Add(in)).With(door.B.Add(in)))
 	}
 }
@@ -138,6 +146,21 @@ func (f *Furnisher) onFloor(box geom.Box) bool {
 		return true
 	}
 	box = box.Grown(interior.HalfWall)
+	if f.convex {
+		for _, e := range f.jutted {
+			corner := box.Min // The one furthest to the right of the edge.
+			if e.B.Y > e.A.Y {
+				corner.X = box.Max.X
+			}
+			if e.B.X < e.A.X {
+				corner.Y = box.Max.Y
+			}
+			if geom.Orient(e.A, e.B, corner) < 0 {
+				return false
+			}
+		}
+		return true
+	}
 	for _, e := range f.jutted {
 		if zone.Enters(e.A, e.B, box) {
 			return false

@@ -32,7 +32,7 @@ func (f *Furnisher) inRows(t *objectType, count int, spread bool) {
 	f.inOpen(t)
 }
 
-// layRows places rows on both sides of an aisle through the entry, until the plan has goal pieces.
+// layRows places rows on both sides of an aisle, until the plan has goal pieces.
 func (f *Furnisher) layRows(t *objectType, view interior.Turn, pitch geom.Point, goal int) {
 	const halfAisle, spacious = 55, 11 * geom.Metre // A spacious room keeps its walls free for other pieces.
 	floor, entry := view.UndoBox(f.floor), view.Undo(f.entry)
@@ -48,10 +48,19 @@ func (f *Furnisher) layRows(t *objectType, view interior.Turn, pitch geom.Point,
 	if play < 0 {
 		return
 	}
-	f.layAisle(view)
+	if t.walkable { // They need no aisle, and start from one side.
+		entry.X = floor.Min.X - halfAisle
+	} else {
+		entry = view.Undo(f.layAisle(view))
+	}
 	for y := floor.Max.Y - margin - t.half.Y - play%pitch.Y/2; y-t.half.Y >= floor.Min.Y; y -= pitch.Y {
 		for _, way := range [...]geom.Cm{1, -1} {
 			x := entry.X + way*(max(halfAisle, min(t.gap/2, geom.Metre))+t.half.X)
+			if way > 0 {
+				x = max(x, floor.Min.X+t.half.X)
+			} else {
+				x = min(x, floor.Max.X-t.half.X)
+			}
 			for ; floor.Min.X <= x-t.half.X && x+t.half.X <= floor.Max.X && len(f.pieces) < goal; x += way * pitch.X {
 				// The row goes on just past whatever is in its way.
 				if _, obstacle := f.put(placed{t, view.Apply(geom.Pt(x, y)), view}); obstacle != nil {
@@ -62,14 +71,23 @@ func (f *Furnisher) layRows(t *objectType, view interior.Turn, pitch geom.Point,
 	}
 }
 
-// layAisle lays a lane up and down from the entry, as far as the floor is free.
-func (f *Furnisher) layAisle(view interior.Turn) {
+// layAisle lays a lane up and down, as far as the floor is free, and returns a point of it. It
+// leads to the room's first piece if that stands mid-wall, as an altar does, or else through the entry.
+func (f *Furnisher) layAisle(view interior.Turn) geom.Point {
+	through := f.entry
+	if f.focus.objectType != nil && f.focus.turn&3 == view&3 {
+		spot := f.focus.at.Add(view.Apply(geom.Pt(0, -f.focus.half.Y-halfWay)))
+		if f.passable(spot, spot) && f.joinSomehow(spot) {
+			through = spot
+		}
+	}
 	for _, view := range [...]interior.Turn{view, view + 2} {
-		for length := zone.Reach(f.room.Outline, f.entry, view) - geom.Metre; length > 0; length -= geom.Metre {
-			if end := f.entry.Add(view.Apply(geom.Pt(0, length))); f.passable(f.entry, end) {
-				f.lay(f.entry, end)
+		for length := zone.Reach(f.room.Outline, through, view) - geom.Metre; length > 0; length -= geom.Metre {
+			if end := through.Add(view.Apply(geom.Pt(0, length))); f.passable(through, end) {
+				f.lay(through, end)
 				break
 			}
 		}
 	}
+	return through
 }

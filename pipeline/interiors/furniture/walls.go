@@ -90,12 +90,23 @@ func past(obstacle geom.Box, view interior.Turn, way geom.Cm, t *objectType) geo
 	return view.UndoBox(obstacle).Min.X - t.half.X
 }
 
+// nthWall returns the wall that a piece tries at its i-th attempt. Pieces that keep a gap each start from another.
+func (f *Furnisher) nthWall(t *objectType, i int) *wall {
+	if t.gap > 0 {
+		i = (i + f.repeats) % len(f.walls)
+	}
+	return &f.walls[i]
+}
+
 func (f *Furnisher) midWall(t *objectType) bool {
 	f.anchor = placed{}
 	for i := range f.walls {
-		w := &f.walls[i]
+		w := f.nthWall(t, i)
 		first, last := w.span(t)
 		if middle := (first + last) / 2; f.slide(t, w, middle, 1) || f.slide(t, w, middle-slideStep, -1) {
+			if len(f.pieces) == f.first+1 {
+				f.focus = f.anchor
+			}
 			return true
 		}
 	}
@@ -105,7 +116,7 @@ func (f *Furnisher) midWall(t *objectType) bool {
 func (f *Furnisher) fromCorner(t *objectType) bool {
 	f.anchor = placed{}
 	for i := range f.walls {
-		w := &f.walls[i]
+		w := f.nthWall(t, i)
 		x, other := w.span(t)
 		way, entry := geom.Cm(1), w.view.Undo(f.entry).X
 		if geom.Abs(x-entry) < geom.Abs(other-entry) {
