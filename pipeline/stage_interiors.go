@@ -75,7 +75,7 @@ func (p *planner) describe(i int) *interiors.Building {
 		to.Passages = append(to.Passages, interiors.Passage{Line: passage.Line, Width: passage.Width})
 	}
 	for _, tenant := range from.Tenants {
-		to.Tenants = append(to.Tenants, interiors.Tenant{Use: tenant.Use, Name: tenant.Name, Hours: tenant.Hours, Floor: tenant.Floor})
+		to.Tenants = append(to.Tenants, interiors.Tenant{Use: tenant.Use, Name: tenant.Name, Hours: tenant.Hours, Floor: tenant.Floor, At: tenant.At})
 	}
 	for _, room := range from.Rooms {
 		to.Rooms = append(to.Rooms, interiors.MappedRoom{Tag: room.Kind, Floor: room.Floor, Outline: room.Outline})

@@ -34,6 +34,7 @@ type StreetDoor struct {
 type Tenant struct {
 	Use, Name, Hours string
 	Floor            int
+	At               geom.Point // Where it was mapped.
 }
 
 // Passage is a way that must stay open through the ground floor.

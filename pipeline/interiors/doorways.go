@@ -1,8 +1,6 @@
 package interiors
 
 import (
-	"slices"
-
 	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/zone"
@@ -80,10 +78,20 @@ func (g *Generator) passageDoorway(ring geom.Ring) (geom.Segment, bool) {
 	return geom.Segment{}, false
 }
 
-// opensOutside reports whether there is open air behind a doorway: a step away, and at once, where the tip of a room might be.
+// opensOutside reports whether there is open air for a step behind a doorway, with not even the tip of a room in it.
 func (g *Generator) opensOutside(gap geom.Segment) bool {
-	step, behind := zone.Step(zone.Reversed(gap)), gap.Bounds().Centre().Add(gap.A.Sub(gap.B).Left().WithLen(interior.HalfWall))
-	return !slices.ContainsFunc(g.ground, func(ring geom.Ring) bool { return ring.Contains(step) || ring.Contains(behind) })
+	way := geom.Segment{A: gap.Bounds().Centre().Add(gap.A.Sub(gap.B).Left().WithLen(3)), B: zone.Step(zone.Reversed(gap))}
+	for _, ring := range g.ground {
+		if ring.Contains(way.B) {
+			return false
+		}
+		for i := range ring {
+			if ring.Edge(i).Crosses(way) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // doorTo finds a doorway in the longest wall between two cells. It keeps to a corner, which leaves walls for furniture.

@@ -91,6 +91,14 @@ func (g *Generator) shared() bool {
 	return g.programme.Layout == catalog.LayoutUnits || len(g.building.Tenants) > 0
 }
 
+// keeperOfHalls returns the occupant of the stairs and of the halls between units.
+func (g *Generator) keeperOfHalls() int {
+	if g.shared() {
+		return none
+	}
+	return own
+}
+
 // divideFloor divides one connected piece of a floor.
 func (g *Generator) divideFloor(ring geom.Ring) {
 	whole := part{ring: ring, parent: none}
@@ -132,20 +140,19 @@ func (g *Generator) doorInto(ring geom.Ring, after *streetDoor) *streetDoor {
 
 // divideRoundCore walls in the stairs, and lets out what lies around them.
 func (g *Generator) divideRoundCore(whole part) {
+	const deepBlock = 14 * geom.Metre // Deeper than this, flats on both sides would leave a long strip behind the stairs.
 	view := g.core.view
 	left, right := span(whole.ring, g.core.hall.Centre(), view)
 	near, far := span(whole.ring, g.core.hall.Centre(), view+1)
 	size, order := geom.Pt(right-left, far-near), endsFirst
-	if size.X*100 > size.Y*115 || g.current.Layout == catalog.LayoutUnits && size.X*3 > size.Y*2 {
+	if size.X*100 > size.Y*115 || g.current.Layout == catalog.LayoutUnits && size.X*3 > size.Y*2 && size.Y < deepBlock {
 		order = sidesFirst
 	}
 	var room [piecesMax]geom.Ring
 	hall, pieces := g.isolate(whole.ring, view.UndoBox(g.core.hall), view, order, room[:0])
 	whole.ring = hall
-	if g.programme.Home && !g.shared() {
-		g.landing = g.addHall(whole, own)
-	} else if g.landing = g.addCell(whole, own, g.rules.stairwell, true); g.shared() {
-		g.cells[g.landing].occupant = none
+	if g.landing = g.addHall(whole, g.keeperOfHalls()); !g.programme.Home || g.shared() {
+		g.cells[g.landing].kind = g.rules.stairwell
 	}
 	if g.current.Layout == catalog.LayoutUnits || g.hasTenant(g.plan.FloorFrom) {
 		pieces = g.gather(pieces)

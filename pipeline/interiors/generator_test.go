@@ -131,6 +131,18 @@ func TestPassagesMappedRoomsAndNeighboursAreRespected(t *testing.T) {
 	}
 }
 
+func TestAMappedRoomGoesToTheTenantInIt(t *testing.T) {
+	b := plain("apartments", 3, box(0, 0, 30, 14))
+	b.Rooms = []MappedRoom{{Outline: box(0, 0, 9, 14)}}
+	b.Tenants = []Tenant{{Use: "cafe", Name: "Te", At: geom.Pt(400, 700)}}
+	in := generate(t, b)
+	rooms := in.Plans[0].Rooms
+	room := rooms[slices.IndexFunc(rooms, func(r interior.Room) bool { return r.Outline.Contains(in.Frame.FromCity(b.Tenants[0].At)) })]
+	if kindIDs[room.Kind] != "cafe" || in.Units[room.Unit].Name != "Te" || in.Frame.RingToCity(room.Outline).Bounds() != b.Rooms[0].Outline.Bounds() {
+		t.Errorf("it is a %s at %v", kindIDs[room.Kind], room.Outline)
+	}
+}
+
 func TestTheSeedChangesTheInterior(t *testing.T) {
 	b := plain("apartments", 4, box(0, 0, 30, 14))
 	if other, _ := NewGenerator(coreRules, 2).Generate(b); bytes.Equal(other.AppendEncoded(nil), generate(t, b).AppendEncoded(nil)) {

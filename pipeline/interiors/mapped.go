@@ -1,6 +1,9 @@
 package interiors
 
 import (
+	"cmp"
+	"slices"
+
 	"citygen/internal/geom"
 	"citygen/internal/polygon"
 	"citygen/pipeline/interiors/zone"
@@ -24,7 +27,7 @@ func (g *Generator) withoutMappedRooms(rings []geom.Ring) []geom.Ring {
 		}
 		for _, ring := range zone.Rings(inside) {
 			if zone.Area(ring) >= roomMin {
-				g.addCell(part{ring: ring, parent: none}, own, g.rules.mapped[room.Tag], false)
+				g.addMappedRoom(&room, ring)
 				free, mapped = polygon.Difference(free, polygonsOf(ring)), mapped+zone.Area(ring)
 			}
 		}
@@ -38,9 +41,35 @@ func (g *Generator) withoutMappedRooms(rings []geom.Ring) []geom.Ring {
 		return rings
 	}
 	for _, ring := range rings {
-		if hall := g.addHall(part{ring: ring, parent: none}, own); g.core.found && zone.Inside(ring, g.core.hall.Centre()) {
+		if hall := g.addHall(part{ring: ring, parent: none}, g.keeperOfHalls()); g.core.found && zone.Inside(ring, g.core.hall.Centre()) {
 			g.landing = hall
 		}
 	}
 	return nil
+}
+
+// addMappedRoom gives a room to the tenant that is mapped inside it, or else to the building.
+// Unless its tag names a kind, it is the tenant's main room, or the building's usual one for its size.
+func (g *Generator) addMappedRoom(room *MappedRoom, ring geom.Ring) {
+	p, kind := part{ring: ring, parent: none}, g.rules.mapped[room.Tag]
+	for i := range g.building.Tenants {
+		t := &g.building.Tenants[i]
+		housed := slices.ContainsFunc(g.occupants, func(o occupant) bool { return o.tenant == t })
+		if housed || g.floorOf(t) != room.Floor || !ring.Contains(g.out.Frame.FromCity(t.At)) {
+			continue
+		}
+		g.waiting = slices.DeleteFunc(g.waiting, func(other *Tenant) bool { return other == t })
+		for k := range g.doors {
+			if g.doors[k].tenant == t {
+				g.doors[k].tenant = nil
+			}
+		}
+		occupant := g.occupyAsTenant(t, zone.Area(ring))
+		g.addCell(p, occupant, cmp.Or(kind, g.occupants[occupant].programme.wishes[0].kind), false)
+		return
+	}
+	if kind == nil && !g.current.Home {
+		kind = g.current.nearestRepeated(g.current.wishes[0], zone.Area(ring), false).kind
+	}
+	g.addCell(p, g.caretaker(), kind, false)
 }

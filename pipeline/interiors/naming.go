@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"citygen/formats/catalog"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/furniture"
 )
@@ -18,17 +17,22 @@ type naming struct {
 	wishes []wish
 }
 
-// worth is a cell's area, which counts for less without daylight.
+// worth is a cell's area. Without daylight, what it has beyond a small room counts half.
 func (c *cell) worth() geom.Area {
 	if len(c.windows) == 0 {
-		return c.area * 7 / 10
+		return min(c.area, smallRoom+(c.area-smallRoom)/2)
 	}
 	return c.area
 }
 
+// cramped reports whether a cell could only be a closet.
+func (c *cell) cramped() bool {
+	const areaMin, widthMin = 3 * geom.SquareMetre, 135
+	return c.area < areaMin || !roomy(c.ring, widthMin)
+}
+
 // name gives a kind to each room that has none.
 func (g *Generator) name() {
-	const closetMax, closetWidth = 2.6 * float64(geom.SquareMetre), 135
 	g.ranked = append(g.ranked[:0], g.order...)
 	slices.SortFunc(g.ranked, func(i, j int) int {
 		a, b := &g.cells[i], &g.cells[j]
@@ -39,7 +43,7 @@ func (g *Generator) name() {
 	})
 	for _, i := range g.ranked {
 		c := &g.cells[i]
-		if size := c.bounds.Size(); c.kind == nil && (c.occupant == none || c.area < geom.Area(closetMax) || min(size.X, size.Y) < closetWidth) {
+		if c.kind == nil && (c.occupant == none || c.cramped()) {
 			if c.kind = g.rules.closet; c.crossed {
 				c.kind = g.rules.corridor
 			}
@@ -112,13 +116,19 @@ func (g *Generator) suited(c *cell, w wish, o *occupant) *furniture.Kind {
 	case w.area > smallRoom && (c.area*3 < w.area || !roomy(c.ring, sliver)) && !c.crossed:
 		return g.rules.closet
 	case c.area*2 > w.area*5:
-		for _, other := range o.programme.wishes {
-			if other.repeat && !other.kind.Bedroom && geom.Abs(other.area-c.area) < geom.Abs(w.area-c.area) && (other.kind.Through || !c.crossed) {
-				w = other
-			}
-		}
+		w = o.programme.nearestRepeated(w, c.area, c.crossed)
 	}
 	return w.kind
+}
+
+// nearestRepeated returns w, or a wish that may be repeated and is nearer to the given area.
+func (p *programme) nearestRepeated(w wish, area geom.Area, crossed bool) wish {
+	for _, other := range p.wishes {
+		if other.repeat && !other.kind.Bedroom && geom.Abs(other.area-area) < geom.Abs(w.area-area) && (other.kind.Through || !crossed) {
+			w = other
+		}
+	}
+	return w
 }
 
 // nearestThrough returns the wish nearest in area of those that people may cross, or none.
@@ -135,9 +145,6 @@ func nearestThrough(wishes []wish, area geom.Area) int {
 // listWishes takes count wishes from an occupant's programme, and sorts them from the largest.
 func (g *Generator) listWishes(o *occupant, count int) {
 	programme := o.programme
-	if programme.Layout == catalog.LayoutUnits {
-		programme = programme.unit
-	}
 	bedrooms := max(o.needs[furniture.Sleep]-1, min(o.needs[furniture.Sleep], 1)) // Two share the first.
 	if g.plan.Floors() > 1 && o == &g.occupants[own] {
 		bedrooms = 0

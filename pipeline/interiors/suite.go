@@ -2,6 +2,7 @@ package interiors
 
 import (
 	"citygen/formats/catalog"
+	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/zone"
 )
@@ -19,12 +20,12 @@ const (
 func (g *Generator) laySuite(p part, occupant int) {
 	programme, area := g.occupants[occupant].programme, zone.Area(p.ring)
 	d := division{grain: programme.grain, occupant: occupant}
-	if programme.Home { // Rooms grow with the home, up to half as much again.
+	if programme.Home { // Rooms grow with the home, by up to a third.
 		total := area
 		if occupant == own {
 			total = g.footprint.Area()
 		}
-		d.grain = newGrain(min(max(total/6, programme.area*9/10), programme.area*3/2), programme.corridor)
+		d.grain = newGrain(min(max(total/6, programme.area*9/10), programme.area*4/3), programme.corridor)
 	}
 	if programme.Layout != catalog.LayoutOpen && occupant == own && p.parent != none {
 		g.divide(p, &d) // Its rooms open off the halls that are there.
@@ -42,30 +43,59 @@ func (g *Generator) laySuite(p part, occupant int) {
 	g.layOpen(p, occupant)
 }
 
-// addRoom makes p a room. If the last few have no small one among them, a strip is cut off for one where that can have a door.
+// addRoom makes p a room. If the last few have no small one among them, one is cut from it where that can have a door.
 func (g *Generator) addRoom(p part, d *division) {
-	width := max(smallWidth, d.side*36/100)
-	if zone.Area(p.ring) > d.area*8/10 && g.lacksSmallRoom(d) {
-		if f, ok := g.frontOf(p); ok && f.bounds.Size().X > width+max(d.narrowest(), 240) && f.bounds.Size().Y < d.side*3/2 {
-			for _, x := range [...]geom.Cm{f.bounds.Min.X + width, f.bounds.Max.X - width} {
-				if x < f.from+doorRoom || x > f.to-doorRoom {
-					continue
-				}
-				if left, right, ok := g.cutter.Cut(p.ring, f.point(x, doorRoom/2), f.view); ok && roomy(left, 160) && roomy(right, 160) {
-					g.addCell(part{ring: left, parent: p.parent}, d.occupant, nil, false)
-					p.ring = right
-					break
-				}
-			}
+	if zone.Area(p.ring) > d.area*7/10 && g.lacksSmallRoom(d) {
+		if small, rest, ok := g.cutSmallRoom(p, d); ok {
+			g.addCell(part{ring: small, parent: p.parent}, d.occupant, nil, false)
+			p.ring = rest
 		}
 	}
 	g.addCell(p, d.occupant, nil, false)
 }
 
+// cutSmallRoom takes a strip from one side of p. Of a long strip it takes only the end by the frontage.
+func (g *Generator) cutSmallRoom(p part, d *division) (small, rest geom.Ring, ok bool) {
+	const passMin, restMin = 120, 230
+	f, ok := g.frontOf(p)
+	low, high, width := f.from+doorRoom, f.to-doorRoom, max(smallWidth, d.side*36/100)
+	if !ok || low > high {
+		return nil, nil, false
+	}
+	for _, turn := range [...]interior.Turn{0, 2} {
+		x := min(max(f.bounds.Min.X+width, low), high)
+		wide := x - f.bounds.Min.X
+		if turn == 2 {
+			x = min(max(f.bounds.Max.X-width, low), high)
+			wide = f.bounds.Max.X - x
+		}
+		spare, depth := f.bounds.Size().X-wide, geom.Cm(geom.Area(width)*geom.Area(width)*17/10/geom.Area(wide))
+		if wide < width-20 || wide > 2*width || spare < passMin {
+			continue
+		}
+		if small, rest, ok = g.cutter.Cut(p.ring, f.point(x, doorRoom/2), f.view+turn); !ok || !roomy(small, 160) {
+			continue
+		}
+		if f.bounds.Size().Y < max(depth, width)+restMin {
+			if spare >= restMin && wide <= width*3/2 {
+				return small, rest, true
+			}
+			continue
+		}
+		inside := f.view.UndoBox(small.Bounds()).Centre().X
+		if near, far, ok := g.cutter.Cut(small, f.point(inside, max(depth, width)), f.view+1); ok && roomy(near, 160) {
+			if joined, ok := g.cutter.Join(rest, far, doorRoom); ok {
+				return near, joined, true
+			}
+		}
+	}
+	return nil, nil, false
+}
+
 func (g *Generator) lacksSmallRoom(d *division) bool {
-	const lookBack = 8
+	const lookBack = 12
 	for i := len(g.cells) - 1; i >= max(len(g.cells)-lookBack, 0) && g.cells[i].occupant == d.occupant; i-- {
-		if c := &g.cells[i]; c.kind == nil && c.area <= max(smallRoom+geom.SquareMetre, d.area*55/100) {
+		if c := &g.cells[i]; c.kind == nil && c.area <= max(smallRoom, d.area*45/100) && !c.cramped() {
 			return false
 		}
 	}

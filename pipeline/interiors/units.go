@@ -135,14 +135,18 @@ func (g *Generator) letUnit(p part) {
 	}
 }
 
-// letTo lays out p for a tenant. One whose programme is of units, such as a hotel, has that of its ground floor.
 func (g *Generator) letTo(p part, tenant *Tenant) {
+	g.laySuite(p, g.occupyAsTenant(tenant, zone.Area(p.ring)))
+}
+
+// occupyAsTenant adds a tenant. One whose programme is of units, such as a hotel, has that of its ground floor.
+func (g *Generator) occupyAsTenant(tenant *Tenant, area geom.Area) int {
 	trade := g.rules.uses[tenant.Use]
 	programme := trade.programme
 	if programme.Layout == catalog.LayoutUnits {
 		programme = cmp.Or(programme.ground, programme.unit)
 	}
-	g.laySuite(p, g.occupy(trade, programme, zone.Area(p.ring), tenant))
+	return g.occupy(trade, programme, area, tenant)
 }
 
 // layLobby makes a common way through p from the main door to its hall, and lets what is to spare.
