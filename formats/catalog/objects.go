@@ -50,12 +50,12 @@ type Slot struct {
 
 // Validate refuses a slot that nobody could walk up to.
 func (t ObjectType) Validate() error {
-	const clear = BodyRadiusCM + 5
+	const gap = BodyRadiusCM + 5
 	for i, s := range t.Slots {
 		x, y := max(s.ApproachXCM, -s.ApproachXCM), max(s.ApproachYCM, -s.ApproachYCM)
-		if !t.Walkable && 2*(x-clear) < t.WidthCM && 2*(y-clear) < t.DepthCM {
+		if !t.Walkable && 2*(x-gap) < t.WidthCM && 2*(y-gap) < t.DepthCM {
 			return fmt.Errorf("slot %d is approached from (%d, %d), less than %d cm from the object; move that spot further out",
-				i+1, s.ApproachXCM, s.ApproachYCM, clear)
+				i+1, s.ApproachXCM, s.ApproachYCM, gap)
 		}
 	}
 	return nil

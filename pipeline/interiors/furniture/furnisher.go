@@ -208,7 +208,7 @@ func (f *Furnisher) put(p placed) (ok bool, obstacle *geom.Box) {
 	if obstacle = f.obstacle(p.objectType, box); obstacle != nil || !f.onFloor(box) {
 		return false, obstacle
 	}
-	solid, clear, lanes := len(f.solid), len(f.clear), len(f.lanes)
+	solid, kept, lanes := len(f.solid), len(f.clear), len(f.lanes)
 	if p.clearance > 0 && p.place != nil {
 		front := p.turn.ApplyBox(geom.Box{Min: geom.Pt(-p.half.X, -p.half.Y-p.clearance), Max: geom.Pt(p.half.X, -p.half.Y)})
 		front = geom.Box{Min: front.Min.Add(p.at), Max: front.Max.Add(p.at)}
@@ -222,7 +222,7 @@ func (f *Furnisher) put(p placed) (ok bool, obstacle *geom.Box) {
 	}
 	for _, approach := range p.approaches {
 		if spot := p.at.Add(p.turn.Apply(approach)); (p.place != nil || !f.joinAlongRow(spot, p.turn)) && !f.joinRound(spot, box) {
-			f.solid, f.clear, f.lanes = f.solid[:solid], f.clear[:clear], f.lanes[:lanes]
+			f.solid, f.clear, f.lanes = f.solid[:solid], f.clear[:kept], f.lanes[:lanes]
 			return false, nil
 		}
 	}

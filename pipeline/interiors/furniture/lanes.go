@@ -8,7 +8,7 @@ import (
 
 const (
 	halfWay = interior.ClearWay / 2
-	// Between doors, a lane keeps this far from the wall if it can, to leave the wall for furniture.
+	// From a door, a lane first goes this far in if it can, to leave the wall for furniture.
 	wallRoom = 75
 	// A way between doors may turn at steps of this length.
 	detourStep = 40
@@ -32,16 +32,24 @@ func (f *Furnisher) lay(a, b geom.Point) {
 	}
 }
 
-// bend lays a way from a to b that turns at most once.
+// bend lays a way from a to b that turns at most once, away from the walls if it can.
 func (f *Furnisher) bend(a, b geom.Point) bool {
-	for _, corner := range [...]geom.Point{geom.Pt(b.X, a.Y), geom.Pt(a.X, b.Y)} {
-		if f.passable(a, corner) && (corner == b || f.passable(corner, b)) {
+	if a.X == b.X || a.Y == b.Y {
+		ok := f.passable(a, b)
+		if ok {
+			f.lay(a, b)
+		}
+		return ok
+	}
+	corners, middle := [...]geom.Point{geom.Pt(b.X, a.Y), geom.Pt(a.X, b.Y)}, f.floor.Centre()
+	if corners[1].Dist2(middle) < corners[0].Dist2(middle) {
+		corners[0], corners[1] = corners[1], corners[0]
+	}
+	for _, corner := range corners {
+		if f.passable(a, corner) && f.passable(corner, b) {
 			f.lay(corner, b)
 			f.lay(a, corner)
 			return true
-		}
-		if a.X == b.X || a.Y == b.Y {
-			break
 		}
 	}
 	return false
@@ -132,7 +140,7 @@ func (f *Furnisher) joinDoors() bool {
 		spot := zone.Step(door.Segment)
 		inward := spot.Add(interior.TurnOf(door.B.Sub(door.A)).Apply(geom.Pt(0, wallRoom)))
 		if i == 0 {
-			if len(f.room.Doors) > 1 && f.passable(spot, inward) {
+			if (len(f.room.Doors) > 1 || min(f.floor.Size().X, f.floor.Size().Y) > 4*wallRoom) && f.passable(spot, inward) {
 				f.lay(spot, inward)
 			}
 		} else if !f.joinVia(spot, inward) && !f.joinSomehow(spot) {

@@ -23,11 +23,11 @@ func (f *Furnisher) inRows(t *objectType, count int, spread bool) {
 		pitch = pitch.Scale(int64(math.Sqrt(float64(roomFor*10000/int64(count)))), 100)
 	}
 	for _, turn := range [...]interior.Turn{turn, turn + 1} {
-		lanes, clear := len(f.lanes), len(f.clear)
+		lanes, kept := len(f.lanes), len(f.clear)
 		if f.layRows(t, turn, pitch, before+count); len(f.pieces) > before {
 			return
 		}
-		f.lanes, f.clear = f.lanes[:lanes], f.clear[:clear]
+		f.lanes, f.clear = f.lanes[:lanes], f.clear[:kept]
 	}
 	f.inOpen(t)
 }

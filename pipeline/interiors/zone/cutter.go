@@ -86,15 +86,16 @@ func (c *Cutter) close(start int) geom.Ring {
 		ring = append(ring, p)
 	}
 	for n := len(ring); n >= 3; n = len(ring) {
-		if geom.Orient(ring[n-2], ring[n-1], ring[0]) == 0 {
+		switch {
+		case geom.Orient(ring[n-2], ring[n-1], ring[0]) == 0:
 			ring = ring[:n-1]
-		} else if geom.Orient(ring[n-1], ring[0], ring[1]) == 0 {
+		case geom.Orient(ring[n-1], ring[0], ring[1]) == 0:
 			ring = ring[1:]
-		} else {
-			break
+		default:
+			return ring[:n:n]
 		}
 	}
-	return ring[:len(ring):len(ring)]
+	return nil
 }
 
 // Join removes the wall between two rings, unless it is shorter than least or they would enclose something.
