@@ -2,6 +2,7 @@ package serve_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -80,6 +82,32 @@ func TestStalledClientsHoldUpOnlyTheirOwnAddress(t *testing.T) {
 	s.refuses("GET "+path, "", http.StatusTooManyRequests, "too_many_requests", "X-Forwarded-For", staller.String())
 	if table := s.get(path, "X-Forwarded-For", "192.0.2.2"); table.compressed || !bytes.HasPrefix(table.body, []byte("ARROW1")) {
 		t.Errorf("another address got %.20q, compressed %v", table.body, table.compressed)
+	}
+}
+
+func TestAStalledReaderHoldsUpNothing(t *testing.T) {
+	opts := options(t, quarter(t, "town"))
+	s, named := start(t, opts)
+	digest := named[0].CityDigest
+	manifest := as[city.Manifest](t, s.get("/cities/"+digest+"/"+city.ManifestPath))
+	largest := slices.MaxFunc(manifest.Files, func(a, b city.File) int { return cmp.Compare(a.Size, b.Size) })
+	path := "/cities/" + digest + "/" + largest.Path
+
+	// It asks for far more than the sockets' buffers hold, and reads one byte.
+	const asked = 64 << 20
+	socket := s.dial(strings.Repeat("GET "+path+" HTTP/1.1\r\nHost: a\r\n\r\n", int(asked/largest.Size)))
+	if _, err := socket.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	if other := s.get(path); int64(len(other.body)) != largest.Size {
+		t.Errorf("another reader got %d of %d bytes", len(other.body), largest.Size)
+	}
+	s.call("DELETE /api/admin/rooms/town", "", http.StatusNoContent, asOperator...)
+	s.call("DELETE /api/admin/cities/"+digest, "", http.StatusNoContent, asOperator...)
+	s.stop()
+	_ = socket.SetDeadline(time.Now().Add(time.Minute))
+	if got, err := io.Copy(io.Discard, socket); got > asked/2 || errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Errorf("the reader was not cut off: %d bytes, %v", got, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package read
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -10,47 +11,82 @@ import (
 	"citygen/internal/geo"
 )
 
-// outlineBand is the height of the strips whose outermost nodes Outline keeps, about 11 m.
+// outlineBand is the height of the strips whose outermost points are kept, about 11 m.
 const outlineBand = geo.Degree / 10_000
 
-// Outline returns the convex hull of a map's nodes, anticlockwise, to within outlineBand. It scans
-// the file once and keeps none of it, so the map may be far larger than a city.
+// Outline returns the convex hull, anticlockwise, of the first corner of each way that is a
+// building. Rivers and ferries reach far beyond an extract, so other nodes say little. It scans the
+// file twice and keeps 8 bytes a building, so the map may be far larger than a city.
 func Outline(ctx context.Context, path string) ([]geo.LonLat, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	bands := map[int32]*[2]geo.LonLat{}
 	src := &source{file: file, path: path, opts: Options{Box: new(geo.Bounds)}} // With a box, larger files are allowed.
-	err = src.scan(ctx, 1, func(b *batch) error {
-		for _, p := range b.points {
-			switch ends := bands[p.at.LatE7/outlineBand]; {
-			case p.deleted || p.at == Absent:
-			case ends == nil:
-				bands[p.at.LatE7/outlineBand] = &[2]geo.LonLat{p.at, p.at}
-			case p.at.LonE7 < ends[0].LonE7:
-				ends[0] = p.at
-			case p.at.LonE7 > ends[1].LonE7:
-				ends[1] = p.at
-			}
-		}
-		return nil
-	})
-	if err == nil && len(bands) == 0 {
-		err = fmt.Errorf("%w: it has no nodes", ErrEmpty)
+	found, err := buildingCorners(ctx, src)
+	if err == nil && len(found) == 0 {
+		err = errors.New("the map has no buildings")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	return found.hull(), nil
+}
+
+func buildingCorners(ctx context.Context, src *source) (bands, error) {
+	found := bands{}
+	var corners []int64
+	err := src.scan(ctx, 2, func(b *batch) error {
+		for _, w := range b.ways {
+			switch kind := w.Tags.Find("building"); {
+			case w.deleted || len(w.Nodes) == 0 || kind == "" || kind == "no":
+			case w.Nodes[0] == unnamed:
+				found.add(w.Points[0])
+			default:
+				corners = append(corners, w.Nodes[0])
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.Sort(corners)
+	return found, src.scan(ctx, 2, func(b *batch) error {
+		for _, p := range b.points {
+			if _, isCorner := slices.BinarySearch(corners, p.id); isCorner && !p.deleted {
+				found.add(p.at)
+			}
+		}
+		return nil
+	})
+}
+
+// bands holds the westmost and eastmost point of each strip of latitude.
+type bands map[int32]*[2]geo.LonLat
+
+func (b bands) add(at geo.LonLat) {
+	switch ends := b[at.LatE7/outlineBand]; {
+	case at == Absent:
+	case ends == nil:
+		b[at.LatE7/outlineBand] = &[2]geo.LonLat{at, at}
+	case at.LonE7 < ends[0].LonE7:
+		ends[0] = at
+	case at.LonE7 > ends[1].LonE7:
+		ends[1] = at
+	}
+}
+
+func (b bands) hull() []geo.LonLat {
 	var points []geo.LonLat
-	for _, ends := range bands {
+	for _, ends := range b {
 		points = append(points, ends[:]...)
 	}
 	slices.SortFunc(points, func(a, b geo.LonLat) int { return cmp.Or(cmp.Compare(a.LonE7, b.LonE7), cmp.Compare(a.LatE7, b.LatE7)) })
 	lower := halfHull(points)
 	slices.Reverse(points)
-	return append(lower, halfHull(points)...), nil
+	return append(lower, halfHull(points)...)
 }
 
 // halfHull returns the chain of sorted points that only turns left, without its last point.

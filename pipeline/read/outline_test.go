@@ -1,6 +1,7 @@
 package read
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,11 +10,15 @@ import (
 	"citygen/internal/geo"
 )
 
-func TestOutlineKeepsOnlyCorners(t *testing.T) {
+func TestOutlineKeepsOnlyTheOutermostBuildings(t *testing.T) {
+	var houses string
+	for id := 1; id <= 5; id++ {
+		houses += fmt.Sprintf(`<way id="%d"><nd ref="%[1]d"/><nd ref="1"/><tag k="building" v="yes"/></way>`, id)
+	}
 	path := filepath.Join(t.TempDir(), "map.osm")
 	err := os.WriteFile(path, []byte(`<osm version="0.6"><node id="1" lon="0" lat="1"/><node id="2" lon="-170" lat="-80"/>
 		<node id="3" lon="170" lat="-80"/><node id="4" lon="0" lat="80"/><node id="5" lon="0" lat="-80"/>
-		<node id="6" lon="179" lat="89" action="delete"/></osm>`), 0o600)
+		<node id="6" lon="179" lat="89"/><way id="6"><nd ref="6"/><nd ref="1"/><tag k="route" v="ferry"/></way>`+houses+`</osm>`), 0o600)
 	if err != nil {
 		t.Fatal(err)
 	}
