@@ -1,7 +1,10 @@
 package catalog
 
 import (
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/osm"
 
@@ -10,6 +13,18 @@ import (
 
 // TagOverrides correct the tags of single OSM objects. An empty value deletes the tag.
 type TagOverrides map[osmid.Ref]map[string]string
+
+// Validate refuses stray spaces, with which a tag would silently match nothing.
+func (o TagOverrides) Validate() error {
+	for _, object := range slices.SortedFunc(maps.Keys(o), osmid.Ref.Compare) {
+		for _, key := range slices.Sorted(maps.Keys(o[object])) {
+			if value := o[object][key]; key != strings.TrimSpace(key) || value != strings.TrimSpace(value) {
+				return fmt.Errorf("%v sets %q to %q; remove the surrounding spaces", object, key, value)
+			}
+		}
+	}
+	return nil
+}
 
 // Apply returns an object's tags: as given if it has no override, or else a corrected, sorted copy.
 func (o TagOverrides) Apply(object osmid.Ref, tags osm.Tags) osm.Tags {
