@@ -45,8 +45,9 @@ func (t *Town) Survey(all []Access) {
 }
 
 func (t *Town) addPassage(all []Access, e *walkways.Edge) {
+	const graze = 4 // Any shorter stretch comes of rounding where a line meets a wall.
 	for _, stretch := range t.Field.Split(e.Line) {
-		if stretch.Building != obstacles.Outdoors && stretch.Line.Len() > bodyRoom {
+		if stretch.Building != obstacles.Outdoors && stretch.Line.Len() > graze {
 			a := &all[stretch.Building]
 			a.Passages = append(a.Passages, Passage{stretch.Line, e.Width, e.Road == nil})
 		}
