@@ -47,19 +47,32 @@ func (r *Room) Aside(random seeded.Stream) geom.Point {
 	if !ok {
 		return frame.ToCity(approach)
 	}
-	reach := r.walk(r.entry, beside).Len() + approach.Dist(r.slot.At(&r.room))
+	reach := r.fromEntry(beside) + approach.Dist(r.slot.At(&r.room))
 	box := geom.Around(beside.At, AsideMax).Intersection(geom.Around(r.entry.At, reach)).Intersection(r.entry.Mesh.Box())
 	for try := 0; try < asideTries && !box.Empty(); try++ {
 		p := geom.Pt(geom.Cm(random.Between(int(box.Min.X), int(box.Max.X))), geom.Cm(random.Between(int(box.Min.Y), int(box.Max.Y))))
 		if p.Dist(r.entry.At) > reach {
 			continue
 		}
-		if spot, ok := r.find(p, 0); ok && r.walk(r.entry, spot).Len() <= reach {
+		if spot, ok := r.find(p, 0); ok && r.fromEntry(spot) <= reach {
 			return frame.ToCity(p)
 		}
 	}
 	return frame.ToCity(approach)
 }
+
+// fromEntry returns the length of the walk to a spot, which is most often straight.
+func (r *Room) fromEntry(to navmesh.Spot) geom.Cm {
+	if _, clear := navmesh.Sight(noTiles{}, r.entry, to.At); clear {
+		return r.entry.At.Dist(to.At)
+	}
+	return r.walk(r.entry, to).Len()
+}
+
+// noTiles is what lies beyond a room's mesh.
+type noTiles struct{}
+
+func (noTiles) Mesh(geom.Tile) *navmesh.Mesh { return nil }
 
 // walk joins two spots of the entry's part, which cannot fail.
 func (r *Room) walk(from, to navmesh.Spot) geom.Line {

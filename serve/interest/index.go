@@ -42,6 +42,7 @@ func New(world *simulator.World, tracer *motion.Tracer) *Index {
 			x.begun = append(x.begun, who)
 		}
 	}
+	x.backlog = make([]unsketched, 0, len(x.begun))
 	x.enqueue()
 	x.begun = nil
 	world.Subscribe(func(changes []simulator.Change) {

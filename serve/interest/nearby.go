@@ -62,7 +62,11 @@ func (o *Occupants) rank(box geom.Box, floor int) []uint64 {
 func (o *Occupants) appendSite(dst []Sighting, s *site, floor, limit int) []Sighting {
 	sighting, outdoors := s.sighting(), o.units.Building[s.first] == 0
 	for unit := s.first; unit < s.end && len(dst) < limit; unit++ {
-		for row := o.roll(unit).first; row != 0 && len(dst) < limit; *o.spent++ {
+		r := o.roll(unit)
+		if !outdoors && min(floor, floorMax) > int(r.top) {
+			continue
+		}
+		for row := r.first; row != 0 && len(dst) < limit; *o.spent += 2 {
 			l := o.links.At(int(row))
 			if outdoors || l.floors().has(floor) {
 				sighting.Who = simulator.ResidentID(row - 1)

@@ -35,7 +35,10 @@ func (l *link) floors() floors { return floors{l.previous >> floorShift, l.next 
 func point(half *uint32, at uint32) { *half = *half&^residentMask | at }
 
 // roll is the list of those at a unit.
-type roll struct{ first, count, site uint32 }
+type roll struct {
+	first, count, site uint32
+	top                uint32 // No floor of theirs is higher.
+}
 
 // stir is somebody on the move at a site.
 type stir struct {
@@ -144,7 +147,8 @@ func (o *Occupants) follow(who simulator.ResidentID, leg *simulator.Leg) {
 }
 
 func (o *Occupants) setFloors(who simulator.ResidentID, leg *simulator.Leg) stir {
-	s := stir{who: who, site: o.roll(unitOf(leg)).site, until: leg.End}
+	r := o.roll(unitOf(leg))
+	s := stir{who: who, site: r.site, until: leg.End}
 	switch leg.Phase {
 	case simulator.Staying:
 		s.floors.high = o.floorOf(leg.To)
@@ -161,6 +165,7 @@ func (o *Occupants) setFloors(who simulator.ResidentID, leg *simulator.Leg) stir
 			o.crossing = append(o.crossing, stir{who, origin, s.floors, leg.End})
 		}
 	}
+	r.top = max(r.top, s.floors.high)
 	l := o.links.Edit(int(who) + 1)
 	*l = link{l.previous&residentMask | s.floors.low<<floorShift, l.next&residentMask | s.floors.high<<floorShift}
 	return s

@@ -32,8 +32,9 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-// BenchmarkTick runs a million residents from 07:30 for 30 panning viewers. It reports the process's
-// CPU time in each tick, which other load on the machine hardly changes. Give it -benchtime 200x.
+// BenchmarkTick runs a million residents from 07:30 for 30 panning viewers of floors 0 and 1.
+// It reports the process's CPU time in each tick, which other load on the machine hardly changes, and
+// when the views first held nine tenths of what they hold after 15 s. Give it -benchtime 600x.
 func BenchmarkTick(b *testing.B) {
 	for _, town := range []string{"balzers", "metro"} {
 		b.Run(town, func(b *testing.B) {
@@ -51,10 +52,14 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 	const viewers = 30
 	var sent counter
 	var pans []func()
+	var watching []*stream.Viewer
+	var shown []int
 	for i := range viewers {
 		camera, viewer := bots.NewCamera(i, r.world.Units().At, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
-		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(stream.View{Rect: camera.View()}) })
+		watching = append(watching, viewer)
+		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(floor(camera.View(), i%2)) })
 	}
+	r.streamer.Stopwatch = cpuTime
 	runtime.GC()
 	var spent []time.Duration
 	for b.Loop() {
@@ -64,7 +69,14 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 		began := cpuTime()
 		r.step(speed)
 		spent = append(spent, cpuTime()-began)
+		shown = append(shown, 0)
+		for _, viewer := range watching {
+			shown[len(shown)-1] += viewer.Shown()
+		}
 	}
+	settled := shown[min(len(shown)-1, 150)]
+	b.ReportMetric(float64(1+slices.IndexFunc(shown, func(n int) bool { return n >= settled*9/10 }))/stream.TicksPerSecond, "fill-s")
+	b.ReportMetric(float64(settled)/viewers, "entities/viewer")
 	slices.Sort(spent)
 	for name, percent := range map[string]int{"p50": 50, "p99": 99, "max": 100} {
 		b.ReportMetric(spent[(len(spent)*percent+99)/100-1].Seconds()*1000, name+"-cpu-ms")

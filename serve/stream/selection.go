@@ -12,11 +12,13 @@ const (
 	// surveyLife is the game time for which a survey finds everybody who may enter the view.
 	surveyLife = 3 * simulator.Second
 	// crowdSurveyTicks is the least time between the surveys of an overfull view, unless it jumps.
-	crowdSurveyTicks = 5
+	crowdSurveyTicks = 8
 	// panSlack is how far a view moves before it needs another survey.
 	panSlack = 10 * geom.Metre
 	// stayTicks is how long an entity is shown before a nearer one may take its place.
 	stayTicks = 3 * TicksPerSecond
+	// fillingMin is more than a tick brings to a view that is up to date.
+	fillingMin = 64
 	// hiddenPerEntity bounds the members of a view that has a throng just outside it.
 	hiddenPerEntity = 4
 	// The effort of weighing up somebody whom a survey has found, and of making them a member.
@@ -29,6 +31,7 @@ type selection struct {
 	surveyed   geom.Box // The view then.
 	surveyTime simulator.Time
 	surveyTick uint32 // 0 while a survey is owed.
+	behind     bool   // Whether a survey has been put off.
 	leftOut    bool   // Whether the survey found more than it could list.
 	searched   geom.Box
 	wanting    bool                   // Whether the streamer has set a share of this tick's work aside.
@@ -58,7 +61,7 @@ func square(length geom.Cm) int64 { return int64(length) * int64(length) }
 
 // incomplete reports whether somebody in the view may not be a member.
 func (c *selection) incomplete() bool {
-	return c.surveyTick == 0 || c.leftOut || c.crowdRadius > 0 || len(c.waiting) > 0
+	return c.surveyTick == 0 || c.behind || c.leftOut || c.crowdRadius > 0 || len(c.waiting) > 0
 }
 
 // choose brings the members up to date, as far as the viewer's share of the tick's work allows.
@@ -92,10 +95,15 @@ func (v *Viewer) choose() {
 func (v *Viewer) surveyIsStale() bool {
 	s := v.streamer
 	outgrown := s.now-v.surveyTime > surveyLife || !v.surveyed.Grown(panSlack).Covers(v.view.Rect) || !v.view.Rect.Grown(panSlack).Covers(v.surveyed)
+	skipped := v.servedTick+1 != s.tick         // That tick's fresh sightings are lost.
+	if v.filling() && s.step <= cornerStepMax { // Those who wait would only be found again.
+		v.behind = v.behind || outgrown || skipped
+		return outgrown && !v.surveyed.Grown(-v.surveyed.Size().X/4).Contains(v.view.Rect.Centre()) || s.now-v.surveyTime > 2*surveyLife
+	}
 	if v.crowdRadius > 0 {
 		return outgrown && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Rect.Contains(v.surveyed.Centre()))
 	}
-	return outgrown || v.servedTick+1 != s.tick // A skipped tick's fresh sightings are lost.
+	return outgrown || skipped || v.behind
 }
 
 // survey asks who is about, queues the newcomers and evicts those no longer wanted.
@@ -112,7 +120,7 @@ func (v *Viewer) survey() {
 		s.ranks = append(s.ranks, rankOf(sighting.At.Dist(centre), uint32(i)))
 	}
 	slices.Sort(s.ranks)
-	v.crowdRadius, v.waiting = 0, v.waiting[:0]
+	v.crowdRadius, v.waiting, v.behind = 0, v.waiting[:0], false
 	inView, radius := 0, geom.Cm(0)
 	for _, r := range s.ranks {
 		sighting := s.sightings[r.number()]
@@ -146,6 +154,9 @@ func (v *Viewer) evictUnwanted() {
 		}
 	}
 }
+
+// filling reports whether many are waiting, and there is room for them.
+func (v *Viewer) filling() bool { return len(v.waiting) > fillingMin && v.canEnrol() }
 
 // canEnrol reports whether somebody is waiting, and there is room for them.
 func (v *Viewer) canEnrol() bool {

@@ -28,7 +28,7 @@ const (
 	tickWorkMax       motion.Work = 1_000_000
 	// rushWork is what a tick may spend while some view is mostly empty. A rush is earned by so many
 	// ticks, which keeps it out of the 99th percentile, and a few may be saved up.
-	rushWork      motion.Work = 400_000
+	rushWork      motion.Work = 360_000
 	rushCost                  = 200
 	rushCreditMax             = 5 * rushCost
 	// workTimeMax is how long a unit of work may take by the Stopwatch.
@@ -70,7 +70,8 @@ type Streamer struct {
 	surveyWork motion.Work    // What is left of the surveys' part of that.
 	wanting    int            // Viewers who have yet to take their share of the work.
 	joined     int
-	rushCredit int // In ticks.
+	rushCredit int  // In ticks.
+	overdue    bool // Whether the last tick took too long.
 	warned     bool
 
 	views     []geom.Box
@@ -127,21 +128,26 @@ func (s *Streamer) Remove(v *Viewer) {
 func (s *Streamer) Tick(tick uint32) {
 	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
 	s.views, s.wanting = s.views[:0], 0
-	filling := false
+	filling, bare := false, false
 	for _, v := range s.viewers {
 		if !v.view.Rect.Empty() && v.view.listsEntities() {
 			s.views = append(s.views, v.view.Rect.Grown(panSlack))
 		}
 		if v.prepare() {
 			s.wanting++
-			filling = filling || v.sentTick == 0 || len(v.waiting) > v.shown+thinnestView
+			filling, bare = filling || v.filling(), bare || v.sentTick == 0 || v.filling() && len(v.waiting) > v.shown
 		}
 	}
-	budget := s.budget(filling)
+	budget, spare := s.budget(bare), spareWork
+	if filling {
+		budget, spare = budget+spare, 0
+	} else if s.overdue {
+		spare = 0
+	}
 	s.workLimit = s.tracer.Spent + budget
 	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
 	s.occupants.Update()
-	s.index.Update(s.views, budget/3, spareWork)
+	s.index.Update(s.views, budget/3, spare)
 	s.surveyWork = budget / 3
 	for i := range s.viewers { // The first are surest of their work, so they take turns.
 		if i > 0 && s.Stopwatch() > deadline {
@@ -151,16 +157,17 @@ func (s *Streamer) Tick(tick uint32) {
 			v.serve()
 		}
 	}
+	s.overdue = s.Stopwatch() > deadline
 	if err := s.tracer.Err(); err != nil && !s.warned {
 		slog.Warn("some residents are drawn at their street door, as their paths cannot be found", "cause", err)
 		s.warned = true
 	}
 }
 
-// budget returns the tick's work.
-func (s *Streamer) budget(filling bool) motion.Work {
+// budget returns the tick's work, given whether some view is mostly empty.
+func (s *Streamer) budget(bare bool) motion.Work {
 	work := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
-	if s.rushCredit = min(s.rushCredit+1, rushCreditMax); filling && work < rushWork && s.rushCredit >= rushCost {
+	if s.rushCredit = min(s.rushCredit+1, rushCreditMax); bare && work < rushWork && s.rushCredit >= rushCost {
 		s.rushCredit -= rushCost
 		return rushWork
 	}
