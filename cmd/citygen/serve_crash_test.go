@@ -23,7 +23,6 @@ import (
 	"citygen/formats/city"
 	"citygen/formats/journal"
 	"citygen/formats/snapshot"
-	"citygen/internal/testkit/testcity"
 	"citygen/internal/testkit/testrooms"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
@@ -43,7 +42,7 @@ const (
 
 // TestKills plays in two rooms and kills the server: at any moment, in mid-save, and on a full disk.
 func TestKills(t *testing.T) {
-	c, data := testcity.Open(t), t.TempDir()
+	c, data := testrooms.City(t), t.TempDir()
 	start := func() *runningServer {
 		return startServer(t, data, c.Dir, fmt.Sprint("--residents=", killResidents), "--log-level=warn", "--save-every-s=1", "--player-interventions=10000", "--room-interventions=10000")
 	}

@@ -9,7 +9,6 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"citygen/internal/geom"
-	"citygen/internal/testkit/testcity"
 	"citygen/internal/testkit/testrooms"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
@@ -21,7 +20,7 @@ import (
 // FuzzMessage gives any bytes to the decoder, and what it decodes to a live room, from a client
 // who has joined and from one who has not. The room must stay open.
 func FuzzMessage(f *testing.F) {
-	c := testcity.Open(f)
+	c := testrooms.City(f)
 	opts := testrooms.Options(f, c, f.TempDir())
 	opts.Room.PlayerInterventions, opts.Room.RoomInterventions = 1<<20, 1<<20
 	manager, err := rooms.New(opts)

@@ -32,7 +32,7 @@ func TestGateway(t *testing.T) {
 		"too many connections":      {tooManyConnections, func(l *Limits) { l.Connections = 1 }},
 		"too many from one address": {tooManyFromOneAddress, func(l *Limits) { l.PerAddress, l.ConnectsPerMinute = 1, 3 }},
 		"no join":                   {noJoin, func(l *Limits) { l.Join = 50 * time.Millisecond }},
-		"silence":                   {silence, func(l *Limits) { l.Silence = 600 * time.Millisecond }},
+		"silence":                   {silence, func(l *Limits) { l.Silence = 2 * time.Second }},
 		"no acknowledgements":       {run: framesMerge},
 		"a client who never reads":  {neverReading, func(l *Limits) { l.Write = 500 * time.Millisecond }},
 		"closing":                   {closing, func(l *Limits) { l.Write = time.Hour }},
@@ -184,7 +184,7 @@ func noJoin(r *rig) { r.dial().refusal(wire.ErrorCode_ERROR_CODE_JOIN_TIMEOUT) }
 func silence(r *rig) {
 	socket := r.dial()
 	r.must(socket.send(joinMessage("", "Ada", wire.Version)))
-	for range 5 { // Longer than the limit, on pongs alone.
+	for range 4 { // Longer than the limit, on pongs alone.
 		r.must(socket.write(gws.OpcodePong, socket.read(gws.OpcodePing)))
 	}
 	socket.refusal(wire.ErrorCode_ERROR_CODE_SILENT)

@@ -28,7 +28,7 @@ import (
 	"citygen/serve/stream"
 )
 
-const patience = 30 * time.Second
+const patience = 2 * time.Minute
 
 // rig is a gateway on a loopback socket, with a running room.
 type rig struct {

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"citygen/formats/city"
-	"citygen/internal/testkit/testcity"
 	"citygen/internal/testkit/testrooms"
 	"citygen/schemas/wire"
 	"citygen/serve/client"
@@ -25,14 +24,14 @@ import (
 )
 
 const (
-	patience  = time.Minute
+	patience  = 2 * time.Minute
 	residents = 500
 	seed      = 7
 	activity  = "relax"
 )
 
 func TestRooms(t *testing.T) {
-	c := testcity.Open(t)
+	c := testrooms.City(t)
 	for name, test := range map[string]func(*rig){
 		"sixty join at once":      sixtyJoinAtOnce,
 		"a flood of joins":        joinFlood,

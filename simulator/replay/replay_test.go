@@ -7,7 +7,6 @@ import (
 
 	"citygen/formats/journal"
 	"citygen/formats/snapshot"
-	"citygen/internal/testkit/testcity"
 	"citygen/internal/testkit/testrooms"
 	"citygen/simulator"
 	"citygen/simulator/replay"
@@ -21,7 +20,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestReplay(t *testing.T) {
-	c, opts := testcity.Open(t), simulator.Options{Residents: 300, Seed: 3}
+	c, opts := testrooms.City(t), simulator.Options{Residents: 300, Seed: 3}
 	const middle, end = 19 * simulator.Hour, 21 * simulator.Hour
 	j := new(journal.Journal)
 	var given []testrooms.Suggestion

@@ -7,10 +7,23 @@ import (
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
+	"citygen/internal/geo"
+	"citygen/internal/testkit/testcity"
+	"citygen/pipeline"
 	"citygen/serve/rooms"
 	"citygen/serve/saves"
 	"citygen/simulator"
 )
+
+// City builds and opens a few blocks of the sample town, in which a world is quick to make.
+func City(tb testing.TB) *city.City {
+	tb.Helper()
+	box, err := geo.ParseBounds("1.520,42.505,1.524,42.509")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return testcity.OpenDir(tb, testcity.Build(tb, pipeline.Options{Input: testcity.Sample(tb), Box: &box}))
+}
 
 // Options are the defaults, for rooms on one city that are kept in a folder.
 func Options(tb testing.TB, c *city.City, dir string) rooms.Options {
