@@ -87,6 +87,7 @@ var stages = []stage{
 	{"networks", (*build).storeStreets},
 	{"navmesh", (*build).bakeNavmesh},
 	{"interiors", (*build).planInteriors},
+	{"transit", (*build).layTransit},
 	{"places", (*build).writeUnits},
 	{"tables", (*build).writeTables},
 	{"overview", (*build).writeOverview},

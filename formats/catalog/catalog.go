@@ -14,6 +14,7 @@ type Catalog struct {
 	InteriorRules `scope:"build"`
 	FurnishRules  `scope:"build"`
 	ClimbingRules `scope:"build"`
+	TransitRules  `scope:"build"`
 	LifeRules     `scope:"run"`
 	VehicleRules  `scope:"run"`
 
