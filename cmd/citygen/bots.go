@@ -61,7 +61,7 @@ func newBotsCommand() *cobra.Command {
 	flags.Var(boundedInt{&view, 1, int(stream.ViewSideMax / geom.Metre)}, "view", "the side of each view, in `metres`")
 	flags.IntVar(&speed, "speed", 0, fmt.Sprint("the speed that they vote for, one of ", room.Speeds, " (default any)"))
 	flags.DurationVar(&opts.Stay, "stay", 0, "have each leave after about this long, and come back (default never)")
-	flags.StringVar(&lod, "lod", "floor", "the level of detail: street, floor or density")
+	flags.StringVar(&lod, "lod", "street", "the level of detail: street, floor or density")
 	flags.Var(boundedInt{&opts.Floor, -floorsMax, floorsMax}, "floor", "the floor that they look at")
 	flags.StringVar(&opts.Room, "room", "", "the `id` of the room to join (default the first)")
 	return cmd
