@@ -63,7 +63,7 @@ func (r *Room) Aside(random seeded.Stream) geom.Point {
 
 // fromEntry returns the length of the walk to a spot, which is most often straight.
 func (r *Room) fromEntry(to navmesh.Spot) geom.Cm {
-	if _, clear := navmesh.Sight(noTiles{}, r.entry, to.At); clear {
+	if _, seen := navmesh.Sight(noTiles{}, r.entry, to.At); seen {
 		return r.entry.At.Dist(to.At)
 	}
 	return r.walk(r.entry, to).Len()

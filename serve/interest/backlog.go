@@ -34,7 +34,7 @@ func (x *Index) enqueue() int {
 		speed := x.world.Resident(who).Speed
 		cost := geom.Cm((leg.End-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
 		x.backlog = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(leg.ToNode), moment(leg.Start), moment(leg.End), cost})
-		x.pace = max(x.pace, geom.Cm(speed))
+		x.pace = max(x.pace, speed)
 	}
 	x.begun = x.begun[:0]
 	return len(x.backlog) - before

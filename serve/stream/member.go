@@ -19,7 +19,7 @@ type member struct {
 
 func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
 
-// member returns the member who is a resident, if any.
+// member returns a resident's member, if they have one.
 func (v *Viewer) member(who simulator.ResidentID) *member {
 	if id, ok := v.slots[who]; ok {
 		return &v.members[id]

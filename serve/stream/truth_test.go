@@ -1,0 +1,150 @@
+package stream_test
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"citygen/internal/geom"
+	"citygen/internal/testkit/testcity"
+	"citygen/schemas/wire"
+	"citygen/serve/client"
+	"citygen/serve/room"
+	"citygen/serve/stream"
+	"citygen/simulator"
+)
+
+const tolerance geom.Cm = 25
+
+// check compares a player's scene with the truth, now and as far ahead as they have been told.
+func (r *rig) check(p *player, ahead simulator.Time) {
+	now, shown := r.world.Now(), p.shown(r.world.Now())
+	if r.tick-p.scene.Tick >= stream.TicksPerSecond || p.scene.Tick == r.tick && p.scene.Time != now || len(shown) != p.scene.Len() {
+		r.t.Fatalf("the scene has %d residents in %d entities at %v, and the time is %v", len(shown), p.scene.Len(), p.scene.Time, now)
+	}
+	for e := range p.scene.All() {
+		r.checkEntity(p, e, ahead)
+	}
+	if _, ok := shown[p.view.Whom]; p.view.Follows && !ok {
+		r.t.Fatalf("resident %d is followed, but not shown", p.view.Whom)
+	}
+	if p.scene.Partial {
+		return
+	}
+	for who, at := range r.inside(p.view, tolerance) {
+		if _, ok := shown[who]; !ok {
+			r.t.Fatalf("resident %d is at %v in the view %v, but missing from a complete frame: %+v", who, at, p.view, r.world.Leg(who))
+		}
+	}
+}
+
+// checkAtSpeed checks a player after a tick as far ahead as its speed promises, unless they took no frame.
+func (r *rig) checkAtSpeed(p *player, speed int) (checked bool) {
+	ahead := simulator.Time(speed) * simulator.Second / stream.TicksPerSecond
+	if p.taken++; p.busy || speed > 20 {
+		p.taken, ahead = 0, 0
+	}
+	if !p.busy {
+		r.check(p, ahead)
+	}
+	return !p.busy
+}
+
+func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
+	now, path := r.world.Now(), r.path(e.Resident)
+	place, next := path.At(now), path.At(now+1)
+	inView := p.view.Rect.Grown(stream.EdgeSlack+tolerance).Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
+	if !inView && (!p.view.Follows || p.view.Whom != e.Resident) {
+		r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
+	}
+	times := []simulator.Time{now, now + ahead/2, now + ahead}
+	if behind := now - ahead/2; p.taken > 1 && behind >= max(path[0].Time, e.Way[0].Time) { // Where a client draws.
+		times = append(times, behind)
+	}
+	for _, t := range times {
+		if off := e.Way.At(t).At.Dist(path.At(t).At); off > tolerance {
+			r.t.Fatalf("resident %d is drawn %d cm from the truth, %d ms after the frame", e.Resident, off, t-now)
+		}
+	}
+	if e.Way.At(now).State != place.State && e.Way.At(now+1).State != next.State {
+		r.t.Fatalf("resident %d is drawn in state %#x, not %#x", e.Resident, e.Way.At(now).State, place.State)
+	}
+	if (e.Kind == wire.Kind_KIND_CHILD) != (r.world.Resident(e.Resident).Age < 18) {
+		r.t.Fatalf("resident %d is of kind %v", e.Resident, e.Kind)
+	}
+}
+
+// act does something at random that a player can, and returns the players afterwards.
+func (r *rig) act(t *rapid.T, players []*player, centre geom.Point) []*player {
+	shift := func(from geom.Point, most int32) geom.Point {
+		return from.Add(geom.Pt(geom.Cm(rapid.Int32Range(-most, most).Draw(t, "x")), geom.Cm(rapid.Int32Range(-most, most).Draw(t, "y"))))
+	}
+	somebody := rapid.Map(rapid.IntRange(0, r.world.Residents()-1), func(i int) simulator.ResidentID { return simulator.ResidentID(i) })
+	lods := rapid.SampledFrom([]wire.Lod{wire.Lod_LOD_FLOOR, wire.Lod_LOD_FLOOR, wire.Lod_LOD_STREET, wire.Lod_LOD_DENSITY})
+	anywhere := func() stream.View {
+		view := floor(geom.Around(shift(centre, 10_000), geom.Cm(rapid.SampledFrom([]int{40_000, 30_000, 15_000, 5000, 2000}).Draw(t, "radius"))), rapid.SampledFrom([]int{0, 1, 2, -1}).Draw(t, "floor"))
+		view.Lod = lods.Draw(t, "lod")
+		return view
+	}
+	if len(players) == 0 {
+		return append(players, r.join(1000, anywhere()))
+	}
+	p := rapid.SampledFrom(players).Draw(t, "player")
+	view := p.view
+	switch rapid.IntRange(0, 9).Draw(t, "action") {
+	case 0:
+		view.Floor = rapid.IntRange(0, 2).Draw(t, "floor")
+	case 1:
+		view.Rect = geom.Around(shift(view.Rect.Centre(), 2000), view.Rect.Size().X/2)
+	case 2:
+		view = anywhere()
+	case 3, 4:
+		p.busy = !p.busy
+	case 5:
+		players = append(players, r.join(rapid.SampledFrom([]int{1000, 8}).Draw(t, "cap"), anywhere()))
+	case 6:
+		r.streamer.Remove(p.Viewer)
+		players[slices.Index(players, p)] = r.join(1000, anywhere())
+	case 7:
+		view.Lod = lods.Draw(t, "lod")
+	case 8:
+		view.Follows, view.Whom = rapid.IntRange(0, 3).Draw(t, "unfollow") < 3, somebody.Draw(t, "whom")
+	case 9: // This cuts stays short.
+		for who := somebody.Draw(t, "first") % 8; int(who) < r.world.Residents(); who += 8 {
+			_, err := r.world.Suggest(who, "wash")
+			must(t, err)
+		}
+	}
+	p.look(view)
+	return players
+}
+
+func TestFramesEqualTheTruth(t *testing.T) {
+	c := testcity.Open(t)
+	var frames, complete, entities int
+	rapid.Check(t, func(t *rapid.T) {
+		r := newRig(t, c, simulator.Options{Residents: 1500, Seed: rapid.Uint64().Draw(t, "seed"), Workers: 1})
+		centre, speed := r.busiest(), 1
+		var players []*player
+		for range 16 {
+			if players = r.act(t, players, centre); rapid.IntRange(0, 3).Draw(t, "vote") == 0 {
+				speed = rapid.SampledFrom(room.Speeds).Draw(t, "speed")
+			}
+			for range rapid.IntRange(1, 5).Draw(t, "ticks") {
+				r.step(speed)
+				for _, p := range players {
+					if !r.checkAtSpeed(p, speed) {
+						continue
+					}
+					if frames, entities = frames+1, entities+p.scene.Len(); !p.scene.Partial {
+						complete++
+					}
+				}
+			}
+		}
+	})
+	if !t.Failed() && (complete < frames/2 || entities < 5*frames) {
+		t.Errorf("too little was checked: %d frames, %d complete, %d entities", frames, complete, entities)
+	}
+}
