@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
 	"citygen/schemas/wire"
@@ -42,6 +43,16 @@ func building(id int64) *wire.Inspect {
 
 func TestResidentsAreInTheBuildingsThatListThem(t *testing.T) {
 	world, x := open(t, 400)
+	c, footprints := testcity.Open(t), map[int64]geom.Box{}
+	err := city.Interiors.Each(c, c.Span(), func(_ geom.Tile, rows *city.InteriorRows) error {
+		for i, id := range rows.Building {
+			footprints[id] = rows.Bounds[i]
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
 	cat, inside, working := world.Catalog(), 0, 0
 	for who := range uint32(world.Residents()) {
 		card := x.Answer(resident(who)).GetResident()
@@ -56,8 +67,8 @@ func TestResidentsAreInTheBuildingsThatListThem(t *testing.T) {
 		listed := slices.ContainsFunc(there.Occupants, func(o *wire.Occupant) bool {
 			return o.Resident == who && o.Name == card.Name && o.Activity == card.Goal
 		})
-		away := geom.Pt(geom.Cm(at.X-card.Destination.X), geom.Cm(at.Y-card.Destination.Y)).Len()
-		if _, known := cat.Uses[there.Use]; !known || !listed && there.OccupantCount <= inspect.ListedMax || at.BuildingId != card.Destination.BuildingId || away > 150*geom.Metre {
+		within := footprints[at.BuildingId].Contains(geom.Pt(geom.Cm(at.X), geom.Cm(at.Y)))
+		if _, known := cat.Uses[there.Use]; !known || !listed && there.OccupantCount <= inspect.ListedMax || at.BuildingId != card.Destination.BuildingId || !within {
 			t.Fatalf("%v does not agree with %v", card, there)
 		}
 		if inside++; card.Goal == "work" && card.Work.BuildingId == at.BuildingId {
