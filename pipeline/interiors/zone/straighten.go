@@ -1,6 +1,8 @@
 package zone
 
 import (
+	"slices"
+
 	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/internal/polygon"
@@ -16,10 +18,21 @@ func (c *Cutter) Straighten(ring geom.Ring, slack geom.Cm) geom.Ring {
 			}
 		}
 	}
-	if len(straight) < 3 || straight.DoubleArea() <= 0 || !polygon.Simple(straight) {
+	if len(straight) < 3 || straight.DoubleArea() <= 0 || !polygon.Simple(straight) || !within(straight, ring) {
 		return ring
 	}
 	return straight
+}
+
+// within reports whether no corner of either ring is on the wrong side of the other, by more than rounding.
+func within(inner, outer geom.Ring) bool {
+	const rounding = 2
+	strays := func(corners, ring geom.Ring, inside bool) bool {
+		return slices.ContainsFunc(corners, func(p geom.Point) bool {
+			return Inside(ring, p) == inside && (geom.Polygon{ring}).Nearest(p).Dist(p) > rounding
+		})
+	}
+	return !strays(inner, outer, false) && !strays(outer, inner, true)
 }
 
 // shave drops corners that bulge by next to nothing, and enough of a curve's to leave walls that a door fits.
