@@ -25,6 +25,9 @@ func (b *build) bakeNavmesh(ctx context.Context) error {
 		doors[i] = b.streets.entranceNode(i)
 	}
 	anchors := outdoors.NewAnchors(network, doors)
+	if err := b.writeParking(ctx, network, anchors); err != nil {
+		return err
+	}
 	placers := make([]*terrain.Placer, parallel.Workers(b.Workers))
 	for i := range placers {
 		placers[i] = terrain.NewPlacer(town, meshes, anchors, &network.Nodes, b.report)

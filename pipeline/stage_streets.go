@@ -18,6 +18,7 @@ type streetPlan struct {
 	surfaces map[geom.Tile][]surfaces.Surface // Of the settled tiles.
 	gardens  map[geom.Tile][]geom.Polygon
 	walking  *city.WalkTables
+	motor    *city.VehicleTables
 }
 
 func (b *build) layStreets(ctx context.Context) (err error) {
@@ -44,6 +45,7 @@ func (b *build) storeStreets(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	b.streets.motor = vehicles.Motor
 	return errors.Join(b.streets.walking.Write(b.writer), vehicles.Write(b.writer))
 }
 

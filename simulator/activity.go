@@ -25,10 +25,12 @@ const (
 	atVenue
 	atNeighbour
 	atOutdoors
+	atIncident
 )
 
 var wheres = map[string]where{
 	catalog.AtHome: atHome, catalog.AtDuty: atDuty, catalog.AtVenue: atVenue, catalog.AtNeighbour: atNeighbour, catalog.AtOutdoors: atOutdoors,
+	catalog.AtIncident: atIncident,
 }
 
 const (

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 
+	"citygen/internal/geom"
 	"citygen/internal/parallel"
 )
 
@@ -46,7 +47,7 @@ func (w *World) Advance(to Time) {
 // fillCalendar files every leg that ends at or after a window's start.
 func (w *World) fillCalendar(start Time) {
 	for who := range w.lives.Len() {
-		if l := w.lives.At(who); l.end() >= start {
+		if l := w.lives.At(who); l.end() >= start && !l.drives() {
 			w.calendar.add(l.end(), ResidentID(who))
 		}
 	}
@@ -59,6 +60,13 @@ func (w *World) openWindow(start Time) {
 	w.systems.runAdded(w)
 
 	w.systems.begin()
+	if start%Minute == 0 {
+		w.stirIncidents()
+		w.systems.end(incidentSystem)
+		w.roads.Reweigh(int64(start))
+	}
+	w.roads.Advance(int64(start + Window))
+	w.systems.end(trafficSystem)
 	b.events = w.calendar.take(b.events, start)
 	w.systems.end(calendarSystem)
 
@@ -71,7 +79,7 @@ func (w *World) openWindow(start Time) {
 func (w *World) plan() {
 	const turnsPerPiece = 32 // Enough to be worth handing to another CPU.
 	b := &w.batch
-	parallel.For(w.workers, (len(b.events)+turnsPerPiece-1)/turnsPerPiece, func(_, piece int) {
+	parallel.For(w.workers, (len(b.events)+turnsPerPiece-1)/turnsPerPiece, func(worker, piece int) {
 		first := piece * turnsPerPiece
 		turns := b.turns[first:min(first+turnsPerPiece, len(b.turns))]
 		for i := range turns {
@@ -81,7 +89,7 @@ func (w *World) plan() {
 		runtime.KeepAlive(w.warm(turns))
 		for i := range turns {
 			if t := &turns[i]; b.due(t.event, &t.next) {
-				w.planNext(t.event.who(), &t.next)
+				w.planNext(worker, t.event.who(), &t.next)
 			}
 		}
 	})
@@ -117,7 +125,7 @@ func (w *World) act(until Time) {
 		if l := w.lives.At(int(who)); b.due(t.event, l) {
 			for !w.reseat(l, &t.next) { // An earlier event took the slot, so planning again gives the next best.
 				t.next = *l
-				w.planNext(who, &t.next)
+				w.planNext(0, who, &t.next)
 			}
 			w.begin(who, &t.next)
 		}
@@ -129,13 +137,27 @@ func (w *World) act(until Time) {
 // begin replaces a resident's leg, and files its end.
 func (w *World) begin(who ResidentID, next *life) {
 	l, counts := w.lives.Edit(int(who)), w.clock.Edit(0)
+	var ridden geom.Cm
+	if next.length == 0 {
+		ridden = w.conduct(who, next)
+	} else if l.journey != noJourney {
+		w.journeys.free(l.journey)
+	}
 	counts.events++
 	if l.phase == Arriving {
-		counts.trips++
+		counts.trips[l.gear.mode()]++
+	}
+	if l.infected == 0 && next.infected != 0 {
+		counts.infections++
 	}
 	*l = *next
-	w.calendar.add(l.end(), who)
+	if !l.drives() {
+		w.calendar.add(l.end(), who)
+	}
+	if l.infected != 0 && l.phase == Staying {
+		w.exhale(l)
+	}
 	if w.feed.wanted() {
-		w.feed.add(Change{who, w.legOf(l)})
+		w.feed.add(Change{who, w.legOf(l), ridden})
 	}
 }

@@ -15,7 +15,7 @@ func (w *World) Check() error {
 	claimed, holders, dueNow := make([]uint64, w.occupancy.Len()), 0, 0
 	for who := range w.Residents() {
 		l := w.lives.At(who)
-		if !w.soundPerson(w.people.At(who)) || !w.soundLife(l) || l.start > w.Now() || l.end() <= w.Now() {
+		if !w.soundPerson(w.people.At(who)) || !w.soundLife(l) || l.start > w.Now() || l.end() <= w.Now() && !l.drives() {
 			return fmt.Errorf("resident %d is in an impossible state", who)
 		}
 		if slot, held := w.heldSlot(l); held {
@@ -25,13 +25,16 @@ func (w *World) Check() error {
 			claimed[slot/64] |= 1 << (slot % 64)
 			holders++
 		}
-		dueNow += countIf(l.end() < w.batch.start+Window)
+		dueNow += countIf(l.end() < w.batch.start+Window && !l.drives())
 	}
 	for word := range w.occupancy.Len() {
 		holders -= bits.OnesCount64(*w.occupancy.At(word))
 	}
 	if holders != 0 {
 		return fmt.Errorf("%d slots are claimed by nobody", -holders)
+	}
+	if err := errors.Join(w.roads.Check(), w.checkJourneys(), w.garage.check(w.Residents()), w.checkIncidents()); err != nil {
+		return err
 	}
 	return w.checkPending(dueNow)
 }
@@ -47,7 +50,7 @@ func (w *World) checkPending(want int) error {
 	pending := w.pending()
 	for i := range pending {
 		t := &pending[i]
-		if !w.soundLife(&t.next) || t.event.offset() >= Window || t.next.start != w.batch.start+t.event.offset() || t.next.end() < w.batch.start+Window {
+		if !w.soundLife(&t.next) || t.event.offset() >= Window || t.next.start != w.batch.start+t.event.offset() || !w.soundSuccessor(t) {
 			return fmt.Errorf("the pending turn of resident %d is impossible", t.event.who())
 		}
 	}
@@ -55,6 +58,14 @@ func (w *World) checkPending(want int) error {
 		return fmt.Errorf("%d turns are pending for the %d residents who are due", len(pending), want)
 	}
 	return nil
+}
+
+func (w *World) soundSuccessor(t *turn) bool {
+	journey := w.lives.At(int(t.event.who())).journey
+	if t.next.length == 0 {
+		return t.next.journey == journey && (journey != noJourney || t.next.gear.mode() >= Car)
+	}
+	return t.next.journey == noJourney && t.next.end() >= w.batch.start+Window && (journey == noJourney || w.journeys.at(journey).stage == lastWalk)
 }
 
 func (w *World) soundSeat(unit UnitID, s seat) bool {
@@ -73,5 +84,5 @@ func (w *World) soundLife(l *life) bool {
 		}
 	}
 	return w.soundSeat(l.fromUnit, l.fromSeat) && w.soundSeat(l.toUnit, l.toSeat) && l.start >= 0 && Time(l.length) <= horizon &&
-		l.phase <= Shifting && int(l.activity) < len(w.rules.activities) && l.reason <= bySuggestion
+		l.phase <= Riding && l.gear.mode() < Modes && int(l.journey) <= w.journeys.rows.Len() && int(l.activity) < len(w.rules.activities) && l.reason <= bySuggestion
 }

@@ -25,6 +25,9 @@ func (m *mind) decide() goal {
 	if mood := m.World.random(m.who, forHomeDay).Fork(uint64(m.now / Day)); mood.Chance(m.rules.HomeDayPercent, 100) {
 		choices = m.rules.homeActivities
 	}
+	if m.health(l, m.now) == Ill {
+		choices = m.rules.illActivities
+	}
 	if best, ok := m.choose(choices, d.leave-m.now); ok {
 		return best
 	}
@@ -66,7 +69,7 @@ func (m *mind) weigh(wants []int, choices []ActivityID, spare Time) {
 	for i, id := range choices {
 		a := &m.rules.activities[id]
 		timely := int(a.timeliness[moment])
-		if timely == 0 || !a.ages.Holds(int(m.person.age)) || spare < a.leastTime {
+		if timely == 0 || a.where == atIncident && len(m.incidents.gatherings) == 0 || !a.ages.Holds(int(m.person.age)) || spare < a.leastTime {
 			continue
 		}
 		want := a.appeal
@@ -92,6 +95,9 @@ func pressuresOf(levels needs) (pressures [catalog.NeedsMax]int) {
 }
 
 func (a *activity) strongestReason(levels needs) reason {
+	if a.WhenIll {
+		return byIllness
+	}
 	strongest, most := byLiking, a.appeal
 	for need, pressure := range pressuresOf(levels) {
 		if pull := a.pulls[need] * pressure; pull > most {
@@ -111,6 +117,8 @@ func (m *mind) findPlace(a *activity, spare Time) (UnitID, int) {
 	switch a.where {
 	case atDuty:
 		return p.duty, wholeShare
+	case atIncident:
+		return m.findGathering(a, spare)
 	case atHome: // The walk home must be made some time, so it costs only its time.
 		if at := m.town.units.At; here != p.home && spare < a.leastTime+p.guessWalk(at[here], at[p.home]) {
 			return 0, 0
@@ -135,7 +143,7 @@ func (m *mind) compareVenues(a *activity) (best *venue, roomy bool) {
 	for range min(m.rules.PlacesConsidered, len(near)) {
 		v := &m.nearby.all[near[m.random.Below(len(near))]]
 		walk := m.person.guessWalk(from, v.at)
-		if v.unit == here || v.unit == m.person.home || a.where == atVenue && !m.town.isOpen(v.schedule, m.now+walk) {
+		if v.unit == here || v.unit == m.person.home || m.fireAt(v.unit) != nil || a.where == atVenue && !m.town.isOpen(v.schedule, m.now+walk) {
 			continue
 		}
 		_, free := m.occupancy.firstFree(v.firstSlot, v.endSlot)

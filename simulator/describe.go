@@ -24,7 +24,7 @@ type Resident struct {
 func (w *World) Resident(who ResidentID) Resident {
 	p := w.people.At(int(who))
 	return Resident{
-		Household: p.household(who), Age: int(p.age), Speed: geom.Cm(p.speed), Home: p.home, Duty: p.duty,
+		Household: p.household(who), Age: int(p.age), Speed: p.pace(), Home: p.home, Duty: p.duty,
 		HasDuty: p.shift != noShift, Pupil: w.isPupil(p), HasBed: p.member < bedless, HasDesk: p.desk.held(),
 	}
 }
@@ -33,6 +33,8 @@ func (w *World) Resident(who ResidentID) Resident {
 const (
 	ByDuty       = "duty"
 	ByLiking     = "liking"
+	ByIllness    = "illness"
+	ByEmergency  = "emergency"
 	BySuggestion = "suggestion"
 )
 
@@ -42,11 +44,12 @@ type Portrait struct {
 	Name   string
 	Traits []string
 	Shift  string
+	Health Health
 	Needs  []NeedLevel
 	Leg    Leg
 	Goal   string // The activity of Leg.
 	Reason string
-	Today  []DiaryEntry // The last eleven at most, in order.
+	Today  []DiaryEntry // The last ten at most, in order.
 }
 
 // NeedLevel is how strong a need is, from 0 to 100.
@@ -65,9 +68,9 @@ type DiaryEntry struct {
 func (w *World) Describe(who ResidentID) Portrait {
 	p, l, c := w.people.At(int(who)), w.lives.At(int(who)), w.catalog
 	needs, activities := c.Needs.IDs(), c.Activities.IDs()
-	reasons := [...]string{byDuty: ByDuty, byLiking: ByLiking, bySuggestion: BySuggestion}
+	reasons := [...]string{byDuty: ByDuty, byLiking: ByLiking, byIllness: ByIllness, byEmergency: ByEmergency, bySuggestion: BySuggestion}
 	copy(reasons[:catalog.NeedsMax], needs)
-	portrait := Portrait{Resident: w.Resident(who), Name: w.Name(who), Leg: w.legOf(l), Goal: activities[l.activity], Reason: reasons[l.reason]}
+	portrait := Portrait{Resident: w.Resident(who), Name: w.Name(who), Health: w.health(l, w.Now()), Leg: w.legOf(l), Goal: activities[l.activity], Reason: reasons[l.reason]}
 	for bit, id := range c.Traits.IDs() {
 		if p.traits>>bit&1 == 1 {
 			portrait.Traits = append(portrait.Traits, id)

@@ -26,7 +26,7 @@ var (
 
 // nextDuty returns the duty that is under way, or else the next by the end of tomorrow.
 func (m *mind) nextDuty() duty {
-	if m.person.shift == noShift {
+	if m.person.shift == noShift || m.health(m.life, m.now) == Ill {
 		return duty{never, never, never, never, never}
 	}
 	s, habit := &m.rules.shifts[m.person.shift], m.World.random(m.who, forShiftStart)

@@ -118,8 +118,11 @@ func (f *finder) gap2(p geom.Point, node int) int64 {
 }
 
 // take uses up one place of an opening.
-func (f *finder) take(index int) {
-	if f.openings[index].free--; f.openings[index].free == 0 {
+func (f *finder) take(index int) { f.setFree(index, f.openings[index].free-1) }
+
+func (f *finder) setFree(index int, free int32) {
+	wasOpen := f.openings[index].free > 0
+	if f.openings[index].free = free; wasOpen != (free > 0) {
 		for node := len(f.boxes)/2 + index/leafOpenings; node > 0; node /= 2 {
 			f.refit(node)
 		}

@@ -32,7 +32,7 @@ func (m *market) room(unit UnitID) int { return m.seatsOf(unit).len() - int(m.gi
 // seatAll gives each seeker in turn the free seat nearest to a point drawn around their home, if it
 // is within reach. It returns those who got none.
 func (m *market) seatAll(seekers []ResidentID, places finders, spreadM int) (unseated []ResidentID) {
-	reach := geom.Cm(m.rules.CommuteReach) * geom.Metre
+	reach := metres(m.rules.CommuteReach)
 	unseated = seekers[:0]
 	for _, who := range seekers {
 		p := m.people.Edit(int(who))
@@ -60,7 +60,7 @@ func (m *market) crowdIn(seekers []ResidentID, serves func(UnitID) bool, spreadM
 	for _, who := range seekers {
 		p := m.people.Edit(int(who))
 		near := places[m.town.settlement(p.home)]
-		if index, ok := near.nearest(m.searchPoint(who, p, spreadM), geom.Cm(m.rules.CommuteReach)*geom.Metre); ok {
+		if index, ok := near.nearest(m.searchPoint(who, p, spreadM), metres(m.rules.CommuteReach)); ok {
 			p.duty = UnitID(near.openings[index].id)
 		} else {
 			idle = append(idle, who)
@@ -166,9 +166,16 @@ func shiftOddsByUse(c *catalog.Catalog) map[uint16][]int {
 	return odds
 }
 
-func (w *World) timeCommute(p *person) {
-	if p.shift != noShift {
-		cost := w.town.fromStreet(p.home, 0) + w.town.streetCost(p.home, p.duty) + w.town.fromStreet(p.duty, p.desk)
-		p.commute = uint8(min(p.walk(cost)/Minute+1, 0xff))
+// timeCommute sets how long before a duty its holder leaves home. It may run on several goroutines.
+func (w *World) timeCommute(who ResidentID) {
+	p := w.people.Edit(int(who))
+	if p.shift == noShift {
+		return
 	}
+	cost := w.town.streetCost(p.home, p.duty)
+	outdoors := p.walk(cost)
+	if _, drives := w.garage.carOf(p.household(who)); drives && w.rules.DrivingAges.Holds(int(p.age)) || w.cycles(who, p) {
+		outdoors = min(outdoors, p.walk(metres(w.rules.AlwaysWalkM))+Time(cost)*Hour/Time(metres(1000*w.rules.CommuteGuessKMH)))
+	}
+	p.commute = uint8(min((outdoors+p.walk(w.town.fromStreet(p.home, 0)+w.town.fromStreet(p.duty, p.desk)))/Minute+1, 0xff))
 }

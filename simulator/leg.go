@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"citygen/internal/geom"
 	"citygen/internal/walking"
 )
 
@@ -16,8 +17,8 @@ type SlotID uint32
 // ActivityID is a code of the catalog's activities.
 type ActivityID uint8
 
-// Phase is what a resident is doing with their feet. Going out runs through all four in turn;
-// going somewhere behind the same street door skips Leaving and Travelling.
+// Phase is what a resident is doing with their feet. A trip is Leaving, then one or more legs in
+// the streets, then Arriving.
 type Phase uint8
 
 const (
@@ -25,13 +26,31 @@ const (
 	Staying Phase = iota
 	// Leaving is on the way from From to FromNode.
 	Leaving
-	// Travelling is in the streets, from FromNode to ToNode.
+	// Travelling is on foot in the streets, from FromNode to ToNode.
 	Travelling
 	// Arriving is on the way from ToNode to To.
 	Arriving
 	// Shifting is on the way from From to To, without going out.
 	Shifting
+	// Waiting is at a stop, at FromNode.
+	Waiting
+	// Riding is on or in a vehicle, from near FromNode to near ToNode. World.Journey tells more.
+	Riding
 )
+
+// Mode is how a trip is made, apart from the walks at its ends.
+type Mode uint8
+
+// The modes.
+const (
+	Walk Mode = iota
+	Bike
+	Car
+	Transit
+	Modes = iota
+)
+
+func (m Mode) String() string { return [Modes]string{"walk", "bike", "car", "transit"}[m] }
 
 // Spot is where a resident can be at rest.
 type Spot struct {
@@ -44,12 +63,14 @@ type Spot struct {
 // Leg is one stretch of a resident's life. Their position is a function of it and the time: a
 // walker covers the cost of the best path at an even rate.
 type Leg struct {
-	Start, End Time // A stay may be cut short; any other leg ends at End.
+	Start, End Time // A stay may be cut short, and a drive always is; any other leg ends at End.
 	// From is the last spot, and To the next or present one. The slot of To is chosen on Arriving.
 	From, To         Spot
-	FromNode, ToNode walking.Node // The street doors of their units.
+	FromNode, ToNode walking.Node // The ends of a leg in the streets, and otherwise the street doors of the units.
 	Phase            Phase
 	Activity         ActivityID // What they do, or will do, at To.
+	Mode             Mode       // Of the present or latest trip.
+	ByStairs         bool       // Whether they are fleeing, and take no lift.
 }
 
 // Change says that a resident began a leg, at its Start. By the leg's phase they have arrived,
@@ -57,13 +78,19 @@ type Leg struct {
 type Change struct {
 	Resident ResidentID
 	Leg      Leg
+	Ridden   geom.Cm // The length of the drive or the ride in transit that has just ended, if any.
 }
 
 func (w *World) legOf(l *life) Leg {
 	from, to := &w.town.layouts[l.fromUnit], &w.town.layouts[l.toUnit]
-	return Leg{
-		Start: l.start, End: l.end(), Phase: l.phase, Activity: l.activity,
+	leg := Leg{
+		Start: l.start, End: l.end(), Phase: l.phase, Activity: l.activity, Mode: l.gear.mode(), ByStairs: l.reason == byEmergency,
 		From: Spot{l.fromUnit, l.fromSeat.slot(from), l.fromSeat.held()}, FromNode: walking.Node(from.Node),
 		To: Spot{l.toUnit, l.toSeat.slot(to), l.toSeat.held()}, ToNode: walking.Node(to.Node),
 	}
+	if l.journey != noJourney {
+		j := w.journeys.at(l.journey)
+		leg.FromNode, leg.ToNode = j.fromNode, j.toNode
+	}
+	return leg
 }

@@ -13,7 +13,9 @@ type life struct {
 	phase            Phase
 	activity         ActivityID
 	reason           reason
-	_                [3]byte
+	gear             gear
+	journey          journeyID
+	infected         uint16 // The hour of it, plus one; 0 for someone who can catch the illness.
 	diary            diary
 }
 
@@ -23,8 +25,25 @@ type reason uint8
 const (
 	byDuty reason = catalog.NeedsMax + iota
 	byLiking
+	byIllness
+	byEmergency
 	bySuggestion
 )
+
+// gear is the Mode of the present or latest trip, plus withBike from when one is ridden from home
+// until it is back.
+type gear uint8
+
+const withBike gear = 0x80
+
+func (g gear) mode() Mode { return Mode(g &^ withBike) }
+
+func (g gear) by(mode Mode) gear { return g&withBike | gear(mode) }
+
+// drives reports whether the leg has no set end: the roads will say when it is over.
+func (l *life) drives() bool {
+	return l.phase == Riding && l.gear.mode() == Car && Time(l.length) == horizon
+}
 
 func (l *life) end() Time { return l.start + Time(l.length) }
 
@@ -69,7 +88,7 @@ func (l *life) needsAt(at Time, r *rules) (levels needs) {
 
 // diary is the latest things done today, the newest first. An entry is 0, or the activity plus
 // one above the minute at which it began.
-type diary [11]uint16
+type diary [10]uint16
 
 const diaryMinuteBits = 11
 

@@ -52,7 +52,7 @@ func (w *World) surveyNearby() {
 	zones := w.nearby.divide(w.town)
 	for code := range w.rules.activities {
 		a := &w.rules.activities[code]
-		if a.where == atHome || a.where == atDuty {
+		if a.where == atHome || a.where == atDuty || a.where == atIncident {
 			continue
 		}
 		places, known := w.listVenues(a).finders(), make([]uint32, len(zones)*knownPlaces)

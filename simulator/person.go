@@ -28,6 +28,8 @@ const (
 // household returns the first member of a resident's household. Members follow each other.
 func (p *person) household(who ResidentID) ResidentID { return who - ResidentID(p.member&^bedless) }
 
+func (p *person) pace() geom.Cm { return geom.Cm(p.speed) }
+
 func (p *person) walk(cost geom.Cm) Time { return Time(cost) * Second / Time(p.speed) }
 
 // guessWalk estimates a walk from its straight length.

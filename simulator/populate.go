@@ -47,7 +47,8 @@ func (w *World) populate() {
 	}
 	w.enrol()
 	w.hire()
-	parallel.For(w.workers, w.Residents(), func(_, who int) { w.timeCommute(w.people.Edit(who)) })
+	w.buyCars()
+	parallel.For(w.workers, w.Residents(), func(_, who int) { w.timeCommute(ResidentID(who)) })
 }
 
 // moveIn makes a household: one or two adults of about one age, and then children.
@@ -95,8 +96,8 @@ func (w *World) bringToLife(who ResidentID, traits []traitOdds) {
 
 // beginNight starts everyone's first stay, once their duties are known.
 func (w *World) beginNight() {
-	parallel.For(w.workers, w.Residents(), func(_, who int) {
-		m := w.mindAtEnd(ResidentID(who), w.lives.Edit(who))
+	parallel.For(w.workers, w.Residents(), func(worker, who int) {
+		m := w.mindAtEnd(worker, ResidentID(who), w.lives.Edit(who))
 		m.stay()
 	})
 }

@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"citygen/formats/catalog"
+	"citygen/internal/geom"
 )
 
 // rules are the catalog's behaviour numbers, in the form that events use them. Lists are by code.
 type rules struct {
 	catalog.People
 	catalog.Choices
+	catalog.Travel
 	growth     rates
 	firstNeeds needs
 	schoolAges []catalog.Span
@@ -18,8 +20,8 @@ type rules struct {
 	tastes     [1 << catalog.TraitsMax]taste // By a person's traits.
 
 	nightActivity, idleActivity ActivityID
-	// What may be chosen in free time, on a day at home, and in a break.
-	freeActivities, homeActivities, breakActivities []ActivityID
+	// What may be chosen in free time, on a day at home, when ill, and in a break.
+	freeActivities, homeActivities, illActivities, breakActivities []ActivityID
 }
 
 type shift struct {
@@ -39,11 +41,13 @@ func codeOf[T any](registry catalog.Registry[T], id string) int {
 	return slices.Index(registry.IDs(), id)
 }
 
+func metres(count int) geom.Cm { return geom.Cm(count) * geom.Metre }
+
 func minutes[T ~int](count T) Time { return Time(count) * Minute }
 
 func compileRules(c *catalog.Catalog) *rules {
 	r := &rules{
-		People: c.People, Choices: c.Choices,
+		People: c.People, Choices: c.Choices, Travel: c.Travel,
 		nightActivity: ActivityID(codeOf(c.Activities, c.Choices.NightActivity)),
 		idleActivity:  ActivityID(codeOf(c.Activities, c.Choices.IdleActivity)),
 	}
@@ -76,7 +80,10 @@ func (r *rules) offer(id ActivityID, a *activity) {
 	if a.Suggestible() {
 		r.freeActivities = append(r.freeActivities, id)
 	}
-	if a.where == atHome {
+	if a.where == atHome || a.WhenIll {
+		r.illActivities = append(r.illActivities, id)
+	}
+	if a.where == atHome && !a.WhenIll {
 		r.homeActivities = append(r.homeActivities, id)
 	}
 }

@@ -124,5 +124,7 @@ func (w *World) load(from *snapshot.Reader) error {
 		return fmt.Errorf("%w: %w", snapshot.ErrDamaged, err)
 	}
 	w.fillCalendar(w.batch.start + Window)
-	return nil
+	w.garage.takeSpaces()
+	w.listIncidents()
+	return w.roads.Start(int64(w.batch.start))
 }

@@ -1,6 +1,10 @@
 package simulator
 
-import "citygen/internal/seeded"
+import (
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+)
 
 // mind works out one resident's next leg. It writes only life, which is a copy, so any number may
 // run at once.
@@ -11,29 +15,52 @@ type mind struct {
 	life   *life
 	now    Time
 	random seeded.Stream
+	router *driving.Router
 }
 
 var forTurn = seeded.For("turn")
 
-// planNext turns l into the leg that follows it.
-func (w *World) planNext(who ResidentID, l *life) {
-	m := w.mindAtEnd(who, l)
+// planNext turns l into the leg that follows it. Where that needs a car, a parking space or a seat
+// on a bus, it leaves the length 0 for conduct to fill in.
+func (w *World) planNext(worker int, who ResidentID, l *life) {
+	stayed := l.start
+	m := w.mindAtEnd(worker, who, l)
 	switch l.phase {
 	case Staying:
-		m.pursue(m.decide())
+		m.breathe(stayed)
+		m.pursue(m.avoidFire(m.decide()))
 	case Leaving:
-		l.begin(Travelling, m.person.walk(w.town.streetCost(l.fromUnit, l.toUnit)))
-	case Travelling:
-		l.toSeat = m.chooseSeat(l.toUnit)
-		l.begin(Arriving, m.person.walk(w.town.fromStreet(l.toUnit, l.toSeat)))
+		m.setOut()
+	case Travelling, Waiting, Riding:
+		if l.journey != noJourney && w.journeys.at(l.journey).stage != lastWalk {
+			l.length = 0
+			return
+		}
+		l.journey = noJourney
+		m.goIn()
 	case Arriving, Shifting:
 		m.stay()
 	}
 }
 
-func (w *World) mindAtEnd(who ResidentID, l *life) mind {
+func (w *World) mindAtEnd(worker int, who ResidentID, l *life) mind {
 	l.close(w.rules)
-	return mind{w, who, w.people.At(int(who)), l, l.start, w.random(who, forTurn).Fork(uint64(l.start))}
+	return mind{w, who, w.people.At(int(who)), l, l.start, w.random(who, forTurn).Fork(uint64(l.start)), &w.routers[worker]}
+}
+
+func (m *mind) goIn() {
+	l := m.life
+	if g := m.avoidFire(goal{l.activity, l.reason, l.toUnit}); g.unit != l.toUnit {
+		l.fromUnit, l.fromSeat, l.toUnit, l.activity, l.reason = l.toUnit, standingBy, g.unit, g.activity, g.reason
+		m.walkThere()
+		return
+	}
+	l.toSeat = m.chooseSeat(l.toUnit)
+	l.begin(Arriving, m.person.walk(m.town.fromStreet(l.toUnit, l.toSeat)))
+}
+
+func (m *mind) walkThere() {
+	m.life.begin(Travelling, m.person.walk(m.town.streetCost(m.life.fromUnit, m.life.toUnit)))
 }
 
 // goal is something to do, and where.
@@ -50,7 +77,7 @@ func (m *mind) pursue(g goal) {
 	l.fromUnit, l.fromSeat = l.toUnit, l.toSeat
 	if g.unit != l.fromUnit && m.town.node(g.unit) != m.town.node(l.fromUnit) {
 		l.toUnit, l.toSeat = g.unit, standingBy
-		l.begin(Leaving, m.person.walk(m.town.fromStreet(l.fromUnit, l.fromSeat)))
+		l.begin(Leaving, m.person.walk(m.town.fromStreet(l.fromUnit, l.fromSeat)+m.stairsInstead()))
 		return
 	}
 	l.toUnit, l.toSeat = g.unit, m.chooseSeat(g.unit)
@@ -58,10 +85,23 @@ func (m *mind) pursue(g goal) {
 		m.stay()
 		return
 	}
-	l.begin(Shifting, m.person.walk(m.town.between(l.fromUnit, l.fromSeat, l.toUnit, l.toSeat)))
+	l.begin(Shifting, m.person.walk(m.town.between(l.fromUnit, l.fromSeat, l.toUnit, l.toSeat)+m.stairsInstead()))
+}
+
+// stairsInstead returns the most that fleeing by the stairs adds to baked distances, which take the lift.
+func (m *mind) stairsInstead() geom.Cm {
+	const storeyCost = 25 * geom.Metre
+	if m.life.reason != byEmergency {
+		return 0
+	}
+	return geom.Cm(m.town.units.Floor[m.life.fromUnit]) * storeyCost
 }
 
 func (m *mind) stay() {
+	if m.fireAt(m.life.toUnit) != nil { // It broke out while they were on the stairs.
+		m.life.begin(Staying, 0)
+		return
+	}
 	m.life.diary.note(m.life.activity, m.now)
 	m.life.begin(Staying, max(m.stayLength(), Minute))
 }
@@ -79,6 +119,12 @@ func (m *mind) stayLength() Time {
 	}
 	if a.where == atVenue {
 		length = min(length, m.town.openFor(m.town.units.Schedule[l.toUnit], m.now))
+	}
+	if a.where == atIncident && l.reason != byEmergency {
+		length = min(length, m.gatheringEnd(l.toUnit)-m.now)
+	}
+	if l.reason == byEmergency {
+		return length
 	}
 	if m.now > d.start {
 		return min(length, max(d.breakEnd-m.now, a.shortest))

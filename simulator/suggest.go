@@ -30,20 +30,28 @@ func (w *World) Suggest(who ResidentID, activity string) (Answer, error) {
 	if err := w.CheckSuggestion(who, activity); err != nil {
 		return "", err
 	}
-	present := w.lives.At(int(who))
-	if present.phase != Staying {
+	if w.lives.At(int(who)).phase != Staying {
 		return OnTheMove, nil
 	}
-	next := *present
-	next.length = uint32(w.Now() - next.start)
-	m := w.mindAtEnd(who, &next)
+	m := w.interrupt(who)
 	answer := m.consider(ActivityID(codeOf(w.catalog.Activities, activity)))
 	if answer == Accepted {
-		w.reseat(present, &next) // It cannot fail: nothing has happened since the seat was chosen.
-		w.begin(who, &next)
+		m.commit()
 		w.feed.flush()
 	}
 	return answer, nil
+}
+
+// interrupt returns the mind of a resident whose stay ends now. Nothing changes unless it commits.
+func (w *World) interrupt(who ResidentID) mind {
+	next := *w.lives.At(int(who))
+	next.length = uint32(w.Now() - next.start)
+	return w.mindAtEnd(0, who, &next)
+}
+
+func (m *mind) commit() {
+	m.reseat(m.lives.At(int(m.who)), m.life) // It cannot fail: nothing has happened since the seat was chosen.
+	m.begin(m.who, m.life)
 }
 
 func (m *mind) consider(suggested ActivityID) Answer {
@@ -53,11 +61,11 @@ func (m *mind) consider(suggested ActivityID) Answer {
 	}
 	var wants [2]int
 	m.weigh(wants[:], []ActivityID{suggested, m.life.activity}, spare)
-	if wants[0] == 0 || wants[0]+100*pressureFull*m.rules.Persuasion < wants[1] {
+	if wants[0] == 0 || m.health(m.life, m.now) == Ill && a.where != atHome || wants[0]+100*pressureFull*m.rules.Persuasion < wants[1] {
 		return Unwilling
 	}
 	unit, share := m.findPlace(a, spare)
-	if share == 0 {
+	if share == 0 || m.fireAt(unit) != nil {
 		return Nowhere
 	}
 	m.pursue(goal{suggested, bySuggestion, unit})

@@ -25,7 +25,9 @@ type SystemTime struct {
 
 // The world's own systems, which run in this order after the added ones.
 const (
-	calendarSystem = iota
+	incidentSystem = iota
+	trafficSystem
+	calendarSystem
 	planSystem
 	actSystem
 	ownSystems
@@ -42,7 +44,9 @@ func newSystems(stopwatch func() time.Duration) systems {
 	if stopwatch == nil {
 		stopwatch = func() time.Duration { return 0 }
 	}
-	return systems{stopwatch: stopwatch, times: []SystemTime{calendarSystem: {Name: "calendar"}, planSystem: {Name: "plan"}, actSystem: {Name: "act"}}}
+	return systems{stopwatch: stopwatch, times: []SystemTime{
+		incidentSystem: {Name: "incidents"}, trafficSystem: {Name: "traffic"}, calendarSystem: {Name: "calendar"}, planSystem: {Name: "plan"}, actSystem: {Name: "act"},
+	}}
 }
 
 // AddSystem has a system run after those added before it.

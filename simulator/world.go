@@ -15,9 +15,11 @@ import (
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
+	"citygen/internal/driving"
 	"citygen/internal/parallel"
 	"citygen/internal/walking"
 	"citygen/simulator/store"
+	"citygen/simulator/traffic"
 )
 
 // Version changes with each release in which the same beginning leads to a different state.
@@ -58,6 +60,15 @@ type World struct {
 	lives     store.Column[life]
 	occupancy occupancy
 
+	air        store.Column[air]
+	garage     garage
+	journeys   journeys
+	roads      *traffic.Roads
+	passengers passengers
+	cycling    cycling
+	incidents  incidents
+
+	routers  []driving.Router // By worker.
 	calendar calendar
 	batch    batch
 	feed     feed
@@ -66,9 +77,11 @@ type World struct {
 
 // clock is the one row of state that belongs to nobody.
 type clock struct {
-	now    Time
-	events int64
-	trips  int64
+	now        Time
+	events     int64
+	trips      [Modes]int64
+	infections int64
+	incidents  int64
 }
 
 // New populates a city, at Monday 00:00. The city must stay open until the world is closed.
@@ -79,6 +92,9 @@ func New(c *city.City, opts Options) (*World, error) {
 	}
 	w.populate()
 	w.beginNight()
+	if err := w.roads.Start(0); err != nil {
+		return nil, errors.Join(err, w.Close())
+	}
 	w.fillCalendar(0)
 	w.openWindow(0)
 	return w, nil
@@ -103,11 +119,15 @@ func newEmpty(c *city.City, opts Options) (_ *World, err error) {
 	if opts.Residents == 0 {
 		opts.Residents = min(w.town.beds, ResidentsMax)
 	}
-	var errs [4]error
+	var errs [7]error
 	w.clock, errs[0] = store.Add[clock](&w.store, "clock", 1)
 	w.people, errs[1] = store.Add[person](&w.store, "people", opts.Residents)
 	w.lives, errs[2] = store.Add[life](&w.store, "lives", opts.Residents)
 	w.occupancy.Column, errs[3] = store.Add[uint64](&w.store, "occupancy", len(w.town.slots)/64+1)
+	w.incidents.ids = w.catalog.Incidents.IDs()
+	w.air, errs[4] = store.Add[air](&w.store, "air", airRooms)
+	w.incidents.rows, errs[5] = store.Add[incident](&w.store, "incidents", IncidentsMax)
+	errs[6] = w.openRoads(c, opts.Residents)
 	if err := errors.Join(errs[:]...); err != nil {
 		return nil, errors.Join(err, w.Close())
 	}
@@ -121,7 +141,12 @@ func newEmpty(c *city.City, opts Options) (_ *World, err error) {
 }
 
 // Close frees the world's memory.
-func (w *World) Close() error { return w.store.Close() }
+func (w *World) Close() error {
+	if w.roads != nil {
+		w.roads.Close()
+	}
+	return w.store.Close()
+}
 
 // Now returns the game time. Every event up to and including it has happened.
 func (w *World) Now() Time { return w.clock.At(0).now }
@@ -133,7 +158,15 @@ func (w *World) Residents() int { return w.people.Len() }
 func (w *World) Events() int64 { return w.clock.At(0).events }
 
 // Trips returns the number of outdoor trips completed so far.
-func (w *World) Trips() int64 { return w.clock.At(0).trips }
+func (w *World) Trips() (sum int64) {
+	for mode := range Mode(Modes) {
+		sum += w.TripsBy(mode)
+	}
+	return sum
+}
+
+// TripsBy returns how many of those were made by one mode.
+func (w *World) TripsBy(mode Mode) int64 { return w.clock.At(0).trips[mode] }
 
 // Walking returns the network on which trips are made.
 func (w *World) Walking() *walking.Network { return w.town.walking }

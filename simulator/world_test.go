@@ -192,11 +192,30 @@ func (in *inspector) occupy(who simulator.ResidentID, leg simulator.Leg) {
 	in.users[leg.To.Slot] = who
 }
 
+// follows reports whether a leg begins when and where the last one ended.
+func follows(leg, last simulator.Leg) bool {
+	mayBeCutShort := last.Phase == simulator.Staying || last.Phase == simulator.Riding && last.Mode == simulator.Car
+	if leg.Start > last.End || leg.Start < last.End && !mayBeCutShort {
+		return false
+	}
+	switch {
+	case last.Phase == simulator.Staying:
+		return leg.From == last.To || leg.Phase == simulator.Staying && leg.To == last.To
+	case last.Phase == simulator.Arriving || last.Phase == simulator.Shifting:
+		return leg.Phase == simulator.Staying && leg.To == last.To
+	case last.Phase == simulator.Leaving:
+		return leg.FromNode == last.FromNode
+	case leg.Phase == simulator.Arriving:
+		return leg.ToNode == last.ToNode
+	}
+	return leg.FromNode == last.ToNode
+}
+
 func (in *inspector) follow(changes []simulator.Change) {
 	const longestFast = 27 * simulator.Hour
 	for _, c := range changes {
 		who, leg, last := c.Resident, c.Leg, in.legs[c.Resident]
-		if leg.Start != last.End || leg.Start < in.latest || last.Phase == simulator.Staying && leg.From != last.To || last.Phase != simulator.Staying && leg.To.Unit != last.To.Unit {
+		if leg.Start < in.latest || !follows(leg, last) {
 			in.t.Fatalf("resident %d: %+v follows %+v", who, leg, last)
 		}
 		if cost, ok := in.world.Walking().Cost(leg.FromNode, leg.ToNode); leg.Phase == simulator.Travelling && (!ok || cost.Metres() > 2.2*(leg.End-leg.Start).Seconds()) {

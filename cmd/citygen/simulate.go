@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"math"
@@ -16,19 +15,23 @@ import (
 	"citygen/internal/wholefile"
 	"citygen/serve/record"
 	"citygen/simulator"
+	"citygen/simulator/replay"
 	"citygen/simulator/survey"
 )
 
 func init() { commands = append(commands, newSimulateCommand) }
 
-const simulateHoursMax = 24 * 366 * 10
+const (
+	simulateHoursMax = 24 * 366 * 10
+	traceMax         = 100_000
+)
 
 type simulateFlags struct {
-	world        simulator.Options
-	record       record.Options
-	hours        float64
-	packs        packDirs
-	save, resume string
+	world                  simulator.Options
+	record                 record.Options
+	hours                  float64
+	packs                  packDirs
+	save, resume, commands string
 }
 
 func newSimulateCommand() *cobra.Command {
@@ -47,6 +50,8 @@ func newSimulateCommand() *cobra.Command {
 	set.Float64Var(&flags.hours, "hours", 24, "how much game time to run")
 	set.Uint64Var(&flags.world.Seed, "seed", 0, "the world's seed")
 	set.StringVar(&flags.record.Dir, "out", "", "write tables and pictures of the run into this `folder`")
+	set.Var(boundedInt{&flags.record.Trace, 1, traceMax}, "trace", "with --out, also follow this many residents every second")
+	set.StringVar(&flags.commands, "commands", "", "apply the commands in this `file`, or a room's journal")
 	set.StringVar(&flags.save, "save", "", "save the world at the end to this `file`")
 	set.StringVar(&flags.resume, "resume", "", "go on from the world saved in this `file`, with its seed, population and packs")
 	addWorkersFlag(cmd, &flags.world.Workers)
@@ -61,6 +66,9 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 	if !(f.hours >= 0 && f.hours <= simulateHoursMax) {
 		return usagef("--hours is %v; give a number from 0 to %d", f.hours, simulateHoursMax)
 	}
+	if f.record.Trace > 0 && f.record.Dir == "" {
+		return usagef("--trace needs --out, the folder to write the trace into")
+	}
 	if err := checkSavePath(f.save); err != nil {
 		return err
 	}
@@ -71,7 +79,7 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 	}
 	defer c.Close()
 	f.world.Stopwatch = func() time.Duration { return time.Since(began) }
-	world, err := f.openWorld(cmd, c)
+	world, commands, err := f.openWorld(cmd, c)
 	if err != nil {
 		return err
 	}
@@ -85,7 +93,7 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 		}
 		defer recording.Close()
 	}
-	if err := f.advance(cmd.Context(), world, recording); err != nil {
+	if err := f.advance(cmd.Context(), world, commands, recording); err != nil {
 		return err
 	}
 	if f.save != "" {
@@ -93,7 +101,7 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 			return err
 		}
 	}
-	result := summariseRun(c, world, surveyed.Summary())
+	result := summariseRun(c, world, commands, surveyed.Summary())
 	result.Wall = time.Since(began).Seconds()
 	if recording != nil {
 		if err := recording.Finish(cmd.Context(), result.Day, result); err != nil {
@@ -122,37 +130,17 @@ func checkSavePath(path string) error {
 	return nil
 }
 
-func (f *simulateFlags) openWorld(cmd *cobra.Command, c *city.City) (world *simulator.World, err error) {
-	if f.resume == "" {
-		if f.world.Catalog, err = f.packs.extend(cmd, c); err != nil {
-			return nil, err
-		}
-		return simulator.New(c, f.world)
-	}
-	file, err := os.Open(f.resume)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	saved, err := snapshot.NewReader(bufio.NewReader(file))
-	if err == nil {
-		world, err = simulator.Resume(c, saved, f.world)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", f.resume, err)
-	}
-	return world, nil
-}
-
 // advance goes in steps short enough to show progress, and to notice an interrupt or a full disk.
-func (f *simulateFlags) advance(ctx context.Context, world *simulator.World, recording *record.Run) error {
+func (f *simulateFlags) advance(ctx context.Context, world *simulator.World, commands *replay.Replay, recording *record.Run) error {
 	shown, start, length := newProgress(), world.Now(), simulator.Time(math.Round(f.hours*float64(simulator.Hour)))
 	defer shown.clear()
 	for world.Now() < start+length && ctx.Err() == nil {
 		shown.show("simulating", int64(world.Now()-start), int64(length))
-		world.Advance(min(world.Now()+simulator.Minute, start+length))
-		if recording != nil && recording.Err() != nil {
-			return recording.Err()
+		next := min(world.Now()+simulator.Minute, start+length)
+		if recording == nil {
+			commands.Advance(next)
+		} else if err := recording.Advance(next, commands.Advance); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()

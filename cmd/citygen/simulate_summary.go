@@ -9,24 +9,37 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/geo"
 	"citygen/simulator"
+	"citygen/simulator/replay"
 	"citygen/simulator/survey"
 )
 
 // runSummary is what simulate prints, and stores in run.json.
 type runSummary struct {
-	Residents int                `json:"residents"`
-	Seed      uint64             `json:"seed"`
-	Time      float64            `json:"time_s"`
-	Trips     int64              `json:"trips"`
-	Events    int64              `json:"events"`
-	StateHash string             `json:"state_hash"`
-	Wall      float64            `json:"wall_s"`
-	Systems   map[string]float64 `json:"systems"`
-	Day       survey.Summary     `json:"day"`
-	Missing   missing            `json:"missing"`
-	Shortages []shortage         `json:"shortages"`
+	Residents  int                `json:"residents"`
+	Seed       uint64             `json:"seed"`
+	Time       float64            `json:"time_s"`
+	Trips      int64              `json:"trips"`
+	Events     int64              `json:"events"`
+	StateHash  string             `json:"state_hash"`
+	Wall       float64            `json:"wall_s"`
+	Systems    map[string]float64 `json:"systems"`
+	Day        survey.Summary     `json:"day"`
+	Modes      map[string]int64   `json:"trips_by_mode"`
+	Cars       int                `json:"cars"`
+	Drives     int64              `json:"drives"`
+	Gridlocked int64              `json:"gridlocked_drives"`
+	Infections int64              `json:"infections"`
+	Commands   commandTally       `json:"commands"`
+	Missing    missing            `json:"missing"`
+	Shortages  []shortage         `json:"shortages"`
 
 	clock simulator.Time
+}
+
+type commandTally struct {
+	Outcomes map[string]int `json:"outcomes"`
+	Skipped  int            `json:"skipped"` // They fell before the saved world's time.
+	Pending  int            `json:"pending"` // They fall after the end of the run.
 }
 
 type missing struct {
@@ -46,10 +59,15 @@ type shortage struct {
 	missing
 }
 
-func summariseRun(c *city.City, w *simulator.World, day survey.Summary) *runSummary {
+func summariseRun(c *city.City, w *simulator.World, commands *replay.Replay, day survey.Summary) *runSummary {
 	s := &runSummary{
 		Residents: w.Residents(), Seed: w.Seed(), Time: w.Now().Seconds(), Trips: w.Trips(), Events: w.Events(),
 		StateHash: w.Hash(), Systems: map[string]float64{}, Day: day, Shortages: []shortage{}, clock: w.Now(),
+		Modes: map[string]int64{}, Cars: w.Cars(), Drives: w.Roads().Totals().Departed, Gridlocked: w.Roads().Totals().Gridlocked, Infections: w.Infections(),
+		Commands: commandTally{commands.Outcomes, commands.Skipped, commands.Pending()},
+	}
+	for mode := range simulator.Mode(simulator.Modes) {
+		s.Modes[mode.String()] = w.TripsBy(mode)
 	}
 	for _, system := range w.SystemTimes() {
 		s.Systems[system.Name] = system.Spent.Seconds()
@@ -66,6 +84,11 @@ func (s *runSummary) writeText(out io.Writer) {
 	const shortagesShown = 5
 	fmt.Fprintf(out, "Residents  %d, with seed %d, until %v\n", s.Residents, s.Seed, s.clock)
 	fmt.Fprintf(out, "Trips      %d, %.2f each a day; %.0f%% left home\n", s.Trips, s.Day.TripsPerResident, 100*s.Day.LeftHomeShare)
+	fmt.Fprintf(out, "Modes     %s\n", listFigures(s.Modes, "%d"))
+	fmt.Fprintf(out, "Cars       %d, which made %d drives; %d needed the gridlock rule\n", s.Cars, s.Drives, s.Gridlocked)
+	if c := s.Commands; len(c.Outcomes)+c.Skipped+c.Pending > 0 {
+		fmt.Fprintf(out, "Commands  %s; %d were before this run and %d after it\n", listFigures(c.Outcomes, "%d"), c.Skipped, c.Pending)
+	}
 	fmt.Fprintf(out, "Hours     %s\n", listFigures(s.Day.Hours, "%.1f"))
 	fmt.Fprintf(out, "Missing    %v\n", s.Missing)
 	for _, short := range s.Shortages[:min(len(s.Shortages), shortagesShown)] {
@@ -78,7 +101,7 @@ func (s *runSummary) writeText(out io.Writer) {
 	fmt.Fprintf(out, "State hash %s\n", s.StateHash)
 }
 
-func listFigures(figures map[string]float64, format string) (list string) {
+func listFigures[Number any](figures map[string]Number, format string) (list string) {
 	for _, name := range slices.Sorted(maps.Keys(figures)) {
 		list += fmt.Sprintf(" %s "+format, name, figures[name])
 	}

@@ -95,13 +95,14 @@ const (
 	AtVenue     = "venue"
 	AtNeighbour = "neighbour"
 	AtOutdoors  = "outdoors"
+	AtIncident  = "incident"
 )
 
 // Activity is something to do in one slot. Its utility is its appeal plus the pull of the needs
 // that it meets, scaled by the hour, by traits and by the walk.
 type Activity struct {
 	Kind         string         `json:"kind" doc:"Its group in analysts' tables, such as sleep, eat, work, school, shop or leisure."`
-	Where        string         `json:"where" enum:"home,duty,venue,neighbour,outdoors" doc:"At home, at one's own workplace or school, at a business, at another home, or at a street object."`
+	Where        string         `json:"where" enum:"home,duty,venue,neighbour,outdoors,incident" doc:"At home, at one's own workplace or school, at a business, at another home, at a street object, or where an incident names it."`
 	Uses         []string       `json:"uses,omitempty" ref:"uses" doc:"The businesses at which it is done."`
 	Objects      []string       `json:"objects,omitempty" ref:"objects" doc:"The street objects at which it is done; by default, any with such a slot."`
 	RangeM       int            `json:"range_m,omitempty" min:"0" max:"20000" doc:"How far around people look for such places; 0 is the nearest only."`
@@ -117,11 +118,12 @@ type Activity struct {
 	Hours        []int          `json:"hours,omitempty" min:"0" max:"1000" doc:"The percent of its utility at each hour from 0 to 23. Without them it is never chosen for itself."`
 	WeekendHours []int          `json:"weekend_hours,omitempty" min:"0" max:"1000" doc:"The same for Saturday and Sunday, if they differ."`
 	Ages         *Span          `json:"ages,omitempty" doc:"Who does it; by default, everyone."`
+	WhenIll      bool           `json:"when_ill,omitempty" doc:"Whether only the ill do it. They do nothing else away from home."`
 	DuringABreak bool           `json:"during_a_break,omitempty" doc:"Whether it may fill a break in a shift."`
 }
 
 // Suggestible reports whether it can be chosen in free time, and so suggested by a player.
-func (a Activity) Suggestible() bool { return len(a.Hours) > 0 && a.Where != AtDuty }
+func (a Activity) Suggestible() bool { return len(a.Hours) > 0 && a.Where != AtDuty && !a.WhenIll }
 
 // Validate refuses an activity that could not be done.
 func (a Activity) Validate() error {

@@ -6,7 +6,6 @@
 package driving
 
 import (
-	"slices"
 	"sync"
 
 	"citygen/formats/catalog"
@@ -33,6 +32,7 @@ type Network struct {
 
 	extraStates map[Link][]uint32
 	components  []Component // By link.
+	firstTurns  []uint32    // By state, and one more.
 	index       func() placeIndex
 }
 
@@ -57,6 +57,13 @@ func New(tables *city.VehicleTables, vehicle city.Vehicles, rules *catalog.Drivi
 	for state := n.LinkCount(); state < len(n.StateLink); state++ {
 		link := Link(n.StateLink[state])
 		n.extraStates[link] = append(n.extraStates[link], uint32(state))
+	}
+	n.firstTurns = make([]uint32, len(n.StateLink)+1)
+	for _, state := range n.Turns.From {
+		n.firstTurns[state+1]++
+	}
+	for state := range n.StateLink {
+		n.firstTurns[state+1] += n.firstTurns[state]
 	}
 	lengths := n.findComponents()
 	leastLength := int64(rules.NetworkMinM) * int64(geom.Metre)
@@ -92,10 +99,17 @@ func (n *Network) Delay(from, to Link) (Millis, bool) {
 	return 0, false
 }
 
+// TurnDelay is Delay without the mean wait at traffic lights, for those who run the lights themselves.
+func (n *Network) TurnDelay(from, to Link) Millis {
+	delay, joined := n.Delay(from, to)
+	if joined && n.Links.Signal.At(int(from)) {
+		delay -= Millis(n.pace.SignalS) * Second
+	}
+	return delay
+}
+
 func (n *Network) turnsFrom(link Link) (first, end int) {
-	first, _ = slices.BinarySearch(n.Turns.From, uint32(link))
-	end, _ = slices.BinarySearch(n.Turns.From, uint32(link)+1)
-	return first, end
+	return int(n.firstTurns[link]), int(n.firstTurns[link+1])
 }
 
 func (n *Network) turnEnds(turn int) (from, to int) {

@@ -27,6 +27,7 @@ type entry struct {
 	at       simulator.Spot
 	activity simulator.ActivityID
 	phase    simulator.Phase
+	origin   simulator.UnitID // Of the trip.
 }
 
 func onTrip(phase simulator.Phase) bool {
@@ -49,7 +50,8 @@ func startDiaries(dir string, w *simulator.World, workers int) (_ *diaries, err 
 	}
 	for who := range d.open {
 		leg := w.Leg(simulator.ResidentID(who))
-		d.open[who] = entry{w.Now(), leg.To, leg.Activity, leg.Phase}
+		d.open[who] = entry{w.Now(), leg.To, leg.Activity, leg.Phase, leg.From.Unit}
+		d.trips.measure(&simulator.Change{Resident: simulator.ResidentID(who), Leg: leg})
 	}
 	w.Subscribe(d.follow)
 	return d, nil
@@ -62,11 +64,12 @@ func (d *diaries) follow(changes []simulator.Change) {
 		switch {
 		case open.phase == simulator.Staying:
 			d.writeActivity(who, open, leg.Start)
-			open.since = leg.Start
+			open.since, open.origin = leg.Start, leg.From.Unit
 		case open.phase == simulator.Arriving:
-			d.trips.add(trip{who: who, purpose: d.purpose(who, leg), depart: open.since, leg: *leg})
+			d.trips.add(trip{who: who, purpose: d.purpose(who, leg), depart: open.since, origin: open.origin, leg: *leg})
 			open.since = leg.Start
 		}
+		d.trips.measure(&changes[i])
 		open.at, open.activity, open.phase = leg.To, leg.Activity, leg.Phase
 	}
 }

@@ -20,21 +20,25 @@ import (
 const runFile = "run.json"
 
 // files are all that a run may write.
-var files = []string{"residents.arrow", "activities.arrow", "trips.arrow", "trace.arrow", "activities.png", "flows.png", runFile}
+var files = []string{"residents.arrow", "activities.arrow", "trips.arrow", "trace.arrow", "links.arrow", "incidents.arrow", "activities.png", "flows.png", runFile}
 
 // Options say where and what to record.
 type Options struct {
 	Dir     string
+	Trace   int // How many residents to follow every second.
 	Workers int
 }
 
 // Run is a recording in progress. Its files are in a hidden folder until Finish.
 type Run struct {
 	Options
-	city    *city.City
-	world   *simulator.World
-	draft   string
-	diaries *diaries
+	city          *city.City
+	world         *simulator.World
+	draft         string
+	volumesBefore []int
+	diaries       *diaries
+	incidents     *stream
+	trace         *trace
 }
 
 // Start records a world from now on. The folder may hold an earlier run, which Finish replaces.
@@ -46,12 +50,18 @@ func Start(c *city.City, w *simulator.World, opts Options) (_ *Run, err error) {
 	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 		return nil, err
 	}
-	r := &Run{Options: opts, city: c, world: w}
+	r := &Run{Options: opts, city: c, world: w, volumesBefore: volumes(w)}
 	if r.draft, err = os.MkdirTemp(opts.Dir, ".run-"); err != nil {
 		return nil, err
 	}
 	if err = r.writeResidents(); err == nil {
 		r.diaries, err = startDiaries(r.draft, w, opts.Workers)
+	}
+	if err == nil {
+		r.incidents, err = startIncidents(r.draft, w)
+	}
+	if err == nil && opts.Trace > 0 {
+		r.trace, err = startTrace(r.draft, c, w, opts.Trace)
 	}
 	if err != nil {
 		return nil, errors.Join(err, r.Close())
@@ -92,8 +102,33 @@ func (r *Run) writeResidents() error {
 	return out.close()
 }
 
-// Err returns the first failure to write, after which the run cannot be finished.
-func (r *Run) Err() error { return errors.Join(r.diaries.activities.err, r.diaries.trips.out.err) }
+// Advance has the world moved to a time by step, stopping at each second if residents are traced.
+// After a failure to write, the run cannot be finished.
+func (r *Run) Advance(to simulator.Time, step func(to simulator.Time)) error {
+	if r.trace != nil {
+		for second := r.world.Now() - r.world.Now()%simulator.Second + simulator.Second; second <= to; second += simulator.Second {
+			step(second)
+			r.trace.sample()
+		}
+	}
+	step(to)
+	return errors.Join(r.diaries.activities.err, r.diaries.trips.out.err)
+}
+
+// closeTables ends those that are open.
+func (r *Run) closeTables() (err error) {
+	if r.diaries != nil {
+		err = r.diaries.close()
+	}
+	if r.incidents != nil {
+		err = errors.Join(err, r.incidents.close())
+	}
+	if r.trace != nil {
+		err = errors.Join(err, r.trace.close())
+	}
+	r.diaries, r.incidents, r.trace = nil, nil, nil
+	return err
+}
 
 const runFormat = "citygen-run"
 
@@ -111,9 +146,8 @@ type description struct {
 // Finish ends the tables at the present time, draws the pictures, stores the summary and moves
 // everything into the folder.
 func (r *Run) Finish(ctx context.Context, day survey.Summary, summary any) error {
-	diaries := r.diaries
-	r.diaries = nil
-	if err := errors.Join(diaries.close(), r.drawDay(ctx, day), r.drawFlows(ctx, diaries.trips.flows())); err != nil {
+	trips := r.diaries.trips
+	if err := errors.Join(r.closeTables(), r.writeLinks(), r.drawDay(ctx, day), r.drawFlows(ctx, trips.flows())); err != nil {
 		return err
 	}
 	text, err := json.MarshalIndent(description{runFormat, r.city.Digest, r.world.Seed(), r.world.Catalog().Packs, r.city.Generator, simulator.Version, summary}, "", "  ")
@@ -137,8 +171,6 @@ func (r *Run) Finish(ctx context.Context, day survey.Summary, summary any) error
 
 // Close removes whatever was not finished.
 func (r *Run) Close() error {
-	if r.diaries != nil {
-		_ = errors.Join(r.diaries.activities.close(), r.diaries.trips.out.close()) // They are about to go.
-	}
+	_ = r.closeTables() // They are about to go.
 	return os.RemoveAll(r.draft)
 }

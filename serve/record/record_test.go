@@ -59,7 +59,9 @@ func recordRun(t *testing.T, opts record.Options, residents int, from, to simula
 		t.Fatal(err)
 	}
 	defer run.Close()
-	w.Advance(to)
+	if err := run.Advance(to, w.Advance); err != nil {
+		t.Fatal(err)
+	}
 	if err := run.Finish(t.Context(), surveyed.Summary(), nil); err != nil {
 		t.Fatal(err)
 	}
@@ -100,6 +102,9 @@ func TestActivitiesAndTripsTileEachLife(t *testing.T) {
 	for _, row := range trips {
 		s := span{row["depart_s"].(float64), row["arrive_s"].(float64), row["from_building"], row["to_building"]}
 		lives[row["resident"].(int64)] = append(lives[row["resident"].(int64)], s)
+		if row["mode"] != "walk" {
+			continue
+		}
 		metres, seconds = metres+row["metres"].(float64), seconds+s.end-s.start
 	}
 	if speed := metres / seconds; int64(len(trips)) != completed || speed < 0.8 || speed > 1.4 {
@@ -126,7 +131,7 @@ func TestOnlyAnEarlierRunIsOverwritten(t *testing.T) {
 	dir := t.TempDir()
 	recordRun(t, record.Options{Dir: dir}, 10, 0, simulator.Hour)
 	w, _ := recordRun(t, record.Options{Dir: dir}, 20, 0, simulator.Hour)
-	if entries, _ := os.ReadDir(dir); len(entries) != 6 || len(readRows(t, filepath.Join(dir, "residents.arrow"))) != 20 {
+	if entries, _ := os.ReadDir(dir); len(entries) != 8 || len(readRows(t, filepath.Join(dir, "residents.arrow"))) != 20 {
 		t.Errorf("the second run left %v", entries)
 	}
 	if err := os.Remove(filepath.Join(dir, "run.json")); err != nil {

@@ -3,6 +3,7 @@ package record
 import (
 	"path/filepath"
 
+	"citygen/internal/driving"
 	"citygen/internal/geom"
 	"citygen/internal/parallel"
 	"citygen/internal/walking"
@@ -14,15 +15,24 @@ type trip struct {
 	who     simulator.ResidentID
 	purpose string
 	depart  simulator.Time
+	origin  simulator.UnitID
 	leg     simulator.Leg
-	length  geom.Cm
 }
 
-// trips writes trips in batches, since measuring one means finding its whole path.
+// stretch is part of a trip. It ends the trip that is next to write, if it is last.
+type stretch struct {
+	simulator.Change
+	length geom.Cm
+	last   bool
+}
+
+// trips writes trips in batches, since measuring a leg means finding its whole path.
 type trips struct {
 	world     *simulator.World
 	out       *stream
-	waiting   []trip
+	waiting   []trip    // Finished, and still to write.
+	stretches []stretch // Still to measure.
+	covered   []geom.Cm // By resident, on the present trip.
 	lengths   []geom.Cm // By walking edge.
 	surveyors []surveyor
 }
@@ -32,6 +42,8 @@ type surveyor struct {
 	finder *walking.Pathfinder
 	steps  []walking.Step
 	flows  []uint32
+	router driving.Router
+	ride   simulator.BikeRoute
 }
 
 func createTrips(dir string, w *simulator.World, workers int) (*trips, error) {
@@ -42,7 +54,7 @@ func createTrips(dir string, w *simulator.World, workers int) (*trips, error) {
 		return nil, err
 	}
 	lines := &w.Walking().Edges.Line
-	t := &trips{world: w, out: out, lengths: make([]geom.Cm, lines.Len())}
+	t := &trips{world: w, out: out, covered: make([]geom.Cm, w.Residents()), lengths: make([]geom.Cm, lines.Len())}
 	for edge := range t.lengths {
 		t.lengths[edge] = geom.Line(lines.At(edge)).Len()
 	}
@@ -52,31 +64,54 @@ func createTrips(dir string, w *simulator.World, workers int) (*trips, error) {
 	return t, nil
 }
 
+// measure counts a leg that has begun, and a ride that has ended, towards the resident's trip.
+func (t *trips) measure(c *simulator.Change) {
+	if c.Leg.Phase == simulator.Travelling || c.Leg.Phase == simulator.Riding || c.Ridden > 0 {
+		t.stretches = append(t.stretches, stretch{Change: *c, length: c.Ridden})
+	}
+}
+
 func (t *trips) add(finished trip) {
 	const batch = 1 << 13
+	t.stretches = append(t.stretches, stretch{Change: simulator.Change{Resident: finished.who}, last: true})
 	if t.waiting = append(t.waiting, finished); len(t.waiting) == batch {
 		t.flush()
 	}
 }
 
 func (t *trips) flush() {
-	parallel.For(len(t.surveyors), len(t.waiting), func(worker, i int) {
-		s, trip := &t.surveyors[worker], &t.waiting[i]
-		s.steps, _ = s.finder.AppendEdges(s.steps[:0], trip.leg.FromNode, trip.leg.ToNode)
-		for _, step := range s.steps {
-			trip.length += t.lengths[step.Edge()]
-			s.flows[step.Edge()]++
-		}
+	parallel.For(len(t.surveyors), len(t.stretches), func(worker, i int) {
+		t.stretches[i].length += t.lengthOf(&t.stretches[i].Leg, &t.surveyors[worker])
 	})
-	buildings := t.world.Units().Building
-	for _, trip := range t.waiting {
-		t.out.integer(int64(trip.who)).text(trip.purpose).text(walkMode).seconds(trip.depart).seconds(trip.leg.Start).
-			real(trip.length.Metres()).building(buildings[trip.leg.From.Unit]).building(buildings[trip.leg.To.Unit]).endRow()
+	buildings, written := t.world.Units().Building, 0
+	for i := range t.stretches {
+		s := &t.stretches[i]
+		if t.covered[s.Resident] += s.length; !s.last {
+			continue
+		}
+		trip := &t.waiting[written]
+		t.out.integer(int64(trip.who)).text(trip.purpose).text(trip.leg.Mode.String()).seconds(trip.depart).seconds(trip.leg.Start).
+			real(t.covered[s.Resident].Metres()).building(buildings[trip.origin]).building(buildings[trip.leg.To.Unit]).endRow()
+		t.covered[s.Resident], written = 0, written+1
 	}
-	t.waiting = t.waiting[:0]
+	t.waiting, t.stretches = t.waiting[:0], t.stretches[:0]
 }
 
-const walkMode = "walk"
+// lengthOf returns the length of a walk or a bicycle ride. The world tells those of other rides.
+func (t *trips) lengthOf(leg *simulator.Leg, s *surveyor) (length geom.Cm) {
+	switch {
+	case leg.Phase == simulator.Travelling:
+		s.steps, _ = s.finder.AppendEdges(s.steps[:0], leg.FromNode, leg.ToNode)
+		for _, step := range s.steps {
+			length += t.lengths[step.Edge()]
+			s.flows[step.Edge()]++
+		}
+	case leg.Phase == simulator.Riding && leg.Mode == simulator.Bike:
+		t.world.FindBikeRoute(&s.ride, &s.router, leg)
+		length = s.ride.Length()
+	}
+	return length
+}
 
 func (t *trips) close() error {
 	t.flush()

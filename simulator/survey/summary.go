@@ -5,7 +5,7 @@ import "citygen/simulator"
 // Summary is the mean day of the time surveyed. Shares run from 0 to 1. A trip counts when it begins.
 type Summary struct {
 	TripsPerResident float64 `json:"trips_per_resident"`
-	LeftHomeShare    float64 `json:"left_home_share"` // Of residents, in each calendar day.
+	LeftHomeShare    float64 `json:"left_home_share"` // Of residents, in each day that has ended, or else so far today.
 	// PeakCommuteShare is the share of first departures to work that fall from 06:30 to 08:29.
 	PeakCommuteShare float64            `json:"peak_commute_share"`
 	PurposeShares    map[string]float64 `json:"purpose_shares"`     // Of trips, by the kind of activity at the far end, or Home.
@@ -21,12 +21,15 @@ func (s *Survey) Summary() Summary {
 	s.countUntil(now)
 	residents, trips := float64(s.world.Residents()), 0
 	residentDays := residents * float64(now-s.start) / float64(simulator.Day)
-	calendarDays := (now+simulator.Day-1)/simulator.Day - s.start/simulator.Day
+	leftHome := share(s.wentOut, residents)
+	if s.nights > 0 {
+		leftHome = share(s.wentOutByNight, residents*float64(s.nights))
+	}
 	for _, count := range s.departures {
 		trips += count
 	}
 	out := Summary{
-		TripsPerResident: share(trips, residentDays), LeftHomeShare: share(s.wentOut, residents*float64(calendarDays)),
+		TripsPerResident: share(trips, residentDays), LeftHomeShare: leftHome,
 		PeakCommuteShare: share(s.inPeakHours, s.commuted),
 		PurposeShares:    map[string]float64{}, Hours: map[string]float64{}, SharesByHour: map[string]*[24]float64{},
 	}

@@ -36,6 +36,7 @@ type Survey struct {
 	purposes   []int // By activity, and then home.
 
 	wentOut, commuted, inPeakHours int // In person-days.
+	nights, wentOutByNight         int // The midnights passed, and wentOut at the last.
 }
 
 // A resident's marks for today, above their activity.
@@ -80,7 +81,7 @@ func (s *Survey) follow(changes []simulator.Change) {
 		s.present[*doing&activityMask]--
 		s.present[now]++
 		*doing = *doing&^activityMask | now
-		if c.Leg.Phase == simulator.Travelling {
+		if c.Leg.Phase == simulator.Leaving {
 			s.countTrip(c)
 		}
 	}
@@ -95,6 +96,7 @@ func (s *Survey) countUntil(at simulator.Time) {
 			spent[kind] += int64(people) * int64(until-s.counted)
 		}
 		if s.counted = until; until%simulator.Day == 0 {
+			s.nights, s.wentOutByNight = s.nights+1, s.wentOut
 			for who := range s.doing {
 				s.doing[who] &= activityMask
 			}

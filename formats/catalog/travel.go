@@ -1,0 +1,52 @@
+package catalog
+
+// TravelRules say how residents choose a way to travel, and how roads fill.
+type TravelRules struct {
+	Travel    Travel    `json:"travel" doc:"Who has a vehicle, and when it is used."`
+	Traffic   Traffic   `json:"traffic" doc:"How many cars a road passes and holds."`
+	Basements Basements `json:"basements" scope:"build" doc:"The car parks under large buildings."`
+}
+
+// Basements are one storey of parking, entered from the nearest road.
+type Basements struct {
+	Uses       []string `json:"uses" ref:"uses" doc:"The buildings that have one."`
+	FloorMinM2 int      `json:"floor_min_m2" min:"0" max:"1000000" doc:"The least floor area above the ground."`
+	SpaceM2    int      `json:"space_m2" min:"10" max:"1000" doc:"The footprint that each space takes."`
+	SpacesMax  int      `json:"spaces_max" min:"0" max:"10000" doc:"The most spaces under one building."`
+}
+
+// Travel holds the numbers of mode choice. A trip takes the mode whose felt time is least.
+type Travel struct {
+	CarPercent      int      `json:"car_percent" min:"0" max:"100" doc:"The share of households that own a car, if they can park it."`
+	ParkingFill     int      `json:"parking_fill_percent" min:"0" max:"95" doc:"No more cars are owned than fill this share of a settlement's spaces."`
+	ParkingReachM   int      `json:"parking_reach_m" min:"10" max:"5000" doc:"How far from a door people are willing to park."`
+	DrivingAges     Span     `json:"driving_ages" doc:"Who may drive."`
+	GettingInS      int      `json:"getting_in_s" min:"3" max:"600" doc:"The time from reaching a car to pulling out."`
+	BikePercent     int      `json:"bike_percent" min:"0" max:"100" doc:"The share of households that own bicycles."`
+	CyclingAges     Span     `json:"cycling_ages" doc:"Who may cycle."`
+	KerbReachM      int      `json:"kerb_reach_m" min:"1" max:"500" doc:"A bicycle is ridden only between doors that are this near to a road."`
+	AlwaysWalkM     int      `json:"always_walk_m" min:"0" max:"10000" doc:"No other mode is considered for a walk this short."`
+	HabitPercent    int      `json:"habit_percent" min:"0" max:"90" doc:"How far each person's feeling for each mode differs from the usual."`
+	CommuteGuessKMH int      `json:"commute_guess_kmh" min:"1" max:"200" doc:"The door-to-door speed that those with a vehicle count on when they leave for a duty."`
+	Bike            ModeFeel `json:"bike" doc:"How a bicycle ride feels."`
+	Car             ModeFeel `json:"car" doc:"How a drive feels."`
+	Transit         ModeFeel `json:"transit" doc:"How a trip by bus, tram or ferry feels."`
+}
+
+// ModeFeel compares a mode with walking.
+type ModeFeel struct {
+	TimePercent int `json:"time_percent" min:"1" max:"1000" doc:"How long its time from door to door feels."`
+	BotherS     int `json:"bother_s" min:"0" max:"7200" doc:"The time that the bother of it adds."`
+}
+
+// Traffic holds the numbers of the queues that roads are.
+type Traffic struct {
+	LaneCarsAnHour    int `json:"lane_cars_an_hour" min:"100" max:"4000" doc:"How many cars leave a lane's end in an hour of green."`
+	SharedLanePercent int `json:"shared_lane_percent" min:"1" max:"100" doc:"The share of that left to each direction where both use one lane."`
+	BlockedPercent    int `json:"blocked_percent" min:"1" max:"100" doc:"The share of a lane's flow that edges past an accident."`
+	CarSpaceCM        int `json:"car_space_cm" min:"300" max:"3000" doc:"The length of lane that a queued car takes."`
+	SignalCycleS      int `json:"signal_cycle_s" min:"10" max:"600" doc:"Traffic lights give half of this to each axis of a junction in turn."`
+	GridlockS         int `json:"gridlock_s" min:"10" max:"3600" doc:"A car that has waited this long for room on the next road squeezes in all the same."`
+	ReweighMin        int `json:"reweigh_min" min:"1" max:"1440" doc:"How often routes take in the times that cars have met."`
+	ObservedPercent   int `json:"observed_percent" min:"0" max:"100" doc:"The weight of those times against the ones expected until then."`
+}

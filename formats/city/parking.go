@@ -1,0 +1,30 @@
+package city
+
+import (
+	"citygen/formats/table"
+	"citygen/internal/geom"
+)
+
+// Parking lists the spaces that both cars and walkers can reach: those outdoors, tile by tile, and
+// then those in basements.
+var Parking = newTable[ParkingRows]("parking")
+
+// ParkingRows are places for one car each.
+type ParkingRows struct {
+	At       []geom.Point `arrow:"at_cm"`
+	Facing   []Heading    `arrow:"facing"`   // Of a parked car.
+	Basement table.Bools  `arrow:"basement"` // Then At is its building's centre, and its car is not seen.
+	Node     []uint32     `arrow:"node"`     // Of the walking graph, near by.
+	Link     []uint32     `arrow:"link"`     // Of the motor graph, at the place where a car joins it.
+	Along    []geom.Cm    `arrow:"along_cm"`
+}
+
+// Sound reports whether every space refers to a walking node and a link that exist.
+func (p *ParkingRows) Sound(nodes, links int) bool {
+	for i, node := range p.Node {
+		if int(node) >= nodes || int(p.Link[i]) >= links {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,96 @@
+package pipeline
+
+import (
+	"context"
+	"slices"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/outdoors"
+	"citygen/internal/walking"
+	"citygen/pipeline/furnish"
+)
+
+// parkingReach is how far a space may be from the road and from the walking network.
+const parkingReach = 80 * geom.Metre
+
+var parkSlot = catalog.Slot{Kind: "park"}.Code()
+
+// space is a row of city.Parking.
+type space struct {
+	at       geom.Point
+	facing   city.Heading
+	basement bool
+	node     walking.Node
+	kerb     driving.Place
+}
+
+// parker ties spaces to the roads and to the walking network.
+type parker struct {
+	*build
+	motor   *driving.Network
+	network *walking.Network
+	anchors *outdoors.Anchors
+	types   []string
+}
+
+func (b *build) writeParking(ctx context.Context, network *walking.Network, anchors *outdoors.Anchors) error {
+	p := parker{b, driving.New(b.streets.motor, city.Car, &b.Catalog.Driving), network, anchors, b.Catalog.Objects.IDs()}
+	tiles := b.site.Settled
+	byTile := make([][]space, len(tiles))
+	err := b.each(ctx, len(tiles), func(_, i int) error {
+		byTile[i] = p.bays(b.objects[tiles[i]])
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	var rows city.ParkingRows
+	for _, spaces := range append(byTile, p.basements()) {
+		for _, s := range spaces {
+			rows.At, rows.Facing, rows.Node = append(rows.At, s.at), append(rows.Facing, s.facing), append(rows.Node, uint32(s.node))
+			rows.Link, rows.Along = append(rows.Link, uint32(s.kerb.Link)), append(rows.Along, s.kerb.Along)
+			rows.Basement.Append(s.basement)
+		}
+	}
+	return city.Parking.Write(b.writer, &rows)
+}
+
+func (p parker) kerbNear(at geom.Point) (driving.Place, bool) {
+	kerb, ok := p.motor.Nearest(at)
+	return kerb, ok && p.motor.At(kerb).Dist(at) <= parkingReach
+}
+
+func (p parker) bays(objects []furnish.Object) (spaces []space) {
+	for _, o := range objects {
+		for _, slot := range p.Catalog.Objects[p.types[o.Type]].Slots {
+			if slot.Code() != parkSlot {
+				continue
+			}
+			at, _ := o.Slot(slot)
+			node, walkable := p.anchors.Nearest(at)
+			if kerb, drivable := p.kerbNear(at); drivable && walkable && p.network.At(node).Dist(at) <= parkingReach {
+				spaces = append(spaces, space{at: at, facing: (o.Front + 90 + city.Heading(slot.FacingDeg)) % 360, node: node, kerb: kerb})
+			}
+		}
+	}
+	return spaces
+}
+
+func (p parker) basements() (spaces []space) {
+	rules := &p.Catalog.Basements
+	for i := range p.buildings {
+		building, door := &p.buildings[i], p.streets.entranceNode(i)
+		footprint := int(building.Footprint.Area() / geom.SquareMetre)
+		if door == city.NoNode || footprint*building.Levels < rules.FloorMinM2 || !slices.Contains(rules.Uses, building.Use) {
+			continue
+		}
+		if kerb, ok := p.kerbNear(p.network.At(walking.Node(door))); ok {
+			below := space{at: building.Centre, basement: true, node: walking.Node(door), kerb: kerb}
+			spaces = append(spaces, slices.Repeat([]space{below}, min(footprint/rules.SpaceM2, rules.SpacesMax))...)
+		}
+	}
+	return spaces
+}

@@ -1,0 +1,80 @@
+package simulator
+
+import (
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+	"citygen/internal/walking"
+)
+
+// cycling is the network for bicycles, which are never held up.
+type cycling struct {
+	network *driving.Network
+	weights *driving.Weights
+}
+
+func (c *cycling) open(in *city.City, rules *catalog.Catalog) (err error) {
+	if c.network, err = driving.Open(in, city.Bike, &rules.Driving); err != nil {
+		return err
+	}
+	c.weights, err = c.network.NewWeights(c.network.FreeFlow)
+	return err
+}
+
+var forBikeOwning = seeded.For("bicycle owning")
+
+func (w *World) cycles(who ResidentID, p *person) bool {
+	random := w.random(p.household(who), forBikeOwning)
+	return w.rules.CyclingAges.Holds(int(p.age)) && random.Chance(w.rules.BikePercent, 100)
+}
+
+// kerbOf returns where a bicycle joins the road from a door, and how far it is pushed to get there.
+func (w *World) kerbOf(door walking.Node) (driving.Place, geom.Cm, bool) {
+	at := w.town.walking.At(door)
+	kerb, ok := w.cycling.network.Nearest(at)
+	if !ok {
+		return kerb, 0, false
+	}
+	pushed := w.cycling.network.At(kerb).Dist(at)
+	return kerb, pushed, pushed <= metres(w.rules.KerbReachM)
+}
+
+func (m *mind) timeBikeRide() (Time, bool) {
+	from, pushedOut, fromOK := m.kerbOf(m.town.node(m.life.fromUnit))
+	to, pushedIn, toOK := m.kerbOf(m.town.node(m.life.toUnit))
+	if !fromOK || !toOK {
+		return 0, false
+	}
+	ride, ok := m.router.Time(m.cycling.weights, from, to)
+	return Time(ride) + m.person.walk(pushedOut+pushedIn), ok
+}
+
+// BikeRoute is the way of a ride. The bicycle is pushed straight from the door to From, and from To
+// to the other door.
+type BikeRoute struct {
+	Network  *driving.Network
+	From, To driving.Place
+	Links    []driving.Link // From that of From to that of To.
+	Ridden   Time           // The rest of the leg goes to pushing.
+}
+
+// FindBikeRoute fills in the route of a leg that is Riding by Bike, reusing its Links. It reads
+// nothing that changes, so it may run on any goroutine that has its own router.
+func (w *World) FindBikeRoute(route *BikeRoute, router *driving.Router, leg *Leg) {
+	route.Network = w.cycling.network
+	route.From, _, _ = w.kerbOf(leg.FromNode)
+	route.To, _, _ = w.kerbOf(leg.ToNode)
+	var ridden driving.Millis
+	route.Links, ridden, _ = router.AppendRoute(route.Links[:0], w.cycling.weights, route.From, route.To)
+	route.Ridden = Time(ridden)
+}
+
+// Length returns how far the bicycle is ridden.
+func (r *BikeRoute) Length() (sum geom.Cm) {
+	for _, link := range r.Links {
+		sum += r.Network.Links.Length[link]
+	}
+	return max(sum-r.From.Along-(r.Network.Links.Length[r.To.Link]-r.To.Along), 0)
+}

@@ -1,0 +1,285 @@
+package simulator
+
+import (
+	"errors"
+	"fmt"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/seeded"
+	"citygen/simulator/store"
+	"citygen/simulator/traffic"
+)
+
+// IncidentsMax is how many incidents can be under way at once.
+const IncidentsMax = 64
+
+// incident is a row of those under way, if its serial is not 0.
+type incident struct {
+	serial     int64
+	start, end Time
+	at         geom.Point
+	// A fire shuts the units from first to before last, and sends people to unit. A gathering is at unit.
+	first, last, unit UnitID
+	place             driving.Place // Of an accident, a closure or an engine.
+	code              uint16
+	engine            Engine
+	_                 byte
+}
+
+// Engine is how far a fire engine has got.
+type Engine uint8
+
+// The stages of an engine.
+const (
+	NoEngine Engine = iota
+	EngineComing
+	EngineThere
+)
+
+type incidents struct {
+	rows        store.Column[incident]
+	ids         []string
+	subscribers []func(Event)
+	// Derived from the rows, for the decisions that consult them.
+	fires, gatherings []activeIncident
+}
+
+type activeIncident struct {
+	*incident
+	activity ActivityID
+}
+
+// Incident is something that is happening at one place.
+type Incident struct {
+	Serial     int64  // From 1, for the life of the world.
+	ID, Kind   string // Its id in the catalog, and its kind there.
+	At         geom.Point
+	Building   int64 // 0 outdoors.
+	Start, End Time
+	Place      driving.Place // Of an accident or a closure, or where a fire's engine stops.
+	Engine     Engine
+	Vehicle    traffic.VehicleID // The engine on the Roads, while it is coming.
+}
+
+// Event is a turn in an incident's story.
+type Event struct {
+	Incident
+	What string
+	Time Time
+}
+
+// The values of Event.What.
+const (
+	Began         = "began"
+	EngineArrived = "engine_arrived"
+	Ended         = "ended"
+)
+
+// SubscribeEvents has every later event passed to receive, inside Advance or StartIncident.
+func (w *World) SubscribeEvents(receive func(Event)) {
+	w.incidents.subscribers = append(w.incidents.subscribers, receive)
+}
+
+// Incidents returns those that are under way.
+func (w *World) Incidents() (list []Incident) {
+	for row := range IncidentsMax {
+		if in := w.incidents.rows.At(row); in.serial != 0 && in.end != over {
+			list = append(list, w.describeIncident(row))
+		}
+	}
+	return list
+}
+
+func (w *World) kindOf(in *incident) catalog.Incident {
+	return w.catalog.Incidents[w.incidents.ids[in.code]]
+}
+
+func (w *World) describeIncident(row int) Incident {
+	in := w.incidents.rows.At(row)
+	out := Incident{
+		Serial: in.serial, ID: w.incidents.ids[in.code], Kind: w.kindOf(in).Kind, At: in.at, Start: in.start, End: in.end,
+		Place: in.place, Engine: in.engine, Vehicle: traffic.VehicleID(row),
+	}
+	if in.first < in.last {
+		out.Building = w.town.units.Building[in.first]
+	}
+	return out
+}
+
+func (w *World) announce(row int, what string, at Time) {
+	for _, receive := range w.incidents.subscribers {
+		receive(Event{w.describeIncident(row), what, at})
+	}
+}
+
+// The reasons for which an incident does not start. The world is then as it was.
+var (
+	ErrNoPlace = errors.New("there is no place for it near there")
+	ErrTooMany = errors.New("too much is happening already")
+)
+
+// CheckIncident says why an incident could never start at a point. Its result does not change with time.
+func (w *World) CheckIncident(id string, at geom.Point) error {
+	if _, known := w.catalog.Incidents[id]; !known {
+		return fmt.Errorf("%q is not an incident; the packs have %q", id, w.incidents.ids)
+	}
+	if !geom.Around(geom.Point{}, geom.Reach).Contains(at) {
+		return fmt.Errorf("the point %v is beyond any city", at)
+	}
+	return nil
+}
+
+// StartIncident makes something happen now, at the nearest place to a point that suits it.
+func (w *World) StartIncident(id string, near geom.Point) (Incident, error) {
+	if err := w.CheckIncident(id, near); err != nil {
+		return Incident{}, err
+	}
+	defer w.feed.flush()
+	return w.startIncident(id, near)
+}
+
+var forIncidents = seeded.For("incidents")
+
+func (w *World) startIncident(id string, near geom.Point) (Incident, error) {
+	row := 0
+	for ; row < IncidentsMax && w.incidents.rows.At(row).serial != 0; row++ {
+	}
+	if row == IncidentsMax {
+		return Incident{}, ErrTooMany
+	}
+	kind, serial := w.catalog.Incidents[id], w.clock.At(0).incidents+1
+	random := seeded.New(w.seed, uint64(serial), forIncidents)
+	end := w.Now() - w.Now()%Minute + minutes(1+random.Between(kind.Minutes.From, kind.Minutes.To))
+	in := incident{serial: serial, start: w.Now(), end: end, code: uint16(codeOf(w.catalog.Incidents, id))}
+	if !w.site(&in, kind, near) {
+		return Incident{}, ErrNoPlace
+	}
+	w.clock.Edit(0).incidents, *w.incidents.rows.Edit(row) = serial, in
+	w.listIncidents()
+	w.breakOut(row, kind)
+	w.announce(row, Began, w.Now())
+	return w.describeIncident(row), nil
+}
+
+// over is the end of an incident that has ended, but whose engine is still on the road.
+const over Time = 0
+
+// stirIncidents ends those whose time is up and draws new ones. It runs on each whole minute.
+func (w *World) stirIncidents() {
+	for row := range IncidentsMax {
+		if in := w.incidents.rows.At(row); in.serial != 0 && in.end <= w.Now() {
+			w.endIncident(row)
+		}
+	}
+	for code, id := range w.incidents.ids {
+		const residentMinutes = 1_000_000 * int(Day/Minute)
+		kind, random := w.catalog.Incidents[id], seeded.New(w.seed, uint64(code), forIncidents).Fork(uint64(w.Now()))
+		if !random.Chance(kind.PerMillionDay*w.Residents(), residentMinutes) {
+			continue
+		}
+		if near, ok := w.chancePlace(kind.Kind, &random); ok {
+			_, _ = w.startIncident(id, near) // One that finds no place or no room simply does not happen.
+		}
+	}
+}
+
+// chancePlace draws where a car is, for an accident, and otherwise where a resident is.
+func (w *World) chancePlace(kind string, random *seeded.Stream) (geom.Point, bool) {
+	if kind != catalog.Accident {
+		return w.town.units.At[w.lives.At(random.Below(w.Residents())).toUnit], true
+	}
+	used := int(w.journeys.pool.At(0).used) // The chance of drawing a car follows the traffic.
+	if car, ok := w.roads.Car(journeyID(1 + random.Below(max(used, 1))).vehicle()); ok && car.OnRoad {
+		return w.roads.Network().At(driving.Place{Link: car.Link, Along: (car.From + car.To) / 2}), true
+	}
+	return geom.Point{}, false
+}
+
+func (w *World) endIncident(row int) {
+	in := w.incidents.rows.Edit(row)
+	if in.end != over {
+		w.announce(row, Ended, w.Now())
+		if w.kindOf(in).Kind == catalog.Closure {
+			w.closeStreet(in.place.Link, false)
+		}
+	}
+	if in.end = over; in.engine != EngineComing {
+		*in = incident{}
+	}
+	w.listIncidents()
+}
+
+func (w *World) listIncidents() {
+	all := &w.incidents
+	all.fires, all.gatherings = all.fires[:0], all.gatherings[:0]
+	for row := range IncidentsMax {
+		in := all.rows.At(row)
+		if in.serial == 0 || in.end == over {
+			continue
+		}
+		active := activeIncident{in, ActivityID(codeOf(w.catalog.Activities, w.kindOf(in).Activity))}
+		switch w.kindOf(in).Kind {
+		case catalog.Fire:
+			all.fires = append(all.fires, active)
+		case catalog.Gathering:
+			all.gatherings = append(all.gatherings, active)
+		}
+	}
+}
+
+func (w *World) checkIncidents() error {
+	units := UnitID(len(w.town.layouts))
+	for row := range IncidentsMax {
+		in := w.incidents.rows.At(row)
+		_, driving := w.roads.Car(traffic.VehicleID(row))
+		if driving != (in.engine == EngineComing) || in.serial == 0 && *in != (incident{}) || in.serial != 0 &&
+			(int(in.code) >= len(w.incidents.ids) || in.last > units || in.unit >= units || int(in.place.Link) >= max(w.roads.Network().LinkCount(), 1)) {
+			return fmt.Errorf("incident %d is impossible", row)
+		}
+	}
+	return nil
+}
+
+// findGathering returns the nearest gathering for an activity that will last long enough, and the
+// share of its utility that the walk leaves.
+func (m *mind) findGathering(a *activity, spare Time) (unit UnitID, share int) {
+	here := m.life.toUnit
+	for _, g := range m.incidents.gatherings {
+		if g.activity != a.code || g.at.Dist(m.town.units.At[here]) > metres(a.RangeM) || m.town.settlement(g.unit) != m.town.settlement(here) {
+			continue
+		}
+		walk := m.person.walk(m.town.streetCost(here, g.unit))
+		if left := m.shareAfter(walk, true); left > share && spare >= a.leastTime+2*walk && m.now+walk+a.shortest <= g.end {
+			unit, share = g.unit, left
+		}
+	}
+	return unit, share
+}
+
+// gatheringEnd returns when the gathering at a unit breaks up, or now if there is none.
+func (m *mind) gatheringEnd(unit UnitID) Time {
+	end := m.now
+	for _, g := range m.incidents.gatherings {
+		if g.unit == unit {
+			end = max(end, g.end)
+		}
+	}
+	return end
+}
+
+// nearestUnit returns the closest unit within reach that passes a test. It reads every unit, which
+// suits something as rare as an incident.
+func (t *town) nearestUnit(to geom.Point, reach geom.Cm, suits func(UnitID) bool) (nearest UnitID, found bool) {
+	least := int64(reach) * int64(reach)
+	for unit, at := range t.units.At {
+		if distance2 := at.Dist2(to); distance2 < least && suits(UnitID(unit)) {
+			nearest, least, found = UnitID(unit), distance2, true
+		}
+	}
+	return nearest, found
+}
+
+func (t *town) outdoors(unit UnitID) bool { return t.units.Kind[unit] == city.UnitOutdoors }

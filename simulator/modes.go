@@ -1,0 +1,88 @@
+package simulator
+
+import (
+	"errors"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/seeded"
+	"citygen/simulator/traffic"
+)
+
+func (w *World) openRoads(c *city.City, residents int) error {
+	motor, motorErr := driving.Open(c, city.Car, &w.catalog.Driving)
+	if err := errors.Join(motorErr, w.cycling.open(c, w.catalog), w.passengers.open(c, w)); err != nil {
+		return err
+	}
+	w.routers = make([]driving.Router, w.workers)
+	if err := errors.Join(w.garage.open(c, w, motor, residents), w.journeys.open(&w.store, residents)); err != nil {
+		return err
+	}
+	var err error
+	w.roads, err = traffic.New(&w.store, motor, &w.catalog.Traffic, IncidentsMax+w.journeys.rows.Len(), roadListener{w})
+	return err
+}
+
+// Roads returns the cars in motion, to read.
+func (w *World) Roads() *traffic.Roads { return w.roads }
+
+var forModeHabit = seeded.For("mode habit")
+
+// setOut starts a trip at the street door. A vehicle is taken only from home, and is brought back.
+func (m *mind) setOut() {
+	l := m.life
+	if l.fromUnit == m.person.home {
+		l.gear &^= withBike
+	}
+	mode, length := m.chooseMode()
+	switch l.gear = l.gear.by(mode); mode {
+	case Walk:
+		l.begin(Travelling, length)
+	case Bike:
+		l.gear |= withBike
+		l.begin(Riding, length)
+	case Car, Transit:
+		l.length = 0
+	}
+}
+
+// chooseMode returns the mode that feels quickest, and how long it takes.
+func (m *mind) chooseMode() (best Mode, length Time) {
+	l, p := m.life, m.person
+	cost := m.town.streetCost(l.fromUnit, l.toUnit)
+	length = p.walk(cost)
+	short := cost <= metres(m.rules.AlwaysWalkM) || l.reason == byEmergency
+	if short && l.toUnit != p.home && l.gear&withBike == 0 {
+		return Walk, length
+	}
+	car, hasCar := m.availableCar()
+	if hasCar && l.toUnit == p.home && m.garage.cars.At(car).user != nobody {
+		return Car, 0
+	}
+	if l.gear&withBike != 0 { // It is ridden where it can be, and pushed elsewhere.
+		if ride, ok := m.timeBikeRide(); ok && ride < length {
+			return Bike, ride
+		}
+		return Walk, length
+	}
+	if short {
+		return Walk, length
+	}
+
+	habit, least := m.World.random(m.who, forModeHabit), length
+	offer := func(mode Mode, feel catalog.ModeFeel, possible bool, timeIt func() (Time, bool)) {
+		percent := Time(habit.Between(100-m.rules.HabitPercent, 100+m.rules.HabitPercent))
+		bother := Time(feel.BotherS) * Second * percent / 100
+		if !possible || bother >= least {
+			return
+		}
+		if took, ok := timeIt(); ok && bother+took*Time(feel.TimePercent)*percent/10_000 < least {
+			best, length, least = mode, took, bother+took*Time(feel.TimePercent)*percent/10_000
+		}
+	}
+	offer(Car, m.rules.Car, hasCar, func() (Time, bool) { return m.timeDrive(car) })
+	offer(Bike, m.rules.Bike, l.fromUnit == p.home && m.cycles(m.who, p), m.timeBikeRide)
+	offer(Transit, m.rules.Transit, true, m.timeRides)
+	return best, length
+}

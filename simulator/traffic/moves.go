@@ -1,0 +1,194 @@
+package traffic
+
+import (
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+)
+
+// retry is how often a car looks again for room.
+const retry = second
+
+// Depart has a vehicle pull out at a time that Advance has not reached. The places must be in one
+// component of the network.
+func (r *Roads) Depart(id VehicleID, at Millis, from, to driving.Place) {
+	v := r.vehicles.Edit(int(id))
+	*v = vehicle{state: pullingOut, since: at, ready: at, goal: to, from: from.Along, steps: 1}
+	v.route[0] = from.Link
+	r.totals.Edit(0).Departed++
+	r.agenda.add(at, kerbEvent|uint32(id))
+}
+
+// Advance makes every move that falls before a time.
+func (r *Roads) Advance(until Millis) {
+	for {
+		at, subject, ok := r.agenda.takeBefore(until)
+		switch {
+		case !ok:
+			return
+		case subject&kerbEvent != 0:
+			r.pullOut(VehicleID(subject&^kerbEvent), at)
+		default:
+			r.release(driving.Link(subject), at)
+		}
+	}
+}
+
+func (r *Roads) pullOut(id VehicleID, now Millis) {
+	v := r.vehicles.Edit(int(id))
+	if !r.hasRoom(v.route[0]) {
+		v.ready = now + retry
+		r.agenda.add(v.ready, kerbEvent|uint32(id))
+		return
+	}
+	r.findRoute(v, v.from)
+	v.state = onRoad
+	r.listener.PulledOut(id)
+	r.enter(id, v, now, 0)
+}
+
+// findRoute plans on from a point of the vehicle's link. With no way left, it ends its trip on that link.
+func (r *Roads) findRoute(v *vehicle, along geom.Cm) {
+	here := driving.Place{Link: v.route[v.step], Along: along}
+	var ok bool
+	if r.route, _, ok = r.router.AppendRoute(r.route[:0], r.weights, here, v.goal); !ok {
+		r.route = append(r.route, here.Link)
+	}
+	v.route = [routeLinks]driving.Link{}
+	v.step, v.steps, v.final, v.epoch = 0, uint8(copy(v.route[:], r.route)), len(r.route) <= routeLinks, r.totals.At(0).epoch
+}
+
+func (v *vehicle) onLastLink() bool { return v.final && v.step+1 == v.steps }
+
+func (r *Roads) hasRoom(link driving.Link) bool {
+	return r.queues.At(int(link)).count < uint32(r.shapes[link].storage)
+}
+
+// findsRoom reports whether the head of a queue may enter the next link now, by right or by the
+// gridlock rule. Once the rule has been needed, those who follow wait far less, until one finds room.
+func (r *Roads) findsRoom(q *queue, v *vehicle, next driving.Link, now Millis) bool {
+	const followersShare = 20
+	patience := Millis(r.rules.GridlockS) * second
+	if q.gridlocked {
+		patience /= followersShare
+	}
+	switch {
+	case r.hasRoom(next):
+		q.gridlocked = false
+	case v.waitingSince == 0:
+		v.waitingSince = now
+		return false
+	case now-v.waitingSince < patience:
+		return false
+	default:
+		if !v.squeezed {
+			r.totals.Edit(0).Gridlocked++
+		}
+		q.gridlocked, v.squeezed = true, true
+	}
+	v.waitingSince = 0
+	return true
+}
+
+// enter puts a vehicle at the back of its link's queue.
+func (r *Roads) enter(id VehicleID, v *vehicle, now, turnDelay Millis) {
+	link := v.route[v.step]
+	s, q := &r.shapes[link], r.queues.Edit(int(link))
+	distance := max(v.stop(s)-v.from, 0)
+	v.since, v.ready, v.behind = now, now+turnDelay+geom.MulDiv(int64(s.freeFlow), int64(distance), int64(max(s.length, 1))), 0
+	v.driven += distance
+	if q.count == 0 {
+		q.head = uint32(id) + 1
+		r.wake(link, q, max(v.ready, now+1))
+	} else {
+		r.vehicles.Edit(int(q.tail - 1)).behind = uint32(id) + 1
+	}
+	q.tail = uint32(id) + 1
+	q.count++
+	q.volume++
+}
+
+// stop returns how far along its link a vehicle goes.
+func (v *vehicle) stop(s *shape) geom.Cm {
+	if v.onLastLink() {
+		return min(v.goal.Along, s.length)
+	}
+	return s.length
+}
+
+func (r *Roads) wake(link driving.Link, q *queue, at Millis) {
+	q.wake = at
+	r.agenda.add(at, uint32(link))
+}
+
+// release lets the head of a queue park or move on, or else says when it is to try again.
+func (r *Roads) release(link driving.Link, now Millis) {
+	q := r.queues.Edit(int(link))
+	id := VehicleID(q.head - 1)
+	v := r.vehicles.Edit(int(id))
+	if v.onLastLink() {
+		driven := v.driven
+		r.leave(link, q, v, now)
+		*v = vehicle{}
+		r.totals.Edit(0).Arrived++
+		r.listener.Arrived(id, now, driven)
+		return
+	}
+	if open := r.NextGreen(link, max(now, q.nextExit)); open > now {
+		r.wake(link, q, open)
+		return
+	}
+	if v.step+1 == v.steps || v.epoch != r.totals.At(0).epoch && r.meetsClosure(v) {
+		if r.findRoute(v, r.shapes[link].length); v.onLastLink() {
+			r.wake(link, q, now+1)
+			return
+		}
+	}
+	next := v.route[v.step+1]
+	if !r.findsRoom(q, v, next, now) {
+		r.wake(link, q, now+retry)
+		return
+	}
+	q.nextExit = now + r.headway(link, q, now)
+	r.leave(link, q, v, now)
+	v.step, v.from = v.step+1, 0
+	r.enter(id, v, now, Millis(r.network.TurnDelay(link, next)))
+}
+
+func (r *Roads) leave(link driving.Link, q *queue, v *vehicle, now Millis) {
+	q.delay += uint32((now - v.ready) / second)
+	q.exits++
+	q.head, q.wake = v.behind, 0
+	if q.count--; q.count == 0 {
+		q.tail, q.gridlocked = 0, false
+		return
+	}
+	r.wake(link, q, max(r.vehicles.At(int(q.head-1)).ready, now+1))
+}
+
+func (r *Roads) headway(link driving.Link, q *queue, now Millis) Millis {
+	s := &r.shapes[link]
+	if now >= q.blockedUntil {
+		return Millis(s.headway)
+	}
+	lanes := Millis(s.lanes)
+	return Millis(s.headway) * lanes * 100 / ((lanes-1)*100 + Millis(r.rules.BlockedPercent))
+}
+
+// NextGreen returns the first time, from at on, when no red light holds a link's end.
+func (r *Roads) NextGreen(link driving.Link, at Millis) Millis {
+	phase := Millis(r.shapes[link].greenPhase)
+	if phase == 0 {
+		return at
+	}
+	cycle := Millis(r.rules.SignalCycleS) * second
+	if intoGreen := (at + (phase-1)*cycle/2) % cycle; intoGreen >= cycle/2 {
+		return at + cycle - intoGreen
+	}
+	return at
+}
+
+// Block takes one lane of a link until a time.
+func (r *Roads) Block(link driving.Link, until Millis) {
+	q := r.queues.Edit(int(link))
+	q.blockedUntil = max(q.blockedUntil, until)
+}

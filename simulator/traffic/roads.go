@@ -1,0 +1,200 @@
+// Package traffic moves cars along roads that are queues.
+//
+// A link passes cars in the order in which they entered, no sooner than they could drive it, no
+// faster than its flow capacity, on green, and only into a link with room. So jams form, spill back
+// and clear. The one exception ends every gridlock: a car that has waited long enough for room
+// squeezes in regardless, and is counted.
+//
+// Only the head of a queue has an event, so the cost follows the cars that move.
+package traffic
+
+import (
+	"errors"
+	"fmt"
+
+	"citygen/formats/catalog"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/simulator/store"
+)
+
+// Millis is game time in milliseconds.
+type Millis = int64
+
+const (
+	second Millis = 1000
+	minute        = 60 * second
+)
+
+// VehicleID is a row that the caller chooses for a trip, and may use again once it has arrived.
+type VehicleID uint32
+
+// Listener is told what becomes of vehicles, in order of time.
+type Listener interface {
+	PulledOut(id VehicleID)
+	Arrived(id VehicleID, at Millis, driven geom.Cm)
+}
+
+// Roads is the state of a motor network. One goroutine changes it.
+type Roads struct {
+	network  *driving.Network
+	rules    *catalog.Traffic
+	listener Listener
+	shapes   []shape // By link.
+
+	vehicles store.Column[vehicle]
+	queues   store.Column[queue]
+	times    store.Column[linkTimes]
+	totals   store.Column[totals]
+
+	agenda  agenda
+	weights *driving.Weights
+	coming  chan *driving.Weights // Being fitted to the next times, if totals say so.
+	router  driving.Router
+	route   []driving.Link
+}
+
+// shape is what never changes about a link.
+type shape struct {
+	freeFlow   uint32
+	headway    uint32 // Between cars that leave it.
+	length     geom.Cm
+	storage    uint16
+	lanes      uint8
+	greenPhase uint8 // 0 without lights, or else which half of the cycle is green.
+}
+
+// queue is the cars on a link. Vehicles are numbered from 1 here, so that 0 is none.
+type queue struct {
+	wake         Millis // When the head next tries to leave; 0 if there is none.
+	nextExit     Millis
+	blockedUntil Millis // An accident takes a lane until then.
+	head, tail   uint32
+	count        uint32
+	volume       uint32 // The cars that have ever entered.
+	delay, exits uint32 // Seconds lost by the cars that have left since the last reweighing, and their number.
+	gridlocked   bool   // Whether the last car to leave needed the gridlock rule.
+	_            [7]byte
+}
+
+// routeLinks is how far ahead a car plans in detail. It then finds its route again, from fresher times.
+const routeLinks = 20
+
+type vehicle struct {
+	since, ready Millis // When it entered its link, and when it could reach the end or its goal.
+	waitingSince Millis // For room ahead; 0 if it is not.
+	goal         driving.Place
+	from         geom.Cm // Where it joined its link.
+	driven       geom.Cm
+	behind       uint32
+	state        state
+	step, steps  uint8 // route[step] is its link.
+	squeezed     bool
+	route        [routeLinks]driving.Link
+	epoch        uint32 // Of the weights that the route was found with.
+	final        bool   // Whether route ends at the goal.
+	_            [3]byte
+}
+
+type state uint8
+
+const (
+	absent state = iota
+	pullingOut
+	onRoad
+)
+
+// Totals count what has happened on the roads.
+type Totals struct {
+	Departed, Arrived int64
+	Gridlocked        int64 // Trips that needed the gridlock rule.
+}
+
+type totals struct {
+	Totals
+	epoch   uint32
+	fitting bool // Whether the next times are waiting to take effect.
+	stale   bool // Whether a closure has changed since they were taken.
+	_       [2]byte
+}
+
+// New adds empty roads to a store, with rows for some vehicles. Call Start once it is filled or loaded.
+func New(s *store.Store, network *driving.Network, rules *catalog.Traffic, vehicles int, listener Listener) (*Roads, error) {
+	r := &Roads{network: network, rules: rules, listener: listener, shapes: make([]shape, network.LinkCount())}
+	if len(r.shapes) >= kerbEvent {
+		return nil, fmt.Errorf("the city has %d road links, limit %d", len(r.shapes), kerbEvent-1)
+	}
+	var errs [4]error
+	r.vehicles, errs[0] = store.Add[vehicle](s, "vehicles", vehicles)
+	r.queues, errs[1] = store.Add[queue](s, "queues", len(r.shapes))
+	r.times, errs[2] = store.Add[linkTimes](s, "link times", len(r.shapes))
+	r.totals, errs[3] = store.Add[totals](s, "traffic", 1)
+	for link := range r.shapes {
+		r.shapes[link] = r.shapeOf(driving.Link(link))
+	}
+	return r, errors.Join(errs[:]...)
+}
+
+func (r *Roads) shapeOf(link driving.Link) shape {
+	links, i := &r.network.Links, int(link)
+	s := shape{freeFlow: uint32(r.network.FreeFlow(link)), length: links.Length[i], lanes: max(links.Lanes[i], 1)}
+	carsAnHour := r.rules.LaneCarsAnHour * int(s.lanes)
+	if links.SingleLane.At(i) {
+		carsAnHour = max(carsAnHour*r.rules.SharedLanePercent/100, 1)
+	}
+	s.headway = uint32(60 * minute / Millis(carsAnHour))
+	// A link too short for a car is part of a junction, and must not hold back the flow through it.
+	const junctionTime = 8 * second
+	s.storage = uint16(min(max(int(s.length)*int(s.lanes)/r.rules.CarSpaceCM, int((Millis(s.freeFlow)+junctionTime)/Millis(s.headway))), 1<<16-1))
+	s.storage = max(s.storage, 1)
+	if line := r.network.Line(link); links.Signal.At(i) && len(line) >= 2 {
+		approach := line[len(line)-1].Sub(line[len(line)-2])
+		s.greenPhase = 1
+		if geom.Abs(approach.X) > geom.Abs(approach.Y) {
+			s.greenPhase = 2
+		}
+	}
+	return s
+}
+
+// Start derives the agenda and the weights from the columns. No move is due before now.
+func (r *Roads) Start(now Millis) (err error) {
+	r.agenda.base = now
+	for link := range r.shapes {
+		if wake := r.queues.At(link).wake; wake != 0 {
+			r.agenda.add(wake, uint32(link))
+		}
+	}
+	for id := range r.vehicles.Len() {
+		if v := r.vehicles.At(id); v.state == pullingOut {
+			r.agenda.add(v.ready, kerbEvent|uint32(id))
+		}
+	}
+	if r.weights, err = r.network.NewWeights(r.timesOf(func(t *linkTimes) uint32 { return t.present })); err != nil {
+		return err
+	}
+	if r.totals.At(0).fitting {
+		r.fitInBackground()
+	}
+	return nil
+}
+
+// Close waits for any work in the background.
+func (r *Roads) Close() {
+	if r.coming != nil {
+		<-r.coming
+		r.coming = nil
+	}
+}
+
+// Network returns the roads themselves.
+func (r *Roads) Network() *driving.Network { return r.network }
+
+// Weights returns the times that routes are found with now.
+func (r *Roads) Weights() *driving.Weights { return r.weights }
+
+// Totals returns the counts so far.
+func (r *Roads) Totals() Totals { return r.totals.At(0).Totals }
+
+// Volume returns how many cars have entered a link.
+func (r *Roads) Volume(link driving.Link) int { return int(r.queues.At(int(link)).volume) }

@@ -1,0 +1,241 @@
+package traffic_test
+
+import (
+	"context"
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/pack"
+	"citygen/formats/report"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/pipeline/navigate"
+	"citygen/pipeline/streets/roads"
+	"citygen/simulator/store"
+	"citygen/simulator/traffic"
+)
+
+const second, minute, hour traffic.Millis = 1000, 60_000, 3_600_000
+
+// rig is roads on a grid of 100 m, where node 23 is in column 2 and row 3.
+type rig struct {
+	*traffic.Roads
+	t        rapid.TB
+	now      traffic.Millis
+	next     traffic.VehicleID
+	arrivals map[traffic.VehicleID]traffic.Millis
+}
+
+func nodeAt(node int64) geom.Point {
+	return geom.Pt(geom.Cm(node/10)*100*geom.Metre, geom.Cm(node%10)*100*geom.Metre)
+}
+
+func street(id int64, lanesEachWay uint8, nodes ...int64) roads.Road {
+	r := roads.Road{
+		Ref: osmid.Ref{Type: osmid.Way, ID: id}, Class: "residential", Nodes: nodes, SpeedKMH: 36, Car: roads.Both,
+		LanesForward: lanesEachWay, LanesBackward: lanesEachWay,
+	}
+	for _, node := range nodes {
+		r.Line = append(r.Line, nodeAt(node))
+	}
+	return r
+}
+
+func newRig(t rapid.TB, rules catalog.Traffic, network roads.Network) *rig {
+	graphs, err := navigate.BakeVehicles(context.Background(), &network, &pack.Core().StreetRules, 1, new(report.Report))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := &rig{t: t, arrivals: map[traffic.VehicleID]traffic.Millis{}}
+	if r.Roads, err = traffic.New(new(store.Store), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err == nil {
+		err = r.Start(0)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+func (r *rig) PulledOut(traffic.VehicleID) {}
+
+func (r *rig) Arrived(id traffic.VehicleID, at traffic.Millis, _ geom.Cm) { r.arrivals[id] = at }
+
+// between returns the middle of the link from one node to the next.
+func (r *rig) between(from, to int64) driving.Place {
+	for link := range driving.Link(r.Network().LinkCount()) {
+		if line := r.Network().Line(link); line[0] == nodeAt(from) && line[len(line)-1] == nodeAt(to) {
+			return driving.Place{Link: link, Along: line.Len() / 2}
+		}
+	}
+	r.t.Fatalf("no link from %d to %d", from, to)
+	return driving.Place{}
+}
+
+func (r *rig) send(count int, every traffic.Millis, from, to driving.Place) {
+	for i := range traffic.Millis(count) {
+		r.Depart(r.next, r.now+second+i*every, from, to)
+		r.next++
+	}
+}
+
+func (r *rig) run(length traffic.Millis) {
+	for end := r.now + length; r.now < end; r.now += minute {
+		r.Reweigh(r.now)
+		r.Advance(r.now + minute)
+		if err := r.Check(); err != nil {
+			r.t.Fatal(err)
+		}
+	}
+}
+
+func (r *rig) arrivedWithin(from, to traffic.Millis) (count int) {
+	for _, at := range r.arrivals {
+		if from <= at && at < to {
+			count++
+		}
+	}
+	return count
+}
+
+func grid(side int64) (network roads.Network) {
+	for i := range side {
+		var row, column []int64
+		for k := range side {
+			row, column = append(row, 10*k+i+11), append(column, 10*i+k+11)
+		}
+		network.Roads = append(network.Roads, street(2*i+1, 1, row...), street(2*i+2, 1, column...))
+	}
+	return network
+}
+
+func places(r *rig) *rapid.Generator[driving.Place] {
+	return rapid.Custom(func(t *rapid.T) driving.Place {
+		link := driving.Link(rapid.IntRange(0, r.Network().LinkCount()-1).Draw(t, "link"))
+		return driving.Place{Link: link, Along: geom.Cm(rapid.IntRange(0, int(r.Network().Links.Length[link])).Draw(t, "along"))}
+	})
+}
+
+func TestALoneCarTakesTheFreeFlowTime(t *testing.T) {
+	r := newRig(t, pack.Core().Traffic, grid(8))
+	rapid.Check(t, func(t *rapid.T) {
+		from, to := places(r).Draw(t, "from"), places(r).Draw(t, "to")
+		want, _ := new(driving.Router).Time(r.Weights(), from, to)
+		left := r.now + second
+		r.send(1, 0, from, to)
+		r.run(10 * minute)
+		if got := r.arrivals[r.next-1] - left; geom.Abs(got-traffic.Millis(want)) > 5 {
+			t.Fatalf("took %d ms, want %d", got, want)
+		}
+	})
+}
+
+func funnel() roads.Network {
+	return roads.Network{Roads: []roads.Road{street(1, 3, 11, 21), street(2, 3, 21, 61), street(3, 1, 61, 71), street(4, 3, 71, 81), street(5, 3, 81, 91)}}
+}
+
+func TestABottleneckDischargesAtItsCapacity(t *testing.T) {
+	rules := pack.Core().Traffic
+	rules.GridlockS = 3600
+	lit := funnel()
+	lit.Signals = []int64{71}
+	for name, c := range map[string]struct {
+		network roads.Network
+		blocked bool
+		want    int
+	}{
+		"one lane": {funnel(), false, rules.LaneCarsAnHour}, "lights": {lit, false, rules.LaneCarsAnHour / 2},
+		"an accident": {funnel(), true, rules.LaneCarsAnHour * rules.BlockedPercent / 100},
+	} {
+		r := newRig(t, rules, c.network)
+		if c.blocked {
+			r.Block(r.between(61, 71).Link, 2*hour)
+		}
+		r.send(3000, second, r.between(11, 21), r.between(81, 91))
+		r.run(30 * minute)
+		if cars, storage := r.Load(r.between(21, 61).Link); cars < storage-1 || cars > storage {
+			t.Errorf("%s: the jam has %d cars on a link for %d", name, cars, storage)
+		}
+		r.run(40 * minute)
+		if got := r.arrivedWithin(10*minute, 70*minute); math.Abs(float64(got-c.want)) > 0.05*float64(c.want) {
+			t.Errorf("%s passed %d cars in an hour, want %d", name, got, c.want)
+		}
+		if r.run(4 * hour); len(r.arrivals) != 3000 {
+			t.Errorf("%s: %d of 3000 cars arrived", name, len(r.arrivals))
+		}
+	}
+}
+
+func twoBridges() roads.Network {
+	return roads.Network{Roads: []roads.Road{
+		street(1, 2, 11, 21), street(2, 1, 21, 31), street(3, 2, 31, 41), street(4, 1, 21, 22), street(5, 1, 22, 32), street(6, 1, 32, 31),
+	}}
+}
+
+func TestClosingABridgeMovesItsTraffic(t *testing.T) {
+	r := newRig(t, pack.Core().Traffic, twoBridges())
+	near, far := r.between(21, 31).Link, r.between(22, 32).Link
+	for i, want := range [][2]int{{100, 0}, {100, 100}, {200, 100}} {
+		r.send(100, 10*second, r.between(11, 21), r.between(31, 41))
+		r.run(30 * minute)
+		if got := [2]int{r.Volume(near), r.Volume(far)}; got != want {
+			t.Fatalf("round %d: the bridges have had %v cars, want %v", i, got, want)
+		}
+		r.SetClosed(near, i == 0)
+		r.run(2 * minute)
+	}
+}
+
+func TestRoutesAvoidAJamOnceItIsKnown(t *testing.T) {
+	r := newRig(t, pack.Core().Traffic, twoBridges())
+	r.Block(r.between(21, 31).Link, hour)
+	r.send(600, 5*second, r.between(11, 21), r.between(31, 41))
+	r.run(9 * minute)
+	before := r.Volume(r.between(22, 32).Link)
+	if r.run(hour); before != 0 || r.Volume(r.between(22, 32).Link) < 100 {
+		t.Errorf("the far bridge had %d cars before the jam was known, and %d in all", before, r.Volume(r.between(22, 32).Link))
+	}
+}
+
+func TestGridlockIsBrokenAndCounted(t *testing.T) {
+	var ring roads.Network
+	corners := []int64{11, 21, 22, 12}
+	for i, corner := range corners {
+		side := street(int64(i+1), 1, corner, corners[(i+1)%4])
+		side.Car, side.LanesBackward = roads.Forward, 0
+		ring.Roads = append(ring.Roads, side)
+	}
+	r := newRig(t, pack.Core().Traffic, ring)
+	for i, corner := range corners {
+		r.send(40, 0, r.between(corner, corners[(i+1)%4]), r.between(corners[(i+3)%4], corner))
+	}
+	if r.run(6 * hour); len(r.arrivals) != 160 || r.Totals().Gridlocked == 0 {
+		t.Errorf("%d of 160 arrived; totals %+v", len(r.arrivals), r.Totals())
+	}
+}
+
+func TestEveryCarArrivesAndOnlyTheGridlockRuleOverfills(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		network := grid(3)
+		network.Signals = []int64{22}
+		r := newRig(t, pack.Core().Traffic, network)
+		for range rapid.IntRange(1, 6).Draw(t, "streams") {
+			r.send(rapid.IntRange(1, 150).Draw(t, "cars"), second/2, places(r).Draw(t, "from"), places(r).Draw(t, "to"))
+		}
+		for r.now < 10*hour && len(r.arrivals) < int(r.next) {
+			r.run(minute)
+			for link := range driving.Link(r.Network().LinkCount()) {
+				if cars, storage := r.Load(link); cars > storage+int(r.Totals().Gridlocked) {
+					t.Fatalf("%d cars on link %d, which holds %d", cars, link, storage)
+				}
+			}
+		}
+		if len(r.arrivals) != int(r.next) {
+			t.Fatalf("%d of %d arrived", len(r.arrivals), r.next)
+		}
+	})
+}

@@ -1,0 +1,102 @@
+package traffic
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+)
+
+// Car is a vehicle as a viewer needs it. Roads run up to one of the world's windows ahead of its clock.
+type Car struct {
+	ID     VehicleID
+	OnRoad bool // Otherwise it is still waiting to pull out.
+	Link   driving.Link
+	// It joined the link at From, at Since, and with nothing ahead would reach To at Ready.
+	From, To     geom.Cm
+	Since, Ready Millis
+	// Parks is whether its trip ends at To. Otherwise Next holds the links that it means to take, as
+	// far as it has planned; that is read-only, and lasts until the world advances.
+	Parks bool
+	Next  []driving.Link
+}
+
+// Car returns a vehicle, or false if it is on no trip.
+func (r *Roads) Car(id VehicleID) (Car, bool) {
+	v := r.vehicles.At(int(id))
+	if v.state == absent {
+		return Car{}, false
+	}
+	link := v.route[v.step]
+	return Car{id, v.state == onRoad, link, v.from, v.stop(&r.shapes[link]), v.since, v.ready, v.onLastLink(), v.route[v.step+1 : v.steps]}, true
+}
+
+// Queue yields the cars on a link, from the front.
+func (r *Roads) Queue(link driving.Link) iter.Seq[Car] {
+	return func(yield func(Car) bool) {
+		for number := r.queues.At(int(link)).head; number != 0; number = r.vehicles.At(int(number - 1)).behind {
+			if car, _ := r.Car(VehicleID(number - 1)); !yield(car) {
+				return
+			}
+		}
+	}
+}
+
+// Load returns how many cars are on a link, and how many it has room for.
+func (r *Roads) Load(link driving.Link) (cars, storage int) {
+	return int(r.queues.At(int(link)).count), int(r.shapes[link].storage)
+}
+
+// Check looks for a vehicle that is impossible, lost, or in a queue twice.
+func (r *Roads) Check() error {
+	var onTrips, onRoads int64
+	for id := range r.vehicles.Len() {
+		v := r.vehicles.At(id)
+		if v.state == absent {
+			continue
+		}
+		if !r.sound(v) {
+			return fmt.Errorf("vehicle %d is in an impossible state", id)
+		}
+		if onTrips++; v.state == onRoad {
+			onRoads++
+		}
+	}
+	for link := range r.shapes {
+		if !r.soundQueue(driving.Link(link)) {
+			return fmt.Errorf("the queue of link %d is broken", link)
+		}
+		onRoads -= int64(r.queues.At(link).count)
+	}
+	if t := r.Totals(); onRoads != 0 || t.Departed-t.Arrived != onTrips {
+		return errors.New("cars have appeared or vanished")
+	}
+	return nil
+}
+
+func (r *Roads) sound(v *vehicle) bool {
+	for _, link := range v.route {
+		if int(link) >= len(r.shapes) {
+			return false
+		}
+	}
+	return v.state <= onRoad && v.step < v.steps && v.steps <= routeLinks && int(v.goal.Link) < len(r.shapes) && v.ready > 0
+}
+
+func (r *Roads) soundQueue(link driving.Link) bool {
+	q := r.queues.At(int(link))
+	number, last := q.head, uint32(0)
+	for range min(int(q.count), r.vehicles.Len()) {
+		if number == 0 || int(number) > r.vehicles.Len() {
+			return false
+		}
+		v := r.vehicles.At(int(number - 1))
+		if v.state != onRoad || v.route[v.step] != link {
+			return false
+		}
+		last, number = number, v.behind
+	}
+	return number == 0 && last == q.tail && (q.wake > 0) == (q.count > 0) && q.wake >= 0
+}

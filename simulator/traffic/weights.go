@@ -1,0 +1,101 @@
+package traffic
+
+import (
+	"slices"
+
+	"citygen/internal/driving"
+)
+
+// linkTimes are what drivers expect to lose on a link, in seconds, or closed.
+type linkTimes struct {
+	present, next uint32
+	closures      uint32 // How many are in force.
+}
+
+const (
+	delayMax = 1800
+	// closed is a delay that only a trip with no other way accepts, such as one that ends on the link.
+	closed = 2 * delayMax
+)
+
+func (r *Roads) timesOf(delay func(*linkTimes) uint32) func(driving.Link) driving.Millis {
+	times := make([]driving.Millis, len(r.shapes))
+	for link := range times {
+		times[link] = driving.Millis(r.shapes[link].freeFlow) + driving.Millis(delay(r.times.At(link)))*driving.Second
+	}
+	return func(link driving.Link) driving.Millis { return times[link] }
+}
+
+// Reweigh is called on each whole minute, before Advance passes it. Times taken at one call are fitted in the background and
+// take effect at the next, so the result does not depend on how long that takes.
+func (r *Roads) Reweigh(now Millis) {
+	r.agenda.rebase(now)
+	t := r.totals.Edit(0)
+	if t.fitting {
+		r.weights, r.coming = <-r.coming, nil
+		t.fitting, t.epoch = false, t.epoch+1
+		for link := range r.shapes {
+			if times := r.times.At(link); times.present != times.next {
+				r.times.Edit(link).present = times.next
+			}
+		}
+	}
+	if (t.stale || now%(Millis(r.rules.ReweighMin)*minute) == 0) && r.observe(now) {
+		t.fitting = true
+		r.fitInBackground()
+	}
+	t.stale = false
+}
+
+// observe sets the next times, and reports whether any differs from the present one.
+func (r *Roads) observe(now Millis) (changed bool) {
+	for link := range r.shapes {
+		q, times := r.queues.At(link), r.times.At(link)
+		lost := q.delay / max(q.exits, 1)
+		if q.count > 0 { // A queue that does not move has no exits to tell of it.
+			lost = max(lost, uint32(max(now-r.vehicles.At(int(q.head-1)).ready, 0)/second))
+		}
+		if r.shapes[link].greenPhase != 0 { // Routes count the mean wait at lights already.
+			lost -= min(lost, uint32(r.rules.SignalCycleS/8))
+		}
+		weight := uint32(r.rules.ObservedPercent)
+		next := (times.present%closed*(100-weight) + min(lost, delayMax)*weight) / 100
+		if times.closures > 0 {
+			next = closed
+		}
+		if next != times.present {
+			r.times.Edit(link).next, changed = next, true
+		}
+		if q.exits > 0 {
+			counted := r.queues.Edit(link)
+			counted.delay, counted.exits = 0, 0
+		}
+	}
+	return changed
+}
+
+func (r *Roads) fitInBackground() {
+	coming, timeOf, fallback := make(chan *driving.Weights, 1), r.timesOf(func(t *linkTimes) uint32 { return t.next }), r.weights
+	r.coming = coming
+	go func() {
+		weights, err := r.network.NewWeights(timeOf)
+		if err != nil { // Only a damaged hierarchy fails, and Start has fitted this one.
+			weights = fallback
+		}
+		coming <- weights
+	}()
+}
+
+// SetClosed begins or ends one closure of a link. Drivers know of it within two minutes.
+func (r *Roads) SetClosed(link driving.Link, begins bool) {
+	if times := r.times.Edit(int(link)); begins {
+		times.closures++
+	} else if times.closures > 0 {
+		times.closures--
+	}
+	r.totals.Edit(0).stale = true
+}
+
+func (r *Roads) meetsClosure(v *vehicle) bool {
+	return slices.ContainsFunc(v.route[v.step+1:v.steps], func(link driving.Link) bool { return r.times.At(int(link)).present == closed })
+}
