@@ -1,7 +1,8 @@
 import { type Catalog, labelOf } from "./catalog";
 import { boundsOf, cornersOf, type Rect, touches } from "./geometry";
-import { type Reply, type Request, type Services, type Tile, TILE_M } from "./piece";
+import type { Reply, Request, Services, Tile } from "./piece";
 import { download } from "./read/download";
+import { tilesOf } from "./tiles";
 
 /** The parts of manifest.json that the client reads. */
 export interface Manifest {
@@ -9,7 +10,7 @@ export interface Manifest {
   digest: string;
   bounds: Rect;
   attribution: string;
-  files: { path: string; rows: number; bounds?: Rect }[];
+  files: { path: string; bounds?: Rect }[];
 }
 
 type Result<Service extends keyof Services> = ReturnType<Services[Service]>;
@@ -33,7 +34,7 @@ function ask<Service extends keyof Services>(folder: string, service: Service, a
 
 /** A city's files on the server. They are decoded and turned into triangles off the main thread. */
 export class City {
-  private readonly tiles = new Map<string, Tile>();
+  private readonly tiles: Tile[];
 
   /** Takes a manifest's address, as in Welcome or /api/cities. */
   static async open(manifestUrl: string): Promise<City> {
@@ -47,16 +48,7 @@ export class City {
     readonly manifest: Manifest,
     readonly catalog: Catalog,
   ) {
-    for (const file of manifest.files) {
-      const match = /^tiles\/(\w+)\/((-?\d+)_(-?\d+))\.arrow$/.exec(file.path);
-      if (!match) continue;
-      const [, layer, name] = match;
-      const [x, y] = [Number(match[3]) * TILE_M, Number(match[4]) * TILE_M];
-      const tile: Tile = this.tiles.get(name) ?? { name, origin: [x, y], extent: [x, y, x + TILE_M, y + TILE_M], layers: [] };
-      tile.layers.push(layer);
-      if (file.bounds) tile.extent = boundsOf([...cornersOf(tile.extent), ...cornersOf(file.bounds)]);
-      this.tiles.set(name, tile);
-    }
+    this.tiles = tilesOf(manifest.files);
   }
 
   /** Names an entry of the catalog, as in label("ru", "uses", "school"). */
@@ -66,14 +58,12 @@ export class City {
 
   /** Lists the tiles whose content may touch rect. */
   tilesIn(rect: Rect): Tile[] {
-    const found = [];
-    for (const tile of this.tiles.values()) if (touches(tile.extent, rect)) found.push(tile);
-    return found;
+    return this.tiles.filter((tile) => touches(tile.extent, rect));
   }
 
   /** The bounds of the tiles that have buildings. */
   builtUp(): Rect {
-    return boundsOf([...this.tiles.values()].flatMap((tile) => (tile.layers.includes("buildings") ? cornersOf(tile.extent) : [])));
+    return boundsOf(this.tiles.flatMap((tile) => (tile.layers.includes("buildings") ? cornersOf(tile.extent) : [])));
   }
 
   ask<Service extends keyof Services>(service: Service, ...[argument]: Parameters<Services[Service]>): Result<Service> {

@@ -41,10 +41,12 @@ export class Camera implements Viewpoint {
 
   /** Moves at once, but never off the city. What is missing or not a number stays as it is. */
   place(to: Partial<Viewpoint>): void {
+    Object.assign(this, this.allowed(to));
+  }
+
+  private allowed(to: Partial<Viewpoint>): Viewpoint {
     const given = (key: keyof Viewpoint) => (Number.isFinite(to[key]) ? Number(to[key]) : this[key]);
-    this.x = clamp(given("x"), this.bounds[0], this.bounds[2]);
-    this.y = clamp(given("y"), this.bounds[1], this.bounds[3]);
-    this.scale = this.limited(given("scale"));
+    return { x: clamp(given("x"), this.bounds[0], this.bounds[2]), y: clamp(given("y"), this.bounds[1], this.bounds[3]), scale: this.limited(given("scale")) };
   }
 
   stop(): void {
@@ -52,12 +54,13 @@ export class Camera implements Viewpoint {
   }
 
   /** Glides there, rising on the way so that a long trip can be followed. */
-  flyTo({ x = this.x, y = this.y, scale = this.scale }: Partial<Viewpoint>): void {
+  flyTo(to: Partial<Viewpoint>): void {
+    const { x, y, scale } = this.allowed(to);
     const wide = Math.max(this.scale, scale);
     const rise = Math.max(Math.log(Math.hypot(x - this.x, y - this.y) / this.width / wide), 0);
     const duration = clamp(450 + 160 * (2 * rise + Math.abs(Math.log(scale / this.scale))), 0, 1800);
     this.zooming = undefined;
-    this.flight = { from: { x: this.x, y: this.y, scale: this.scale }, to: { x, y, scale: this.limited(scale) }, elapsed: 0, duration, rise };
+    this.flight = { from: { x: this.x, y: this.y, scale: this.scale }, to: { x, y, scale }, elapsed: 0, duration, rise };
   }
 
   /** Keeps a moving point in the middle, or flies towards it if it is flying. */

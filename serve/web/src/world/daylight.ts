@@ -29,7 +29,7 @@ export function daylightAt(timeMs: number): Daylight {
   const next = SKY.findIndex(([from]) => from > hour);
   const open = mix(SKY[next - 1][1], SKY[next][1], ramp(hour, SKY[next - 1][0], SKY[next][0]));
   const night = Math.max(ramp(hour, 6.4, 5.4), ramp(hour, 19.3, 20.4));
-  const shaded = mix([0.72, 0.74, 0.84], [0.86, 0.86, 0.9], night);
+  const shaded = mix([0.75, 0.77, 0.85], [0.86, 0.86, 0.9], night);
   // The sun crosses the top of the screen, since relief that is lit from below looks inside out. At night it goes back.
   const across = hour < 5 || hour > 21 ? 1 - ((hour + 3) % 24) / 4 : (hour - 13) / 8;
   return {
@@ -38,6 +38,6 @@ export function daylightAt(timeMs: number): Daylight {
     indoors: mix([1.02, 1, 0.97], [0.56, 0.56, 0.7], night),
     shadow: [across * (0.75 - 0.5 * night), -0.3],
     night,
-    awake: 0.08 + 0.5 * (hour > 12 ? ramp(hour, 24.5, 21.5) : ramp(hour, 4.5, 6.5)),
+    awake: 0.08 + 0.5 * (hour > 12 ? ramp(hour, 24, 21.5) : ramp(hour, 4.5, 6.5)),
   };
 }

@@ -92,8 +92,8 @@ class Solid {
 
   private flatRoof(footprint: Polygon, height: number, paint: Colour, m2: number): void {
     const { slopes, top } = shrink(footprint, 0.55);
-    const deck = blend(paint, GRAVEL, 0.45);
-    for (const { corners } of slopes) this.flat([corners], height, blend(paint, WHITE, 0.3));
+    const deck = blend(paint, GRAVEL, 0.55 + 0.2 * scatter(this.id, 2));
+    for (const { corners } of slopes) this.flat([corners], height, blend(paint, WHITE, 0.12));
     const shade = shrink(top, 0.25);
     for (const { corners } of shade.slopes) this.flat([corners], height, blend(deck, INK, 0.25));
     this.flat(shade.top, height, deck);
@@ -101,7 +101,7 @@ class Solid {
     // Lift heads and air handlers.
     const [west, south, east, north] = boundsOf(footprint[0]);
     const axis = grainOf(footprint[0]);
-    for (let i = 0; i < clamp(m2 / 110, 2, 24); i++) {
+    for (let i = 0; i < clamp(m2 / 80, 2, 60); i++) {
       const roll = (purpose: number) => scatter(this.id + i * 7919, purpose + 3);
       const at: Point = [west + (east - west) * roll(0), south + (north - south) * roll(1)];
       const box = (margin: number) => cornersOf([-margin, -margin, 1.2 + 3 * roll(2) + margin, 1.2 + 1.5 * roll(3) + margin]).map((p) => placed(at, axis, p));

@@ -21,10 +21,10 @@ export const colourOf = (entry: { colour?: string } | undefined, otherwise: Colo
 // The picture's own colours, and those for entries of the catalog that have none.
 export const INK = colour("#43392f");
 export const WHITE = colour("#fffdf6");
-export const LAND = colour("#e6e2c3");
+export const LAND = colour("#dadcb2");
 export const WATER = colour("#9fc8d6");
-export const ASPHALT = colour("#9c9794");
-export const PAVEMENT = colour("#ebe1d0");
-export const PATH = colour("#e2cfa8");
+export const ASPHALT = colour("#959290");
+export const PAVEMENT = colour("#e4ddd2");
+export const PATH = colour("#e6d7b8");
 export const RAIL = colour("#7b7470");
 export const ROOF = colour("#cfa98c");

@@ -2,15 +2,18 @@ import type { Catalog } from "../catalog";
 import { cornersOf, edges, grainOf, left, type Path, type Point, type Polygon } from "../geometry";
 import { TILE_M } from "../piece";
 import type { AreaRow } from "../read/folder";
-import { blend, colourOf, faded, INK, LAND, WATER, WHITE } from "./colour";
+import { blend, colour, colourOf, faded, INK, LAND, WATER, WHITE } from "./colour";
 import { Grain, type Pen, type Sheet } from "./sheet";
 
+const EARTH = colour("#a3b27a");
 export const LAND_PEN: Pen = { colour: LAND, grain: Grain.Mottled };
 
 export function groundPen(catalog: Catalog, kind: string): Pen {
   const entry = catalog.ground_kinds[kind];
   const grains = { water: Grain.Rippled, paved: Grain.Paved, open: Grain.Mottled };
-  return { colour: colourOf(entry, LAND), grain: kind === "forest" ? Grain.Leafy : grains[entry?.walking ?? "open"] };
+  const paint = colourOf(entry, LAND);
+  // A map's pale land uses would not stand apart from pavements, so the land shows through them.
+  return { colour: entry?.walking ? paint : blend(paint, EARTH, 0.25), grain: kind === "forest" ? Grain.Leafy : grains[entry?.walking ?? "open"] };
 }
 
 export const waterPen = (catalog: Catalog): Pen => ({ colour: colourOf(catalog.ground_kinds.water, WATER), grain: Grain.Rippled });

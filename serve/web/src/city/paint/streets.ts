@@ -9,7 +9,7 @@ import { Grain, type Mesh, type Pen, type Sheet } from "./sheet";
 const ROADWAY: Pen = { colour: ASPHALT, grain: Grain.Mottled };
 const KERB: Pen = { colour: colour("#f7f1e4"), width: 0.5, until: 0.6 };
 const GUTTER: Pen = { colour: faded(INK, 0.22), width: 0.12, until: 0.25 };
-const VERGE: Pen = { colour: colour("#cbbfa6"), width: 0.24, until: 0.7 };
+const VERGE: Pen = { colour: colour("#b5ab96"), width: 0.24, until: 0.7 };
 const PARAPET: Pen = { colour: colour("#7d7166"), width: 0.7, pixels: 1.5 };
 
 /** The kinds of area that the street layout makes, rather than the catalog. */

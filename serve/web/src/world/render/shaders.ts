@@ -27,6 +27,7 @@ void main() {
   float fade = until > 0. ? 1. - smoothstep(.55 * until, until, scale) : 1.;
   channel = override.a > 0. ? vec4(0) : vec4(equal(bytes.xxxx, vec4(1, 2, 3, 4)));
   place = p * dot(channel, 1. / vec4(32, 128, 64, 8));
+  channel *= 1. - .92 * smoothstep(vec4(.15, 1, .5, .1), vec4(.9, 3, 2, .3), vec4(scale)); // From afar its repeats would show.
   phase = numbers.w;
   share = bytes.z / 255.;
   colour = override.a > 0. ? vec4(override.rgb, paint.a) : vec4(paint.rgb, paint.a * fade);
@@ -150,7 +151,7 @@ uniform vec2 texel;
 in vec2 place;
 out vec4 pixel;
 void main() {
-  vec2 a = texel * vec2(.9, .4), b = texel * vec2(-.4, .9);
+  vec2 a = texel * vec2(1.15, .45), b = texel * vec2(-.45, 1.15);
   pixel = (texture(light, place + a) + texture(light, place - a) + texture(light, place + b) + texture(light, place - b)) / 4.;
 }`,
 };
