@@ -21,7 +21,7 @@ export type Job =
   | { kind: "floor" | "floorMesh"; tile: Tile; building: number; floor: number };
 
 /** The meshes of a piece. Each is drawn for all pieces before the next. */
-export type Pass = "ground" | "streams" | "streets" | "floors" | "things" | "bridges" | "bridgeThings" | "lamps" | "canopies" | "buildings" | "overlay";
+export type Pass = "ground" | "streams" | "streets" | "floors" | "things" | "bridges" | "bridgeThings" | "lamps" | "glow" | "canopies" | "buildings" | "overlay";
 
 export interface MeshData {
   vertices: ArrayBuffer;

@@ -18,8 +18,8 @@ export interface Daylight {
 const HOUR_MS = 3_600_000;
 const NIGHT: Tint = [0.27, 0.32, 0.5];
 const SKY: [hour: number, tint: Tint][] = [
-  [0, NIGHT], [4.8, NIGHT], [5.8, [0.62, 0.56, 0.68]], [6.6, [1, 0.88, 0.78]], [8, [1.02, 0.99, 0.93]], [12, [1.02, 1.01, 0.98]],
-  [17, [1.03, 0.99, 0.92]], [19, [1.04, 0.86, 0.7]], [20, [0.62, 0.52, 0.62]], [21, NIGHT], [24, NIGHT],
+  [0, NIGHT], [4.8, NIGHT], [5.8, [0.62, 0.56, 0.68]], [6.5, [1.02, 0.9, 0.8]], [7.3, [1.04, 1.01, 0.96]], [12, [1.02, 1.02, 1]],
+  [17, [1.03, 1, 0.95]], [19.1, [1.08, 0.95, 0.84]], [20, [0.6, 0.55, 0.7]], [21, NIGHT], [24, NIGHT],
 ];
 
 const mix = (a: Tint, b: Tint, share: number) => a.map((value, i) => value + (b[i] - value) * share) as Tint;
@@ -35,7 +35,7 @@ export function daylightAt(timeMs: number): Daylight {
   return {
     open,
     shade: open.map((value, i) => value * shaded[i]) as Tint,
-    indoors: mix([1.02, 1, 0.97], [0.56, 0.56, 0.7], night),
+    indoors: mix([1.02, 1, 0.97], [0.56, 0.57, 0.66], night),
     shadow: [across * (0.75 - 0.5 * night), -0.3],
     night,
     awake: 0.08 + 0.5 * (hour > 12 ? ramp(hour, 24, 21.5) : ramp(hour, 4.5, 6.5)),

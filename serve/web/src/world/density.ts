@@ -1,11 +1,12 @@
+import { scaled } from "../city/geometry";
 import { blend, colour, faded } from "../city/paint/colour";
 import { Finish, Sheet } from "../city/paint/sheet";
 import type { Piece } from "../city/piece";
 import type { Density } from "../gen/view_pb";
 
-const [FEW, MANY] = [colour("#ffc23c"), colour("#e8341c")];
+const [FEW, MANY] = [colour("#7a6cf0"), colour("#b01fa8")];
 
-/** Paints a glow on each cell, by its share of the fullest. */
+/** Paints a glow on each cell, by its share of the fullest, in colours that the map does not use. */
 export function paintDensity({ minX, minY, cellCm, columns, cellGap, people }: Density): Piece {
   const sheet = new Sheet([minX / 100, minY / 100]);
   const side = cellCm / 100;
@@ -15,7 +16,7 @@ export function paintDensity({ minX, minY, cellCm, columns, cellGap, people }: D
     cell += gap;
     const heat = Math.sqrt(people[row] / most);
     const [x, y] = [sheet.origin[0] + ((cell % columns) + 0.5) * side, sheet.origin[1] + (Math.floor(cell / columns) + 0.5) * side];
-    sheet.on("lamps").shape([x, y], [1, 0], [2.6 * side, 2.6 * side], Infinity, faded(blend(FEW, MANY, heat), 0.12 + 0.5 * heat), Finish.Soft);
+    sheet.on("lamps").shape([x, y], [1, 0], scaled([side, side], 1.4 + heat), Infinity, faded(blend(FEW, MANY, heat), 0.06 + 0.5 * heat ** 2), Finish.Soft);
   });
   return sheet.finish();
 }

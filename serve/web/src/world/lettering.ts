@@ -12,10 +12,11 @@ export interface Marker {
 }
 
 const FAMILY = 'system-ui, "Segoe UI", sans-serif';
+/** Each kind is written between two scales, and may be some multiple of its space long. */
 const STYLES = {
-  street: { font: `600 12px ${FAMILY}`, nearest: 0, furthest: 1.6 },
-  building: { font: `italic 600 12px ${FAMILY}`, nearest: 0.07, furthest: 0.8 },
-  room: { font: `500 10px ${FAMILY}`, nearest: 0, furthest: 0.03 },
+  street: { font: `600 12px ${FAMILY}`, nearest: 0, furthest: 1.6, overflow: 1 },
+  building: { font: `italic 600 12px ${FAMILY}`, nearest: 0.07, furthest: 0.8, overflow: 1.4 },
+  room: { font: `500 10px ${FAMILY}`, nearest: 0, furthest: 0.03, overflow: 2.2 },
 };
 const ACCENT = "#ffb81f";
 const CAPTIONS_MAX = 90;
@@ -57,13 +58,13 @@ export class Lettering {
       const whole = kind === "room" ? nameRoom(caption.text) : caption.text;
       const text = whole.length > CHARACTERS_MAX ? `${Array.from(whole).slice(0, CHARACTERS_MAX).join("")}…` : whole;
       const width = this.measure(text, STYLES[kind].font);
-      if (width * scale > caption.space * (kind === "street" ? 1 : 1.8)) continue;
+      if (width * scale > caption.space * STYLES[kind].overflow) continue;
       const at = camera.toScreen(caption.at, caption.height);
       const squares = squaresUnder(at, angle, width);
       const repeated = kind !== "room" && written.some((other) => other.text === text && distance(other.at, at) < REPEAT_PIXELS);
       if (repeated || squares.some((square) => taken.has(square))) continue;
       for (const square of squares) taken.add(square);
-      pen.globalAlpha = kind === "room" ? 0.6 : 1;
+      pen.globalAlpha = kind === "room" ? 0.75 : 1;
       this.write(text, STYLES[kind].font, at, angle);
       if (written.push({ text, at }) === CAPTIONS_MAX) break;
     }

@@ -3,7 +3,7 @@ import { centreOf, distance, grown, holds, type Rect, touches } from "../city/ge
 import { type Building, type Job, type Tile, TILE_M } from "../city/piece";
 import { Cache } from "./cache";
 import type { Camera } from "./camera";
-import { CANOPIES_SCALE, type LoadedPiece, type Renderer } from "./render/renderer";
+import { type LoadedPiece, OBJECTS_SCALE, type Renderer } from "./render/renderer";
 
 /** What builders may lay over the city. */
 export interface Overlays {
@@ -24,7 +24,7 @@ const BUDGET_BYTES = 192 << 20;
 
 /** Chooses the pieces of the city that the camera needs, and holds those that have come. */
 export class Scenery {
-  /** To draw. The overview is first, unless tiles hide it. */
+  /** To draw. The overview is first, unless tiles hide it and lamps stand in for its glow. */
   pieces: LoadedPiece[] = [];
   /** Those in view. */
   buildings: Building[] = [];
@@ -60,7 +60,7 @@ export class Scenery {
     const near = grown(rect, 3);
     this.buildings = [];
     tiles.forEach((tile, i) => {
-      const inView = scale < CANOPIES_SCALE ? (streets[i]?.buildings.filter(({ bounds }) => touches(bounds, near)) ?? []) : [];
+      const inView = scale < OBJECTS_SCALE ? (streets[i]?.buildings.filter(({ bounds }) => touches(bounds, near)) ?? []) : [];
       this.buildings = this.buildings.concat(inView);
       for (const { id: building, enterable, levels } of scale < FLOORS_SCALE ? inView : []) {
         if (!enterable || floor >= levels) continue;
@@ -73,11 +73,11 @@ export class Scenery {
       }
     });
     for (const tile of tiles) {
-      if (scale < CANOPIES_SCALE && tile.layers.includes("objects")) pieces.push(need(`objects/${tile.name}`, { kind: "objects", tile }));
+      if (scale < OBJECTS_SCALE && tile.layers.includes("objects")) pieces.push(need(`objects/${tile.name}`, { kind: "objects", tile }));
       if (scale < NAVMESH_SCALE && overlays.navmesh) pieces.push(need(`navmesh/${tile.name}`, { kind: "navmesh", tile }));
       if (overlays.finding) pieces.push(need(`finding/${overlays.finding}/${tile.name}`, { kind: "finding", tile, code: overlays.finding }));
     }
-    if (tilesCover(tiles.filter((_, i) => streets[i]), rect)) pieces.shift();
+    if (scale < OBJECTS_SCALE / 2 && tilesCover(tiles.filter((_, i) => streets[i]), rect)) pieces.shift();
     this.lastFloors = floors;
     this.pieces = pieces.filter((piece) => piece !== undefined);
     this.cache.want(wanted);

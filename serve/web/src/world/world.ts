@@ -53,7 +53,7 @@ export class World {
   readonly on: WorldEvents = {};
   private readonly camera: Camera;
   private readonly controls: Controls;
-  private readonly scenery: Scenery;
+  private scenery: Scenery;
   private readonly lettering: Lettering;
   private readonly clock = new Clock();
   private readonly crowd = new Crowd();
@@ -87,10 +87,17 @@ export class World {
     }
   }
 
-  private constructor(readonly city: City, private readonly stage: Stage, private readonly renderer: Renderer) {
+  private constructor(readonly city: City, private readonly stage: Stage, private renderer: Renderer) {
     const camera = (this.camera = new Camera(city.manifest.bounds));
     this.lettering = new Lettering(stage.letters, camera);
-    this.scenery = new Scenery(city, renderer, () => (this.stale = true), (error) => this.on.error?.(error));
+    this.scenery = this.newScenery();
+    stage.picture.addEventListener("webglcontextlost", (event) => event.preventDefault(), { signal: stage.signal }); // That asks for it back.
+    stage.picture.addEventListener("webglcontextrestored", () => {
+      this.scenery.close();
+      this.density = undefined;
+      this.renderer = new Renderer(stage.picture);
+      this.scenery = this.newScenery();
+    }, { signal: stage.signal });
     this.controls = new Controls(stage.letters, {
       pan: (right, down) => {
         this.follow(undefined);
@@ -106,10 +113,15 @@ export class World {
     requestAnimationFrame(this.frame);
   }
 
+  private newScenery(): Scenery {
+    this.stale = true;
+    return new Scenery(this.city, this.renderer, () => (this.stale = true), (error) => this.on.error?.(error));
+  }
+
   destroy(): void {
+    this.stage.close();
     this.scenery.close();
     this.renderer.close();
-    this.stage.close();
   }
 
   get view(): View {
@@ -228,6 +240,7 @@ export class World {
     this.controls.advance(elapsed);
     camera.advance(elapsed);
     figures.gather(this.crowd, time, elapsed, camera.rect, camera.roofs < 1 ? this.floor : undefined, [this.followed, this.selected.resident]);
+    if (camera.scale >= PEOPLE_SCALE) figures.outdoors.count = 0; // They have yet to be despawned.
     this.keepUp(elapsed);
 
     const place = [camera.x, camera.y, camera.scale].join();

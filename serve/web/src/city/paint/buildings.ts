@@ -1,15 +1,16 @@
 import type { Catalog } from "../catalog";
-import { area, boundsOf, centreOf, clamp, contains, cornersOf, direction, distance, edges, grainOf, left, placed, type Point, type Polygon, scaled, scatter } from "../geometry";
+import { area, boundsOf, centreOf, clamp, contains, cornersOf, cross, direction, distance, dot, edges, grainOf, left, minus, placed, plus, type Point, type Polygon, scaled, scatter, shifted } from "../geometry";
 import type { BuildingRow } from "../read/folder";
 import { blend, type Colour, colour, colourOf, faded, INK, ROOF, WHITE } from "./colour";
 import { shrink } from "./roof";
 import { type Mesh, packBytes, type Sheet, triangulate } from "./sheet";
 
 /** What the building shader draws on a face. */
-export enum Face { Flat, Wall, Tiled }
+export enum Face { Flat, Wall, Tiled, Panelled }
 
 const PLASTER = ["#f6ead2", "#f1dfc0", "#efe6da", "#ead3bb", "#e4e0d2"].map(colour);
 const WEATHERING = ["#a8563c", "#c9704a", "#7d7a7c", "#e8c39a", "#8f5f4a"].map(colour);
+const LOW_FITTINGS = ["#566c8c", "#8fae6c", "#a9cbd4"].map(colour);
 const GRAVEL = colour("#c4bdb2");
 const WINDOW_PITCH_M = 2.8;
 const PITCH = 0.55;
@@ -33,8 +34,19 @@ export function paintBuildings(sheet: Sheet, catalog: Catalog, rows: BuildingRow
 
     sheet.buildings.push({ id, osm: `${row.osm_type}/${row.osm_id}`, name, use, levels, height, homes, beds, jobs, enterable, footprint, bounds });
     const size = Math.sqrt(area(footprint[0]));
-    if (name) sheet.captions.push({ kind: "building", text: name, at: centreOf(bounds), angle: 0, space: 1.3 * size, height, rank: size / 2 });
+    if (name) sheet.captions.push({ kind: "building", text: name, at: middleOf(footprint), angle: 0, space: 1.3 * size, height, rank: size / 2 });
   }
+}
+
+/** The centre of a footprint's bounds or, if that is outside it, of its largest triangle. */
+function middleOf(footprint: Polygon): Point {
+  const centre = centreOf(boundsOf(footprint[0]));
+  if (contains(footprint, centre)) return centre;
+  const points = footprint.flat();
+  const corners = triangulate(footprint).map((i) => points[i]);
+  const triangles = Array.from({ length: corners.length / 3 }, (_, i) => corners.slice(3 * i, 3 * i + 3));
+  const largest = triangles.sort((a, b) => Math.abs(area(b)) - Math.abs(area(a))).at(0);
+  return largest ? scaled(largest.reduce((sum, p) => plus(sum, p)), 1 / 3) : centre;
 }
 
 /** The faces of one building. */
@@ -74,10 +86,27 @@ class Solid {
     });
   }
 
-  flat(polygon: Polygon, height: number, paint: Colour): void {
+  /** panel runs along the seams, if there are any, and its length is how many there are to a metre. */
+  flat(polygon: Polygon, height: number, paint: Colour, panel?: Point): void {
     if (!polygon.length) return;
+    const bytes = this.bytes([0, 0], panel ? Face.Panelled : Face.Flat);
     this.mesh.triangles(triangulate(polygon));
-    for (const p of polygon.flat()) this.mesh.vertex(p, height, 0, 0, 0, paint, this.bytes([0, 0], Face.Flat));
+    for (const p of polygon.flat()) {
+      const from = minus(p, polygon[0][0]);
+      this.mesh.vertex(p, height, panel ? dot(panel, from) : 0, panel ? cross(panel, from) : 0, 0, paint, bytes);
+    }
+  }
+
+  /** A level band along the inside of an outline. */
+  private rim(outline: Polygon, width: number, height: number, paint: Colour): void {
+    const bytes = this.bytes([0, 0], Face.Flat);
+    for (const ring of outline) {
+      const inner = shifted([ring[ring.length - 1], ...ring, ring[0], ring[1]], width).slice(1);
+      edges(ring).forEach(([a, b], i) => {
+        this.mesh.quad();
+        for (const p of [a, b, inner[i + 1], inner[i]]) this.mesh.vertex(p, height, 0, 0, 0, paint, bytes);
+      });
+    }
   }
 
   private pitchedRoof(footprint: Polygon, eaves: number, paint: Colour): void {
@@ -91,24 +120,27 @@ class Solid {
   }
 
   private flatRoof(footprint: Polygon, height: number, paint: Colour, m2: number): void {
-    const { slopes, top } = shrink(footprint, 0.55);
     const deck = blend(paint, GRAVEL, 0.55 + 0.2 * scatter(this.id, 2));
-    for (const { corners } of slopes) this.flat([corners], height, blend(paint, WHITE, 0.12));
-    const shade = shrink(top, 0.25);
-    for (const { corners } of shade.slopes) this.flat([corners], height, blend(deck, INK, 0.25));
-    this.flat(shade.top, height, deck);
-
-    // Lift heads and air handlers.
-    const [west, south, east, north] = boundsOf(footprint[0]);
     const axis = grainOf(footprint[0]);
+    this.flat(footprint, height, deck, scaled(axis, 1 / 4));
+    this.rim(footprint, 0.75, height + 0.05, blend(deck, INK, 0.25));
+    this.rim(footprint, 0.5, height + 0.1, blend(paint, WHITE, 0.15));
+
+    // Lift heads, air handlers, solar panels and planted beds.
+    const [west, south, east, north] = boundsOf(footprint[0]);
+    const taken: Polygon = [];
     for (let i = 0; i < clamp(m2 / 80, 2, 60); i++) {
       const roll = (purpose: number) => scatter(this.id + i * 7919, purpose + 3);
       const at: Point = [west + (east - west) * roll(0), south + (north - south) * roll(1)];
-      const box = (margin: number) => cornersOf([-margin, -margin, 1.2 + 3 * roll(2) + margin, 1.2 + 1.5 * roll(3) + margin]).map((p) => placed(at, axis, p));
-      if (!box(1.2).every((p) => contains(footprint, p))) continue;
-      const lid = height + 1 + 1.5 * roll(4);
-      this.walls([box(0)], height, lid, 0, blend(deck, INK, 0.15));
-      this.flat([box(0)], lid, blend(deck, WHITE, 0.2 + 0.3 * roll(4)));
+      const low = roll(5) < 0.3 ? LOW_FITTINGS[Math.floor(scatter(this.id, 9) * LOW_FITTINGS.length)] : undefined;
+      const [width, depth] = low ? [Math.round(5 + 6 * roll(2)), 3] : [1.5 + 3 * roll(2), 1.5 + 1.5 * roll(3)];
+      const box = (margin: number) => cornersOf([-margin, -margin, width + margin, depth + margin]).map((p) => placed(at, axis, p));
+      const clear = (p: Point) => contains(footprint, p) && !taken.some((other) => contains([other], p));
+      if (![...box(1.2), ...box(-0.7)].every(clear)) continue;
+      taken.push(box(1.5));
+      const lid = height + (low ? 0.4 : 1.2) + roll(4);
+      this.walls([box(0)], height, lid, 0, blend(deck, INK, 0.3));
+      this.flat([box(0)], lid, low ?? blend(deck, WHITE, 0.3 + 0.35 * roll(4)), low ? axis : undefined);
     }
   }
 }

@@ -21,7 +21,7 @@ export const colourOf = (entry: { colour?: string } | undefined, otherwise: Colo
 // The picture's own colours, and those for entries of the catalog that have none.
 export const INK = colour("#43392f");
 export const WHITE = colour("#fffdf6");
-export const LAND = colour("#dadcb2");
+export const LAND = colour("#d5deb2");
 export const WATER = colour("#9fc8d6");
 export const ASPHALT = colour("#959290");
 export const PAVEMENT = colour("#e4ddd2");

@@ -1,5 +1,5 @@
 import { type Catalog, idsOf } from "../catalog";
-import { between, boundsOf, centreOf, contains, cornersOf, direction, distance, left, type Path, placed, plus, type Point, type Polygon, scaled } from "../geometry";
+import { between, boundsOf, contains, cornersOf, direction, distance, distanceToSegment, edges, holds, left, type Path, placed, plus, type Point, type Polygon, scaled } from "../geometry";
 import type { Door, Frame, Interior, Shaft } from "../read/interior";
 import { blend, type Colour, colour, colourOf, faded, INK, PAVEMENT, WHITE } from "./colour";
 import { paintThing } from "./objects";
@@ -42,12 +42,22 @@ export function paintFloor(sheet: Sheet, catalog: Catalog, footprint: Polygon, {
     const definition = catalog.objects[types[type]];
     if (definition) paintThing(sheet.on("things"), definition, frame.toCity(at), placed([0, 0], frame.axis, QUARTER_TURNS[turn]));
   }
-
+  const obstacles = [...plan.furniture.map(({ at }) => at), ...shafts.map(({ min, max }) => between(min, max))];
   for (const { outline, kind } of plan.rooms) {
-    const bounds = boundsOf(outline);
-    const space = Math.min(bounds[2] - bounds[0], bounds[3] - bounds[1]) / 100;
-    if (contains([outline], centreOf(bounds))) sheet.captions.push({ kind: "room", text: kinds[kind], at: frame.toCity(centreOf(bounds)), angle: 0, space: space / 2, height: 0, rank: space });
+    const { at, clear } = clearestSpot(outline, obstacles);
+    sheet.captions.push({ kind: "room", text: kinds[kind], at: frame.toCity(at), angle: 0, space: clear / 90, height: 0, rank: clear / 100 });
   }
+}
+
+/** Finds a spot in a room that is far from its walls and its obstacles, and says how far. */
+function clearestSpot(outline: Path, obstacles: Point[]): { at: Point; clear: number } {
+  const bounds = boundsOf(outline);
+  const inRoom = obstacles.filter((p) => holds(bounds, p));
+  const shares = [0.5, 0.35, 0.65, 0.2, 0.8];
+  return shares
+    .flatMap((x) => shares.map((y): Point => [bounds[0] + (bounds[2] - bounds[0]) * x, bounds[1] + (bounds[3] - bounds[1]) * y]))
+    .map((at) => ({ at, clear: contains([outline], at) ? Math.min(...edges(outline).map((edge) => distanceToSegment(at, ...edge)), ...inRoom.map((p) => distance(at, p) / 2)) : 0 }))
+    .reduce((best, spot) => (spot.clear > best.clear ? spot : best));
 }
 
 function paintDoor(mesh: Mesh, frame: Frame, door: Door, floorPaint: Colour): void {

@@ -2,10 +2,11 @@ import type { Catalog } from "../catalog";
 import { cornersOf, edges, grainOf, left, type Path, type Point, type Polygon } from "../geometry";
 import { TILE_M } from "../piece";
 import type { AreaRow } from "../read/folder";
-import { blend, colour, colourOf, faded, INK, LAND, WATER, WHITE } from "./colour";
+import { blend, colour, colourOf, faded, INK, LAND, WATER } from "./colour";
 import { Grain, type Pen, type Sheet } from "./sheet";
 
-const EARTH = colour("#a3b27a");
+const EARTH = colour("#8fb974");
+const BANK: Pen = { colour: colour("#efe8cf"), width: 1.6 };
 export const LAND_PEN: Pen = { colour: LAND, grain: Grain.Mottled };
 
 export function groundPen(catalog: Catalog, kind: string): Pen {
@@ -19,7 +20,10 @@ export function groundPen(catalog: Catalog, kind: string): Pen {
 export const waterPen = (catalog: Catalog): Pen => ({ colour: colourOf(catalog.ground_kinds.water, WATER), grain: Grain.Rippled });
 
 /** Whether an area is part of the street layout, rather than mapped ground. */
-export const isPaving = (catalog: Catalog, area: AreaRow) => area.level !== 0 || (catalog.ground_kinds[area.kind]?.walking ?? (area.kind in catalog.ground_kinds ? "open" : "paved")) === "paved";
+export function isPaving(catalog: Catalog, area: AreaRow): boolean {
+  const kind = catalog.ground_kinds[area.kind];
+  return area.level !== 0 || !kind || kind.walking === "paved";
+}
 
 /** The outline of a polygon, but for where it was cut to its tile. */
 export function rimOf(polygon: Polygon, tileOrigin: Point): Path[] {
@@ -40,14 +44,15 @@ export function paintGround(sheet: Sheet, catalog: Catalog, areas: AreaRow[]): v
   const mesh = sheet.on("ground");
   const [x, y] = sheet.origin;
   mesh.fill([cornersOf([x, y, x + TILE_M, y + TILE_M])], LAND_PEN);
-  for (const area of areas) {
-    if (isPaving(catalog, area)) continue;
-    const pen = groundPen(catalog, area.kind);
-    mesh.fill(area.geometry, pen);
-    if (area.kind === "farmland") {
-      mesh.fill(area.geometry, { colour: faded(INK, 0.06), stripes: { period: 2.4, share: 0.4, across: left(grainOf(area.geometry[0])) }, until: 1 });
-    }
-    const rim: Pen = pen.grain === Grain.Rippled ? { colour: blend(pen.colour, WHITE, 0.45), width: 0.9 } : { colour: blend(pen.colour, INK, 0.1), width: 0.25, until: 1 };
-    for (const run of rimOf(area.geometry, sheet.origin)) mesh.stroke(run, rim);
+  const ground = areas.filter((area) => !isPaving(catalog, area)).map((area) => ({ ...area, pen: groundPen(catalog, area.kind) }));
+  const waters = ground.filter(({ pen }) => pen.grain === Grain.Rippled);
+  const outline = (polygon: Polygon, pen: Pen) => rimOf(polygon, sheet.origin).forEach((run) => mesh.stroke(run, pen));
+  for (const area of ground) {
+    const { kind, geometry, pen } = area;
+    // All banks come before any water, which hides those where two waters overlap.
+    if (area === waters[0]) for (const water of waters) outline(water.geometry, BANK);
+    mesh.fill(geometry, pen);
+    if (kind === "farmland") mesh.fill(geometry, { colour: faded(INK, 0.06), stripes: { period: 2.4, share: 0.4, across: left(grainOf(geometry[0])) }, until: 1 });
+    if (pen.grain !== Grain.Rippled) outline(geometry, { colour: blend(pen.colour, INK, 0.1), width: 0.25, until: 1 });
   }
 }

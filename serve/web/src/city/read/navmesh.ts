@@ -25,7 +25,7 @@ export function readTileMesh(bytes: Uint8Array): Path[] {
 export function readRoomMesh(bytes: Uint8Array): Path[] {
   const from = new Varints(bytes);
   from.signed(); // The room that its door leads to.
-  const [corner] = [from.step(), from.step(), from.step(), from.step()];
+  const [corner] = [from.step(), from.step(), from.step()]; // The others are at its door.
   const side = () => {
     const low = from.unsigned();
     return [low, low + from.unsigned()];

@@ -38,7 +38,7 @@ void main() {
   pose = vec4(glowing ? 4 : look & 3, swing, scale / size, luck >> 24 & 1u);
   light = glowing ? override : tint;
 
-  place = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1.) * (glowing ? vec2(4.5) : lying ? vec2(.95, .45) : vec2(.58, .45));
+  place = (vec2(gl_VertexID & 1, gl_VertexID >> 1) * 2. - 1.) * (glowing ? vec2(4) : lying ? vec2(.95, .45) : vec2(.58, .45));
   vec2 ahead = vec2(cos(figure.z), sin(figure.z));
   vec2 p = figure.xy + origin + mat2(ahead, -ahead.y, ahead.x) * place * (glowing ? float(!lying) : size);
   // Just above the ground, or above bridges, or behind everything.
@@ -52,35 +52,44 @@ flat in vec4 light;
 out vec4 pixel;
 
 vec4 drawn = vec4(0); // Premultiplied.
+float edging = .7;
 
 void part(vec2 p, vec2 centre, vec2 size, vec3 colour) {
   float outside = (length((p - centre) / size) - 1.) * min(size.x, size.y) / pose.z;
-  drawn = mix(drawn, vec4(colour * .3, 1), .7 * clamp(1.3 - outside, 0., 1.));
+  drawn = mix(drawn, vec4(colour * .3, 1), edging * clamp(1.3 - outside, 0., 1.));
   drawn = mix(drawn, vec4(colour, 1), clamp(.5 - outside, 0., 1.));
 }
 
 void main() {
   if (pose.x == 4.) {
-    pixel = vec4(light.rgb, light.a * (1. - smoothstep(.8, 4.5, length(place))));
+    pixel = vec4(light.rgb, light.a * (1. - smoothstep(.8, 4., length(place))));
     return;
   }
   vec2 side = vec2(place.x, abs(place.y)); // Both arms and legs are drawn as one.
   float swing = pose.y * sign(place.y), head = .01;
   if (pose.x == 3.) {
     head = -.66;
-    part(place, vec2(-.36, 0), vec2(.18, .25), shirt);
-    part(place, vec2(.2, 0), vec2(.66, .28), mix(shirt, vec3(.95, .93, .88), .55));
+    float mound = length((place - vec2(.16, 0)) / vec2(.66, .3 - .07 * place.x)); // The body, under whatever covers the bed.
+    drawn = vec4(0, 0, 0, .3) * (1. - smoothstep(.85, 1.15, mound));
+    drawn = mix(drawn, vec4(.28), 1. - smoothstep(.45, .9, mound));
+    part(place, vec2(-.43, 0), vec2(.12, .24), shirt);
+    part(side, vec2(-.08, .17), vec2(.045), skin);
+    part(side, vec2(-.28, .2), vec2(.18, .055), shirt * .92);
     part(place, vec2(head - .03, 0), vec2(.13, .125 + .03 * pose.w), hair);
     part(place, vec2(head + .02, 0), vec2(.105, .095), skin);
   } else {
     drawn = vec4(0, 0, 0, .2 * (1. - smoothstep(.2, .42, length(place))));
     bool seated = pose.x == 2.;
-    part(side, vec2(seated ? .2 : .04 + .2 * swing, .095), vec2(seated ? .24 : .14, .075), trousers);
-    part(side, seated ? vec2(.27, .17) : vec2(.03 - .22 * swing, .255), vec2(.05), skin);
+    float near = 1. - smoothstep(.025, .06, pose.z);
+    edging *= .25 + .75 * near; // From afar, outlines would swallow the colours.
+    part(side, vec2(seated ? .13 : .04 + .2 * swing, .09), vec2(seated ? .18 : .14, .085), trousers);
+    part(side, seated ? vec2(.25, .2) : vec2(.03 - .22 * swing, .255), vec2(.05), skin);
     part(side, vec2(seated ? .1 : -.09 * swing, .23), vec2(seated ? .16 : .1 + .05 * abs(swing), .065), shirt * .92);
-    part(place, vec2(-.02, 0), vec2(.15, .255), shirt);
-    if (pose.z < .05) part(place, vec2(head + .04, 0), vec2(.1, .09), skin);
-    part(place, vec2(head - .015 - .025 * pose.w, 0), vec2(.105 + .025 * pose.w, .105) * (pose.z < .05 ? 1. : .8), hair);
+    edging = .55 + .15 * near;
+    part(place, vec2(-.02, 0), vec2(.21 - .06 * near, .255), shirt);
+    edging *= near;
+    part(place, vec2(head + .04, 0), vec2(.1, .09), skin);
+    part(place, vec2(head - .015 - .025 * pose.w, 0), vec2(.105 + .025 * pose.w, .105) * (.7 + .3 * near), hair);
   }
   if (drawn.a < .01) discard;
   pixel = vec4(drawn.rgb / drawn.a, drawn.a) * light;

@@ -30,7 +30,7 @@ type Uniforms = Parameters<Program["use"]>[0];
 
 /** The light map has one texel to this many CSS pixels, which softens shadows. */
 const LIGHT_TEXEL_PIXELS = 2;
-const BACKDROP: Tint = [0.85, 0.83, 0.74];
+const BACKDROP: Tint = [0.8, 0.78, 0.71];
 const LAMPLIGHT: Tint = [1.2, 1.02, 0.68];
 const ROOMLIGHT: Tint = [1.08, 0.97, 0.8];
 const CANOPY_HEIGHT_M = 4.5;
@@ -40,8 +40,8 @@ const BRIDGE_DEPTH = -0.00025;
 const CANOPY_DEPTH = -CANOPY_HEIGHT_M / 2000;
 /** Past this scale, in metres to a pixel, benches and lamp posts are specks. */
 const THINGS_SCALE = 0.45;
-/** Trees fade out towards the scale at which they are no longer loaded. */
-export const CANOPIES_SCALE = 1.1;
+/** Past this scale, street objects are not loaded. */
+export const OBJECTS_SCALE = 1.1;
 
 /** The light map holds half of each tint, so that lamps can brighten. */
 const asLight = (tint: Tint, strength = 1) => [...tint.map((value) => value / 2), strength];
@@ -65,8 +65,9 @@ export class Renderer {
     this.grain = makeTexture(gl, gl.REPEAT, gl.LINEAR_MIPMAP_NEAREST);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, GRAIN_SIDE, GRAIN_SIDE, 0, gl.RGBA, gl.UNSIGNED_BYTE, makeGrain());
     gl.generateMipmap(gl.TEXTURE_2D);
-    this.lightMap = { texture: makeTexture(gl, gl.CLAMP_TO_EDGE, gl.LINEAR), target: gl.createFramebuffer(), width: 0, height: 0 };
+    this.lightMap = { texture: makeTexture(gl, gl.CLAMP_TO_EDGE, gl.LINEAR), depth: gl.createRenderbuffer(), target: gl.createFramebuffer(), width: 0, height: 0 };
     gl.enable(gl.BLEND);
+    gl.clearDepth(GROUND_DEPTH);
     gl.depthFunc(gl.LEQUAL);
   }
 
@@ -95,13 +96,13 @@ export class Renderer {
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clearColor(...BACKDROP, 1);
-    gl.clearDepth(GROUND_DEPTH);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.drawGround(scene);
     this.applyLight();
     this.drawAboveGround(scene);
     this.drawPass(scene, "flat", "overlay");
-    if (scene.density) this.drawPass({ ...scene, pieces: [scene.density] }, "shape", "lamps");
+    const tint = [1, 1, 1, ramp(scene.camera.scale, 0.3, 3)]; // Nearer, its cells would be smudges.
+    if (scene.density) this.drawPass({ ...scene, pieces: [scene.density] }, "shape", "lamps", { tint });
   }
 
   private use({ camera: { width, height, scale } }: Scene, name: keyof Renderer["programs"], uniforms: Uniforms): Program {
@@ -138,19 +139,36 @@ export class Renderer {
       gl.bindTexture(gl.TEXTURE_2D, lightMap.texture);
       gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, null);
       gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, lightMap.texture, 0);
+      gl.bindRenderbuffer(gl.RENDERBUFFER, lightMap.depth);
+      gl.renderbufferStorage(gl.RENDERBUFFER, gl.DEPTH_COMPONENT16, width, height);
+      gl.framebufferRenderbuffer(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.RENDERBUFFER, lightMap.depth);
     }
     gl.bindTexture(gl.TEXTURE_2D, this.grain);
     gl.viewport(0, 0, width, height);
     const [red, green, blue] = asLight(light.open);
     gl.clearColor(red, green, blue, 1);
-    gl.clear(gl.COLOR_BUFFER_BIT);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
 
     const shift = light.shadow.map((metres) => metres * CANOPY_HEIGHT_M);
     this.drawPass(scene, "shape", "canopies", { override: asLight(light.shade, 0.01 + canopyOpacity(camera)), shift });
     this.drawPass(scene, "building", "buildings", { override: asLight(light.shade), shadow: light.shadow, roofs: camera.roofs });
-    if (light.night) this.drawPass(scene, "shape", "lamps", { override: asLight(LAMPLIGHT, 0.85 * light.night) });
-    this.drawPass(scene, "flat", "floors", { override: asLight(light.indoors) });
-    if (light.night) this.drawFigures(scene, this.indoors, { override: asLight(ROOMLIGHT, 0.9 * light.night) });
+    const [lamps, glow] = [light.night * nearness(camera), light.night * (1 - nearness(camera))];
+    if (lamps) this.drawPass(scene, "shape", "lamps", { override: asLight(LAMPLIGHT, 0.85 * lamps) });
+    if (glow) this.drawPass(scene, "flat", "glow", { override: asLight(LAMPLIGHT, glow) });
+    // The floors also mark where the light of those indoors may fall.
+    gl.enable(gl.DEPTH_TEST);
+    this.drawPass(scene, "flat", "floors", { override: asLight(light.indoors), depth: CANOPY_DEPTH });
+    if (light.night) this.whereHidden(() => this.drawFigures(scene, this.indoors, { override: asLight(ROOMLIGHT, 0.9 * light.night) }));
+    gl.disable(gl.DEPTH_TEST);
+  }
+
+  private whereHidden(draw: () => void): void {
+    const { gl } = this;
+    gl.depthMask(false);
+    gl.depthFunc(gl.GREATER);
+    draw();
+    gl.depthFunc(gl.LEQUAL);
+    gl.depthMask(true);
   }
 
   private drawGround(scene: Scene): void {
@@ -180,22 +198,21 @@ export class Renderer {
     const { gl } = this;
     const { camera, light } = scene;
     const { eye, south, rise } = camera.perspective;
+    const sky = light.open.map((value) => value + 0.1 * light.night); // The town's own glow.
     gl.enable(gl.DEPTH_TEST);
-    this.drawPass(scene, "shape", "canopies", { tint: [...light.open, canopyOpacity(camera)], depth: CANOPY_DEPTH });
+    this.drawPass(scene, "shape", "canopies", { tint: [...sky, canopyOpacity(camera)], depth: CANOPY_DEPTH });
     this.drawPass(scene, "building", "buildings", {
-      perspective: [eye, south, rise], shadow: light.shadow, sky: light.open, roofs: camera.roofs, openFloor: scene.floor, lighting: [light.night, light.awake],
+      perspective: [eye, south, rise], shadow: light.shadow, sky, roofs: camera.roofs, openFloor: scene.floor, lighting: [light.night, light.awake],
     });
 
     // People stay brighter than the night, and show faintly through whatever hides them.
     const bright = light.open.map((value) => 0.65 + 0.35 * value);
-    gl.depthMask(false);
+    this.whereHidden(() => this.drawFigures(scene, this.outdoors, { tint: [...bright, 0.45] }));
     this.drawFigures(scene, this.outdoors, { tint: [...bright, 1] });
-    gl.depthFunc(gl.GREATER);
-    this.drawFigures(scene, this.outdoors, { tint: [...bright, 0.45] });
-    gl.depthFunc(gl.LEQUAL);
-    gl.depthMask(true);
     gl.disable(gl.DEPTH_TEST);
   }
 }
 
-const canopyOpacity = (camera: Camera) => ramp(camera.scale, CANOPIES_SCALE, 0.8 * CANOPIES_SCALE) * (0.8 + 0.2 * camera.roofs);
+/** From 0 where street objects are not loaded to 1 where they are fully shown. */
+const nearness = (camera: Camera) => ramp(camera.scale, OBJECTS_SCALE, 0.8 * OBJECTS_SCALE);
+const canopyOpacity = (camera: Camera) => nearness(camera) * (0.8 + 0.2 * camera.roofs);

@@ -30,7 +30,7 @@ void main() {
   channel *= 1. - .92 * smoothstep(vec4(.15, 1, .5, .1), vec4(.9, 3, 2, .3), vec4(scale)); // From afar its repeats would show.
   phase = numbers.w;
   share = bytes.z / 255.;
-  colour = override.a > 0. ? vec4(override.rgb, paint.a) : vec4(paint.rgb, paint.a * fade);
+  colour = override.a > 0. ? vec4(override.rgb, override.a * paint.a) : vec4(paint.rgb, paint.a * fade);
   gl_Position = fade > 0. ? vec4((p + origin) * toClip, depth, 1) : vec4(2, 2, 2, 1);
 }`,
   fragment: /* glsl */ `
@@ -133,6 +133,10 @@ void main() {
     pixel.rgb = mix(colour.rgb, window, glass.x * glass.y);
   } else if (face.x == 2.) {
     pixel.rgb *= .96 + .012 * place.y + .09 * (fract(place.y * 2.) - .5) * clamp(1.5 - blur.y * 5., 0., 1.);
+  } else if (face.x == 3.) {
+    vec2 seam = clamp((abs(fract(place) - .5) - .48) / blur + .5, 0., 1.);
+    float wear = fract(sin(dot(floor(place), vec2(12.99, 78.23))) * 437.585) - .5;
+    pixel.rgb *= 1. + (.03 * wear - .07 * max(seam.x, seam.y)) * clamp(1.5 - blur.y * 5., 0., 1.);
   }
 }`,
 };
