@@ -4,6 +4,24 @@ import (
 	"context"
 
 	"citygen/formats/city"
+	"citygen/internal/walking"
+	"citygen/pipeline/transit"
 )
 
-func (b *build) layTransit(context.Context) error { return new(city.TransitTables).Write(b.writer) }
+// layTransit runs after the interiors are planned, since lines are generated where the homes are.
+func (b *build) layTransit(context.Context) error {
+	town := transit.Town{
+		Site: b.site, Roads: b.streets.Roads, Motor: b.streets.motor, Walking: walking.New(b.streets.walking),
+		Objects: b.objects, Catalog: b.Catalog, Report: b.report, Workers: b.Workers,
+	}
+	for i := range b.buildings {
+		if node := b.streets.entranceNode(i); node != city.NoNode {
+			town.Places = append(town.Places, transit.Place{At: b.buildings[i].Centre, Door: walking.Node(node), Homes: b.capacities[i].homes, Jobs: b.capacities[i].jobs})
+		}
+	}
+	tables, err := transit.Lay(town)
+	if err != nil {
+		return err
+	}
+	return tables.Write(b.writer)
+}

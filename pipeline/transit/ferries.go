@@ -1,0 +1,117 @@
+package transit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/paulmach/osm"
+
+	"citygen/formats/catalog"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	"citygen/pipeline/streets/roads"
+)
+
+// ferries are the ways over water, and the points on them where people board.
+type ferries struct {
+	ways      []*roads.Road
+	terminals map[geom.Point]stop
+}
+
+// surveyFerries takes a node for a terminal if it is tagged as one, or if a way ends there and
+// either meets a road or goes no further. Elsewhere a ferry passes by, however near the shore.
+func (l *layout) surveyFerries() ferries {
+	f, visits, ends := ferries{terminals: map[geom.Point]stop{}}, map[int64]int{}, map[int64]bool{}
+	for i := range l.Roads.Roads {
+		if road := &l.Roads.Roads[i]; road.Kind == roads.Ferry {
+			f.ways = append(f.ways, road)
+			ends[road.Nodes[0]], ends[road.Nodes[len(road.Nodes)-1]] = false, false
+			for _, node := range road.Nodes {
+				visits[node]++
+			}
+		}
+	}
+	for i := range l.Roads.Roads {
+		if road := &l.Roads.Roads[i]; len(ends) > 0 && road.Built() {
+			for _, node := range road.Nodes {
+				if _, isEnd := ends[node]; isEnd {
+					ends[node] = true
+				}
+			}
+		}
+	}
+	for _, way := range f.ways {
+		for i, node := range way.Nodes {
+			_, tags, _ := locate(l.Site, osmid.Ref{Type: osmid.Node, ID: node})
+			tagged := slices.ContainsFunc(l.rules.Terminals, func(m catalog.TagMatch) bool { return m.Matches(tags) })
+			if ashore, isEnd := ends[node]; node != 0 && (tagged || ashore || isEnd && visits[node] == 1) {
+				if s, ok := l.stopAt(way.Line[i], tags.Find("name")); ok {
+					f.terminals[s.at] = s
+				}
+			}
+		}
+	}
+	return f
+}
+
+// terminalsOf returns the terminals on some ways. If two or more of a route's listed stops are
+// at terminals, it returns those, in that order.
+func (f ferries) terminalsOf(ways []*roads.Road, listed []stop) (all []stop) {
+	for _, way := range ways {
+		for _, at := range way.Line {
+			if s, ok := f.terminals[at]; ok && !slices.Contains(all, s) {
+				all = append(all, s)
+			}
+		}
+	}
+	var named []stop
+	for _, s := range listed {
+		if i := slices.IndexFunc(all, func(terminal stop) bool { return terminal.at.Dist(s.at) <= platformReach }); i >= 0 {
+			named = append(named, all[i])
+		}
+	}
+	if len(slices.Compact(slices.Clone(named))) >= 2 {
+		return named
+	}
+	return all
+}
+
+// looseFerries returns a route for each way that no line uses and that joins two terminals, and
+// for each chain of the others.
+func (l *layout) looseFerries(f ferries, lines []mappedLine, kindOf func(osm.Tags) (string, bool)) (routes []route) {
+	used := map[*roads.Road]bool{}
+	for _, m := range lines {
+		for _, a := range m.stretch.path {
+			if road := m.stretch.arcs[a].road; road.Kind == roads.Ferry {
+				used[road] = true
+			}
+		}
+	}
+	add := func(ways ...*roads.Road) {
+		_, tags, _ := locate(l.Site, ways[0].Ref)
+		if kind, ok := kindOf(tags); ok {
+			routes = append(routes, route{labelOf(ways[0].Ref, kind, tags), ways, f.terminalsOf(ways, nil)})
+		}
+	}
+	var parts []*roads.Road
+	for _, way := range f.ways {
+		_, starts := f.terminals[way.Line[0]]
+		_, ends := f.terminals[way.Line[len(way.Line)-1]]
+		switch {
+		case used[way]:
+		case starts && ends:
+			add(way)
+		default:
+			parts = append(parts, way)
+		}
+	}
+	t, chains := newTrack(parts), map[int][]*roads.Road{}
+	for _, way := range parts {
+		v, _ := t.nearest(way.Line[0], 0)
+		chains[t.piece[v]] = append(chains[t.piece[v]], way)
+	}
+	for _, piece := range slices.Sorted(maps.Keys(chains)) {
+		add(chains[piece]...)
+	}
+	return routes
+}

@@ -1,0 +1,155 @@
+package transit
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+)
+
+const (
+	lineMin = 400 * geom.Metre // Between the ends of a line; anyone would walk less.
+	hopMax  = 1200 * geom.Metre
+	// detourMax is the most that one more neighbourhood may add to a drive. It is less than a U-turn.
+	detourMax = 200 * driving.Second
+	// triesMax bounds the neighbourhoods that are routed to in choosing a line's next.
+	triesMax = 6
+)
+
+// generator adds bus lines until no built-up homes lack a stop.
+type generator struct {
+	*layout
+	*demand
+	centres map[driving.Component]*block
+	lines   int
+}
+
+// generateLines starts each line at the unserved homes that are furthest out, and leads it inwards
+// through others.
+func (l *layout) generateLines() {
+	g := &generator{layout: l, demand: l.surveyDemand()}
+	g.findCentres()
+	for _, at := range l.tables.Stops.At {
+		g.serve(at)
+	}
+	order := make([]*block, len(g.blocks))
+	for i := range order {
+		order[i] = &g.blocks[i]
+	}
+	out := func(b *block) int64 { return b.at.Dist2(g.centres[g.network(b)].at) }
+	slices.SortStableFunc(order, func(a, b *block) int { return cmp.Compare(out(b), out(a)) })
+	for _, start := range order {
+		if g.wants(start, nil) {
+			g.lineFrom(start)
+		}
+	}
+}
+
+func (g *generator) network(b *block) driving.Component { return g.buses.Component(b.place.Link) }
+
+// findCentres chooses, on each road network, the block with most people round it, favouring the middle.
+func (g *generator) findCentres() {
+	type sums struct{ x, y, people int64 }
+	totals := map[driving.Component]sums{}
+	for i := range g.blocks {
+		b := &g.blocks[i]
+		t := totals[g.network(b)]
+		totals[g.network(b)] = sums{t.x + int64(b.at.X)*b.people, t.y + int64(b.at.Y)*b.people, t.people + b.people}
+	}
+	g.centres = map[driving.Component]*block{}
+	best := map[driving.Component]int64{}
+	for i := range g.blocks {
+		const around, fade = 200 * geom.Metre, 1000 * geom.Metre
+		b, people := &g.blocks[i], int64(0)
+		for other := range g.index.Touching(geom.Around(b.at, around)) {
+			people += g.blocks[other].people
+		}
+		network := g.network(b)
+		t := totals[network]
+		middle := geom.Pt(geom.Cm(t.x/max(t.people, 1)), geom.Cm(t.y/max(t.people, 1)))
+		score := geom.MulDiv(people, int64(geom.Reach), int64(fade+b.at.Dist(middle)))
+		if _, reachable := g.kerbStop(b.place); !reachable {
+			score = 0
+		}
+		if g.centres[network] == nil || score > best[network] {
+			g.centres[network], best[network] = b, score
+		}
+	}
+}
+
+// wants reports whether a stop for a block would serve it, and enough homes besides the planned stops.
+func (g *generator) wants(b *block, planned []geom.Point) bool {
+	if !slices.ContainsFunc(b.unserved, func(p Place) bool { return g.covers(b.at, p.At) }) || g.gain(b.at, planned) < g.rules.HomesMin {
+		return false
+	}
+	_, reachable := g.kerbStop(b.place)
+	return reachable
+}
+
+func (g *generator) lineFrom(start *block) {
+	goal, ok := g.goalOf(start)
+	if !ok {
+		return
+	}
+	places, planned := []driving.Place{start.place}, []geom.Point{start.at}
+	for next := g.nextAfter(start, goal, planned); next != nil; next = g.nextAfter(next, goal, planned) {
+		places, planned = append(places, next.place), append(planned, next.at)
+	}
+	places = append(places, goal)
+	out := g.drive(places)
+	slices.Reverse(places)
+	back, name := g.drive(places), label{kind: g.rules.GeneratedKind, number: g.rules.NumberPrefix + strconv.Itoa(g.lines+1)}
+	if out.runs() && back.runs() && g.add(line{name, out}, line{name, back}) {
+		g.lines++
+		for _, c := range slices.Concat(out.calls, back.calls) {
+			g.serve(c.at)
+		}
+	}
+}
+
+// goalOf returns the centre, or the nearest stop of another line if the centre is too far or too near.
+func (g *generator) goalOf(start *block) (driving.Place, bool) {
+	centre := g.centres[g.network(start)]
+	goal, least := centre.place, start.at.Dist(centre.at)
+	if least < lineMin {
+		least = geom.Reach
+	} else if least <= metres(g.rules.CentreMaxM) {
+		return goal, true
+	}
+	for _, at := range g.tables.Stops.At {
+		if gap := at.Dist(start.at); gap >= lineMin && gap < least {
+			if place, ok := g.buses.Nearest(at); ok && g.buses.Component(place.Link) == g.network(start) && g.buses.At(place).Dist(at) <= platformReach {
+				goal, least = place, gap
+			}
+		}
+	}
+	return goal, least < geom.Reach
+}
+
+// nextAfter returns a block of unserved homes that is on the way to the goal, or nil.
+func (g *generator) nextAfter(last *block, goal driving.Place, planned []geom.Point) *block {
+	const progressMin = 100 * geom.Metre
+	end := g.buses.At(goal)
+	var options []*block
+	for b := range g.near(last.at, hopMax) {
+		if left := b.at.Dist(end); b.at.Dist(last.at) >= g.cover && left >= g.cover && left <= last.at.Dist(end)-progressMin && g.network(b) == g.network(last) {
+			options = append(options, b)
+		}
+	}
+	slices.SortFunc(options, func(a, b *block) int {
+		return cmp.Or(cmp.Compare(a.at.Dist2(last.at), b.at.Dist2(last.at)), a.middle.Compare(b.middle))
+	})
+	var tried []driving.Place
+	for _, b := range options {
+		if len(tried) == triesMax || slices.Contains(tried, b.place) || !g.wants(b, planned) {
+			continue
+		}
+		if g.buses.onTheWay(last.place, b.place, goal, detourMax) && g.buses.onTheWay(goal, b.place, last.place, detourMax) {
+			return b
+		}
+		tried = append(tried, b.place)
+	}
+	return nil
+}

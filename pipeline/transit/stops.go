@@ -1,0 +1,65 @@
+package transit
+
+import (
+	"slices"
+
+	"github.com/paulmach/osm"
+
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	service "citygen/internal/transit"
+	"citygen/internal/walking"
+	"citygen/pipeline/site"
+)
+
+// stop is a place to wait that can be walked to.
+type stop struct {
+	at   geom.Point
+	node walking.Node
+	name string
+}
+
+// nodeIndex holds the walking nodes that a stop may use: on the ground or a bridge, not at a door,
+// and with some building to walk to.
+type nodeIndex struct {
+	*geom.Index
+	nodes []walking.Node
+}
+
+func indexNodes(walks *walking.Network, places []Place) (x nodeIndex) {
+	door, peopled := make([]bool, walks.NodeCount()), make([]bool, walks.NodeCount())
+	for _, p := range places {
+		door[p.Door], peopled[walks.Component(p.Door)] = true, true
+	}
+	for node := range walking.Node(walks.NodeCount()) {
+		if !door[node] && walks.Nodes.Level[node] >= 0 && peopled[walks.Component(node)] {
+			x.nodes = append(x.nodes, node)
+		}
+	}
+	x.Index = geom.NewIndex(len(x.nodes), func(i int) geom.Box { return geom.Around(walks.At(x.nodes[i]), 0) })
+	return x
+}
+
+// stopAt returns a stop, or false if no walking node is near.
+func (l *layout) stopAt(at geom.Point, name string) (stop, bool) {
+	i, ok := l.nodes.Nearest(at, func(i int) int64 { return l.Walking.At(l.nodes.nodes[i]).Dist2(at) })
+	if !ok || l.Walking.At(l.nodes.nodes[i]).Dist(at) > service.NodeGapMax {
+		return stop{}, false
+	}
+	return stop{at, l.nodes.nodes[i], name}, true
+}
+
+// locate returns the middle of a tagged object on the site.
+func locate(s *site.Site, ref osmid.Ref) (geom.Point, osm.Tags, bool) {
+	if i, ok := slices.BinarySearchFunc(s.Points, ref, func(p site.Point, ref osmid.Ref) int { return p.Ref.Compare(ref) }); ok {
+		return s.Points[i].At, s.Points[i].Tags, true
+	}
+	if i, ok := slices.BinarySearchFunc(s.Lines, ref, func(l site.Line, ref osmid.Ref) int { return l.Ref.Compare(ref) }); ok {
+		middle, _ := s.Lines[i].Points.At(s.Lines[i].Points.Len() / 2)
+		return middle, s.Lines[i].Tags, true
+	}
+	if i, ok := slices.BinarySearchFunc(s.Areas, ref, func(a site.Area, ref osmid.Ref) int { return a.Ref.Compare(ref) }); ok {
+		return s.Areas[i].Polygons[0].Bounds().Centre(), s.Areas[i].Tags, true
+	}
+	return geom.Point{}, nil, false
+}

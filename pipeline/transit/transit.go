@@ -1,0 +1,123 @@
+// Package transit lays out a city's public transport: the lines that are mapped, a way back for
+// each, and generated bus lines for the homes that those leave unserved.
+package transit
+
+import (
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/formats/report"
+	"citygen/internal/geom"
+	"citygen/internal/osmid"
+	service "citygen/internal/transit"
+	"citygen/internal/walking"
+	"citygen/pipeline/furnish"
+	"citygen/pipeline/site"
+	"citygen/pipeline/streets/roads"
+)
+
+var (
+	codeNoStretch = report.Code{Name: "transit_route_unusable", Action: report.Skipped, Meaning: "No connected stretch of the route has two stops in the city that can be walked to."}
+	codeBroken    = report.Code{Name: "transit_route_broken", Action: report.Repaired, Meaning: "The route's ways do not all join up; each stretch with two stops runs on its own."}
+	codeUnordered = report.Code{Name: "transit_stops_unordered", Action: report.Repaired, Meaning: "The route's stops do not follow its ways; it runs between the two furthest apart and calls at those on the way."}
+	codeWayBack   = report.Code{Name: "transit_way_back_guessed", Action: report.Guessed, Meaning: "No mapped line leads back from the end of the route, so one was added."}
+	codeNoWayBack = report.Code{Name: "transit_no_way_back", Action: report.Skipped, Meaning: "No road in the city leads back from the end of a stretch of the route."}
+	codeTooMany   = report.Code{Name: "transit_too_many_stops", Action: report.Skipped, Meaning: "The city's lines already make as many calls as can be stored."}
+)
+
+// Town is what the lines are laid in.
+type Town struct {
+	Site    *site.Site
+	Roads   *roads.Network
+	Motor   *city.VehicleTables
+	Walking *walking.Network
+	Objects furnish.Furniture
+	Places  []Place
+	Catalog *catalog.Catalog
+	Report  *report.Report
+	Workers int
+}
+
+// Place is a building that can be walked to.
+type Place struct {
+	At          geom.Point
+	Door        walking.Node
+	Homes, Jobs int
+}
+
+// layout is the network in the making.
+type layout struct {
+	Town
+	rules *catalog.Transit
+	nodes nodeIndex
+	buses *busRoads
+
+	tables      city.TransitTables
+	stopNumbers map[geom.Point]uint32
+}
+
+// Lay returns the lines with their journeys baked.
+func Lay(town Town) (*city.TransitTables, error) {
+	l := &layout{Town: town, rules: &town.Catalog.Transit, nodes: indexNodes(town.Walking, town.Places), stopNumbers: map[geom.Point]uint32{}}
+	if err := l.openBusRoads(); err != nil {
+		return nil, err
+	}
+	l.addWithWaysBack(l.mappedLines())
+	l.generateLines()
+	return &l.tables, service.Bake(&l.tables, l.Walking, &l.Catalog.TransitRules, geom.Cm(l.Catalog.People.WalkSpeed), l.Workers)
+}
+
+// line is one direction of a service.
+type line struct {
+	label
+	course
+}
+
+// label is what the two directions of a service may share.
+type label struct {
+	ref                osmid.Ref // Zero if it is generated.
+	kind, number, name string
+	colour             catalog.Colour
+}
+
+// add stores all the lines, or none if they would make too many calls.
+func (l *layout) add(lines ...line) bool {
+	rows := &l.tables.Lines
+	calls := len(rows.Stops.Values)
+	for _, added := range lines {
+		calls += len(added.calls)
+	}
+	if calls > service.CallsMax {
+		l.Report.Add(codeTooMany, lines[0].ref)
+		return false
+	}
+	for _, added := range lines {
+		rows.Kind.Append(added.kind)
+		rows.Number.Append(added.number)
+		rows.Name.Append(added.name)
+		rows.OSMType.Append(added.ref.Type.String())
+		rows.OSMID, rows.Colour = append(rows.OSMID, added.ref.ID), append(rows.Colour, added.colour)
+		path, levels, along := added.trace()
+		rows.Path.Append(path...)
+		rows.Levels.Append(levels...)
+		rows.Along.Append(along...)
+		for _, c := range added.calls {
+			rows.Stops.Values = append(rows.Stops.Values, l.stopNumber(c.stop))
+		}
+		rows.Stops.EndRow()
+	}
+	return true
+}
+
+func (l *layout) stopNumber(s stop) uint32 {
+	rows := &l.tables.Stops
+	number, known := l.stopNumbers[s.at]
+	if !known {
+		number = uint32(len(rows.At))
+		l.stopNumbers[s.at] = number
+		rows.Name.Append(s.name)
+		rows.At, rows.Node = append(rows.At, s.at), append(rows.Node, uint32(s.node))
+	}
+	return number
+}
+
+func metres(m int) geom.Cm { return geom.Cm(m) * geom.Metre }
