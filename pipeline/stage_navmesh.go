@@ -19,7 +19,7 @@ func (b *build) bakeNavmesh(ctx context.Context) error {
 		return err
 	}
 	network := walking.New(b.streets.walking)
-	b.streets.surfaces, b.streets.walking = nil, nil
+	b.streets.surfaces = nil
 	doors := make([]uint32, len(b.buildings))
 	for i := range doors {
 		doors[i] = b.streets.entranceNode(i)

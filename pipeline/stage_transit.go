@@ -19,6 +19,7 @@ func (b *build) layTransit(context.Context) error {
 			town.Places = append(town.Places, transit.Place{At: b.buildings[i].Centre, Door: walking.Node(node), Homes: b.capacities[i].homes, Jobs: b.capacities[i].jobs})
 		}
 	}
+	b.streets.walking, b.streets.motor = nil, nil // No later stage needs them.
 	tables, err := transit.Lay(town)
 	if err != nil {
 		return err

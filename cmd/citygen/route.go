@@ -39,7 +39,7 @@ func newRouteCommand() *cobra.Command {
 	}
 	cmd.Flags().Var(&from, "from", "where to start")
 	cmd.Flags().Var(&to, "to", "where to go")
-	cmd.Flags().Var(&mode, "mode", "walk, bike or car")
+	cmd.Flags().Var(&mode, "mode", "walk, bike, car or transit")
 	_, _ = cmd.MarkFlagRequired("from"), cmd.MarkFlagRequired("to") // They fail only for an undeclared flag.
 	return cmd
 }
@@ -61,6 +61,7 @@ type legFeature struct {
 		Seconds  float64        `json:"seconds"`
 		Building *int64         `json:"building_id"` // Null outdoors, as is Floor.
 		Floor    *int           `json:"floor"`
+		*itinerary.Boarding
 	} `json:"properties"`
 	Geometry struct {
 		Type        string       `json:"type"`
@@ -83,6 +84,7 @@ func featuresOf(legs []itinerary.Leg, projection geo.Projection) routeFeatures {
 		}
 		about := &f.Properties
 		about.Mode, about.Metres, about.Seconds = leg.Mode, leg.Line.Len().Metres(), round(leg.Seconds, perSecond)
+		about.Boarding = leg.Boarding
 		if leg.Building != 0 {
 			about.Building, about.Floor = &leg.Building, &leg.Floor
 		}

@@ -22,7 +22,7 @@ type Layer struct {
 	read    func(*source) error
 }
 
-var layers = []Layer{buildings, roads, areas, objects, rooms, doors, furniture, navmesh}
+var layers = []Layer{buildings, roads, areas, objects, rooms, doors, furniture, navmesh, transitLines, transitStops}
 
 // Layers returns the names that FindLayer takes.
 func Layers() []string {

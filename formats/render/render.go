@@ -54,6 +54,7 @@ var layers = []layer{
 	{"furniture", true, drawFurniture},
 	{"navmesh", true, drawNavmesh},
 	{"walkways", true, drawWalkways},
+	{"transit", true, drawTransit},
 }
 
 // Layers returns the names that Options.Show takes.

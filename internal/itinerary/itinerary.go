@@ -18,18 +18,16 @@ type Mode string
 
 // The modes. A journey by bike or by car walks to the road and from it.
 const (
-	Walk Mode = "walk"
-	Bike Mode = "bike"
-	Car  Mode = "car"
+	Walk    Mode = "walk"
+	Bike    Mode = "bike"
+	Car     Mode = "car"
+	Transit Mode = "transit"
 )
 
 // Set reads a mode's name.
 func (m *Mode) Set(text string) error {
-	if text == "transit" {
-		return errors.New("cities have no public transport yet; use walk, bike or car")
-	}
-	if !slices.Contains([]Mode{Walk, Bike, Car}, Mode(text)) {
-		return errors.New("use walk, bike or car")
+	if !slices.Contains([]Mode{Walk, Bike, Car, Transit}, Mode(text)) {
+		return errors.New("use walk, bike, car or transit")
 	}
 	*m = Mode(text)
 	return nil
@@ -49,6 +47,7 @@ type Leg struct {
 	Seconds  float64
 	Building int64 // 0 outdoors.
 	Floor    int
+	Boarding *Boarding // Only by public transport.
 }
 
 type planner struct {
@@ -74,6 +73,9 @@ func Plan(c *city.City, from, to Place, mode Mode) ([]Leg, error) {
 	}
 	if mode == Walk {
 		return p.walk(start, goal, "the two places")
+	}
+	if mode == Transit {
+		return p.byTransit(start, goal)
 	}
 	return p.ride(start, goal, mode)
 }

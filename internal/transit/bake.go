@@ -24,7 +24,7 @@ func Bake(tables *city.TransitTables, walks *walking.Network, rules *catalog.Tra
 	hubs, gap := n.chooseHubs(index, n.walkMax)
 	b := baker{Network: n, pace: second << paceBits / int64(speed), changes: make([][]walk, len(index.nodes)), approaches: make([][]walk, len(hubs))}
 	parallel.For(workers, len(b.changes), func(_, stop int) { b.changes[stop] = index.within(uint32(stop), changeMax) })
-	parallel.For(workers, len(hubs), func(_, hub int) { b.approaches[hub] = index.within(hubs[hub], max(gap, changeMax)) })
+	parallel.For(workers, len(hubs), func(_, hub int) { b.approaches[hub] = index.within(hubs[hub], max(gap, n.walkMax*approachPercent/100)) })
 
 	row := journeySize * len(hubs)
 	journeys, searches := make([]uint16, row*len(hubs)), make([]search, parallel.Workers(workers))
@@ -43,7 +43,11 @@ func Bake(tables *city.TransitTables, walks *walking.Network, rules *catalog.Tra
 	return nil
 }
 
-const paceBits = 16
+const (
+	paceBits = 16
+	// approachPercent is the share of the longest walk that is baked at each end. The rest is left for reaching the hub.
+	approachPercent = 60
+)
 
 type baker struct {
 	*Network

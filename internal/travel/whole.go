@@ -55,8 +55,13 @@ func (f *Finder) AtPoint(p geom.Point) (End, error) {
 	if !ok || f.Network.At(node).Dist(p) > SnapMax {
 		return End{}, fmt.Errorf("%w: nobody walks within %d m of it", ErrNoPlace, SnapMax/geom.Metre)
 	}
+	return f.AtNode(node), f.outside.Err()
+}
+
+// AtNode returns the end of a walk at a node of the streets.
+func (f *Finder) AtNode(node walking.Node) End {
 	at := f.Network.At(node)
-	return End{Pose: Pose{At: at, Level: f.Network.Nodes.Level[node]}, Node: node, approach: at}, f.outside.Err()
+	return End{Pose: Pose{At: at, Level: f.Network.Nodes.Level[node]}, Node: node, approach: at}
 }
 
 // AppendPath adds the whole path between two spots, however long, or returns ErrNoRoute.

@@ -12,6 +12,9 @@ import (
 	"citygen/pipeline/streets/roads"
 )
 
+// gangway is how far from a path the loose end of a ferry way may be. Further out, the extract has cut it.
+const gangway = 15 * geom.Metre
+
 // ferries are the ways over water, and the points on them where people board.
 type ferries struct {
 	ways      []*roads.Road
@@ -19,7 +22,7 @@ type ferries struct {
 }
 
 // surveyFerries takes a node for a terminal if it is tagged as one, or if a way ends there and
-// either meets a road or goes no further. Elsewhere a ferry passes by, however near the shore.
+// either meets a road or stops just short of one. Elsewhere a ferry passes by, however near the shore.
 func (l *layout) surveyFerries() ferries {
 	f, visits, ends := ferries{terminals: map[geom.Point]stop{}}, map[int64]int{}, map[int64]bool{}
 	for i := range l.Roads.Roads {
@@ -44,10 +47,13 @@ func (l *layout) surveyFerries() ferries {
 		for i, node := range way.Nodes {
 			_, tags, _ := locate(l.Site, osmid.Ref{Type: osmid.Node, ID: node})
 			tagged := slices.ContainsFunc(l.rules.Terminals, func(m catalog.TagMatch) bool { return m.Matches(tags) })
-			if ashore, isEnd := ends[node]; node != 0 && (tagged || ashore || isEnd && visits[node] == 1) {
-				if s, ok := l.stopAt(way.Line[i], tags.Find("name")); ok {
-					f.terminals[s.at] = s
-				}
+			ashore, isEnd := ends[node]
+			if node == 0 || !tagged && !isEnd {
+				continue
+			}
+			s, ok := l.stopAt(way.Line[i], tags.Find("name"))
+			if ok && (tagged || ashore || visits[node] == 1 && l.Walking.At(s.node).Dist(s.at) <= gangway) {
+				f.terminals[s.at] = s
 			}
 		}
 	}

@@ -15,6 +15,9 @@ import (
 	"citygen/pipeline/streets/roads"
 )
 
+// membersMax is several times the members of the longest real routes. A route with more is not run.
+const membersMax = 5000
+
 // route is a service as it is mapped.
 type route struct {
 	label
@@ -84,6 +87,9 @@ func labelOf(ref osmid.Ref, kind string, tags osm.Tags) label {
 // readRoute takes every node and platform of a relation for a stop, whatever its role.
 func (l *layout) readRoute(relation *read.Relation, kind string) route {
 	r := route{label: labelOf(osmid.Ref{Type: osmid.Relation, ID: relation.ID}, kind, relation.Tags)}
+	if len(relation.Members) > membersMax {
+		return r
+	}
 	seen := map[osmid.Ref]bool{}
 	for _, m := range relation.Members {
 		at, tags, found := locate(l.Site, m.Ref)
@@ -93,7 +99,7 @@ func (l *layout) readRoute(relation *read.Relation, kind string) route {
 			}
 			continue
 		}
-		if !found && m.Type == osmid.Node && l.Site.Projection.Covers(m.At) {
+		if !found && m.Type == osmid.Node && m.At != read.Absent {
 			at = l.Site.Projection.Forward(m.At)
 			found = l.Site.Span.Contains(at)
 		}

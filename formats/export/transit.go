@@ -1,0 +1,50 @@
+package export
+
+import (
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/paulmach/orb"
+
+	"citygen/formats/city"
+	"citygen/internal/geom"
+)
+
+var transitLines = Layer{
+	name: "transit",
+	columns: []arrow.Field{
+		int32Column("id"), stringColumn("kind"), stringColumn("number"), stringColumn("name"), boolColumn("generated"),
+		stringColumn("osm_type"), int64Column("osm_id"), int32Column("stops"), float64Column("length_m"),
+	},
+	read: func(s *source) error {
+		r, err := city.TransitLines.Read(s.city)
+		for i := 0; err == nil && i < len(r.OSMID); i++ {
+			var shape orb.LineString
+			for _, p := range r.Path.At(i) {
+				shape = append(shape, orb.Point{p.X.Metres(), p.Y.Metres()})
+			}
+			err = s.emit(shape, int32(i), r.Kind.At(i), orNull(r.Number.At(i)), orNull(r.Name.At(i)), r.OSMID[i] == 0,
+				orNull(r.OSMType.At(i)), orNull(r.OSMID[i]), int32(len(r.Stops.At(i))), geom.Line(r.Path.At(i)).Len().Metres())
+		}
+		return err
+	},
+}
+
+var transitStops = Layer{
+	name:    "stops",
+	columns: []arrow.Field{int32Column("id"), stringColumn("name"), int32Column("calls")},
+	read: func(s *source) error {
+		t, err := city.ReadTransitTables(s.city)
+		if err != nil {
+			return err
+		}
+		calls := map[uint32]int32{}
+		for _, stop := range t.Lines.Stops.Values {
+			calls[stop]++
+		}
+		for i, at := range t.Stops.At {
+			if err := s.emit(orb.Point{at.X.Metres(), at.Y.Metres()}, int32(i), orNull(t.Stops.Name.At(i)), calls[uint32(i)]); err != nil {
+				return err
+			}
+		}
+		return nil
+	},
+}
