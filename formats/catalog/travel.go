@@ -46,7 +46,7 @@ type Traffic struct {
 	BlockedPercent    int `json:"blocked_percent" min:"1" max:"100" doc:"The share of a lane's flow that edges past an accident."`
 	CarSpaceCM        int `json:"car_space_cm" min:"300" max:"3000" doc:"The length of lane that a queued car takes."`
 	SignalCycleS      int `json:"signal_cycle_s" min:"10" max:"600" doc:"Traffic lights give half of this to each axis of a junction in turn."`
-	GridlockS         int `json:"gridlock_s" min:"10" max:"3600" doc:"A car that has waited this long for room on the next road squeezes in all the same."`
+	GridlockS         int `json:"gridlock_s" min:"10" max:"3600" doc:"A car that has waited this long before a full road on which nothing moves squeezes in all the same."`
 	ReweighMin        int `json:"reweigh_min" min:"1" max:"1440" doc:"How often routes take in the times that cars have met."`
 	ObservedPercent   int `json:"observed_percent" min:"0" max:"100" doc:"The weight of those times against the ones expected until then."`
 }

@@ -35,7 +35,7 @@ func (r *Roads) Advance(until Millis) {
 
 func (r *Roads) pullOut(id VehicleID, now Millis) {
 	v := r.vehicles.Edit(int(id))
-	if !r.hasRoom(v.route[0]) {
+	if !r.admits(v.route[0], v, now) {
 		v.ready = now + retry
 		r.agenda.add(v.ready, kerbEvent|uint32(id))
 		return
@@ -59,33 +59,39 @@ func (r *Roads) findRoute(v *vehicle, along geom.Cm) {
 
 func (v *vehicle) onLastLink() bool { return v.final && v.step+1 == v.steps }
 
-func (r *Roads) hasRoom(link driving.Link) bool {
-	return r.queues.At(int(link)).count < uint32(r.shapes[link].storage)
+// admits reports whether a vehicle may enter a link now. Room goes to whoever has waited longest
+// and is still asking, so that no road into a merge is starved.
+func (r *Roads) admits(link driving.Link, v *vehicle, now Millis) bool {
+	q := r.queues.Edit(int(link))
+	if v.waitingSince == 0 {
+		v.waitingSince = now
+	}
+	if q.askedAt != 0 && now-q.askedAt <= retry && q.longestWait < v.waitingSince {
+		return false
+	}
+	if q.count >= uint32(r.shapes[link].storage) {
+		q.askedAt, q.longestWait = now, v.waitingSince
+		return false
+	}
+	q.askedAt, v.waitingSince = 0, 0
+	return true
 }
 
-// findsRoom reports whether the head of a queue may enter the next link now, by right or by the
-// gridlock rule. Once the rule has been needed, those who follow wait far less, until one finds room.
-func (r *Roads) findsRoom(q *queue, v *vehicle, next driving.Link, now Millis) bool {
+// squeezes applies the gridlock rule to the head of a queue that the next link has not admitted: it goes
+// in regardless once that link has stood still for long enough. Those who follow it wait far less.
+func (r *Roads) squeezes(q *queue, v *vehicle, next driving.Link, now Millis) bool {
 	const followersShare = 20
 	patience := Millis(r.rules.GridlockS) * second
 	if q.gridlocked {
 		patience /= followersShare
 	}
-	switch {
-	case r.hasRoom(next):
-		q.gridlocked = false
-	case v.waitingSince == 0:
-		v.waitingSince = now
+	if ahead := r.queues.At(int(next)); now-v.waitingSince < patience || !ahead.gridlocked && now-ahead.nextExit < patience {
 		return false
-	case now-v.waitingSince < patience:
-		return false
-	default:
-		if !v.squeezed {
-			r.totals.Edit(0).Gridlocked++
-		}
-		q.gridlocked, v.squeezed = true, true
 	}
-	v.waitingSince = 0
+	if !v.squeezed {
+		r.totals.Edit(0).Gridlocked++
+	}
+	v.squeezed, v.waitingSince = true, 0
 	return true
 }
 
@@ -144,10 +150,12 @@ func (r *Roads) release(link driving.Link, now Millis) {
 		}
 	}
 	next := v.route[v.step+1]
-	if !r.findsRoom(q, v, next, now) {
+	admitted := r.admits(next, v, now)
+	if !admitted && !r.squeezes(q, v, next, now) {
 		r.wake(link, q, now+retry)
 		return
 	}
+	q.gridlocked = !admitted
 	q.nextExit = now + r.headway(link, q, now)
 	r.leave(link, q, v, now)
 	v.step, v.from = v.step+1, 0

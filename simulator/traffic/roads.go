@@ -2,8 +2,8 @@
 //
 // A link passes cars in the order in which they entered, no sooner than they could drive it, no
 // faster than its flow capacity, on green, and only into a link with room. So jams form, spill back
-// and clear. The one exception ends every gridlock: a car that has waited long enough for room
-// squeezes in regardless, and is counted.
+// and clear. The one exception ends every gridlock: a car that has waited long enough before a
+// link that stands still squeezes in regardless, and is counted.
 //
 // Only the head of a queue has an event, so the cost follows the cars that move.
 package traffic
@@ -66,15 +66,16 @@ type shape struct {
 
 // queue is the cars on a link. Vehicles are numbered from 1 here, so that 0 is none.
 type queue struct {
-	wake         Millis // When the head next tries to leave; 0 if there is none.
-	nextExit     Millis
-	blockedUntil Millis // An accident takes a lane until then.
-	head, tail   uint32
-	count        uint32
-	volume       uint32 // The cars that have ever entered.
-	delay, exits uint32 // Seconds lost by the cars that have left since the last reweighing, and their number.
-	gridlocked   bool   // Whether the last car to leave needed the gridlock rule.
-	_            [7]byte
+	wake                 Millis // When the head next tries to leave; 0 if there is none.
+	nextExit             Millis
+	askedAt, longestWait Millis // When the car that has waited longest for room last asked, and since when it has waited.
+	blockedUntil         Millis // An accident takes a lane until then.
+	head, tail           uint32
+	count                uint32
+	volume               uint32 // The cars that have ever entered.
+	delay, exits         uint32 // Seconds lost by the cars that have left since the last reweighing, and their number.
+	gridlocked           bool   // Whether the last car to leave needed the gridlock rule.
+	_                    [7]byte
 }
 
 // routeLinks is how far ahead a car plans in detail. It then finds its route again, from fresher times.
