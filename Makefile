@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint generate bench
+.PHONY: build demo test lint generate bench torture
 
 build:
 	go build -o bin/ ./cmd/citygen
@@ -22,3 +22,9 @@ generate:
 
 bench:
 	go test -run '^$$' -bench . -benchmem -p 1 ./...
+
+# The race detector needs a C compiler.
+torture:
+	go test ./cmd/citygen -run TestKills -kills=100 -timeout 30m -v
+	go test ./cmd/citygen -run TestSoak -soak=10m -timeout 30m -v
+	CGO_ENABLED=1 go test -race -timeout 30m ./serve/...

@@ -1,5 +1,5 @@
 // Package snapshot is the file that a world is saved in: a header and a body, in checksummed
-// blocks, so that it can be written and read as a stream. docs/format.md is the specification.
+// blocks, so that it can be written and read as a stream. docs/saves.md is the specification.
 package snapshot
 
 import (
