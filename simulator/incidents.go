@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"citygen/formats/catalog"
-	"citygen/formats/city"
 	"citygen/internal/driving"
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
@@ -145,7 +144,8 @@ var forIncidents = seeded.For("incidents")
 
 func (w *World) startIncident(id string, near geom.Point) (Incident, error) {
 	row := 0
-	for ; row < IncidentsMax && w.incidents.rows.At(row).serial != 0; row++ {
+	for row < IncidentsMax && w.incidents.rows.At(row).serial != 0 {
+		row++
 	}
 	if row == IncidentsMax {
 		return Incident{}, ErrTooMany
@@ -242,44 +242,3 @@ func (w *World) checkIncidents() error {
 	}
 	return nil
 }
-
-// findGathering returns the nearest gathering for an activity that will last long enough, and the
-// share of its utility that the walk leaves.
-func (m *mind) findGathering(a *activity, spare Time) (unit UnitID, share int) {
-	here := m.life.toUnit
-	for _, g := range m.incidents.gatherings {
-		if g.activity != a.code || g.at.Dist(m.town.units.At[here]) > metres(a.RangeM) || m.town.settlement(g.unit) != m.town.settlement(here) {
-			continue
-		}
-		walk := m.person.walk(m.town.streetCost(here, g.unit))
-		if left := m.shareAfter(walk, true); left > share && spare >= a.leastTime+2*walk && m.now+walk+a.shortest <= g.end {
-			unit, share = g.unit, left
-		}
-	}
-	return unit, share
-}
-
-// gatheringEnd returns when the gathering at a unit breaks up, or now if there is none.
-func (m *mind) gatheringEnd(unit UnitID) Time {
-	end := m.now
-	for _, g := range m.incidents.gatherings {
-		if g.unit == unit {
-			end = max(end, g.end)
-		}
-	}
-	return end
-}
-
-// nearestUnit returns the closest unit within reach that passes a test. It reads every unit, which
-// suits something as rare as an incident.
-func (t *town) nearestUnit(to geom.Point, reach geom.Cm, suits func(UnitID) bool) (nearest UnitID, found bool) {
-	least := int64(reach) * int64(reach)
-	for unit, at := range t.units.At {
-		if distance2 := at.Dist2(to); distance2 < least && suits(UnitID(unit)) {
-			nearest, least, found = UnitID(unit), distance2, true
-		}
-	}
-	return nearest, found
-}
-
-func (t *town) outdoors(unit UnitID) bool { return t.units.Kind[unit] == city.UnitOutdoors }

@@ -108,3 +108,17 @@ func (t *town) openFor(schedule uint32, at Time) Time {
 	}
 	return Time((closing - sinceMonday(at)).Milliseconds())
 }
+
+// nearestUnit returns the closest unit within reach that passes a test. It reads every unit, which
+// suits something as rare as an incident.
+func (t *town) nearestUnit(to geom.Point, reach geom.Cm, suits func(UnitID) bool) (nearest UnitID, found bool) {
+	least := int64(reach) * int64(reach)
+	for unit, at := range t.units.At {
+		if distance2 := at.Dist2(to); distance2 < least && suits(UnitID(unit)) {
+			nearest, least, found = UnitID(unit), distance2, true
+		}
+	}
+	return nearest, found
+}
+
+func (t *town) outdoors(unit UnitID) bool { return t.units.Kind[unit] == city.UnitOutdoors }

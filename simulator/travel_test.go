@@ -11,38 +11,56 @@ import (
 	"citygen/simulator"
 )
 
-// paces are the seconds and the kilometres of drives, by the hour in which they began.
-type paces struct {
+// drives compares the time of each drive with that of the same trip on empty roads, by its hour.
+type drives struct {
+	world       *simulator.World
+	empty       *driving.Weights
+	router      driving.Router
 	began       map[simulator.ResidentID]simulator.Time
-	seconds, km [24]float64
+	took, least [24]float64
 }
 
-func (p *paces) follow(changes []simulator.Change) {
+func followDrives(t *testing.T, w *simulator.World) *drives {
+	empty, err := w.Roads().Network().NewWeights(w.Roads().Network().FreeFlow)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := &drives{world: w, empty: empty, began: map[simulator.ResidentID]simulator.Time{}}
+	w.Subscribe(d.follow)
+	return d
+}
+
+func (d *drives) follow(changes []simulator.Change) {
+	spaces := d.world.Parking()
+	place := func(s simulator.SpaceID) driving.Place {
+		return driving.Place{Link: driving.Link(spaces.Link[s]), Along: spaces.Along[s]}
+	}
 	for _, c := range changes {
-		if began, drove := p.began[c.Resident]; drove {
-			hour := began % simulator.Day / simulator.Hour
-			p.seconds[hour], p.km[hour] = p.seconds[hour]+(c.Leg.Start-began).Seconds(), p.km[hour]+c.Ridden.Metres()/1000
-			delete(p.began, c.Resident)
+		if began, drove := d.began[c.Resident]; drove {
+			d.took[began%simulator.Day/simulator.Hour] += (c.Leg.Start - began).Seconds() - float64(d.world.Catalog().Travel.GettingInS)
+			delete(d.began, c.Resident)
 		}
 		if c.Leg.Phase == simulator.Riding && c.Leg.Mode == simulator.Car {
-			p.began[c.Resident] = c.Leg.Start
+			journey, _ := d.world.Journey(c.Resident)
+			least, _ := d.router.Time(d.empty, place(journey.Space), place(journey.Goal))
+			d.began[c.Resident] = c.Leg.Start
+			d.least[c.Leg.Start%simulator.Day/simulator.Hour] += simulator.Time(least).Seconds()
 		}
 	}
 }
 
-func (p *paces) kmh(hours ...int) float64 {
-	var seconds, km float64
+func (d *drives) slowness(hours ...int) float64 {
+	var took, least float64
 	for _, hour := range hours {
-		seconds, km = seconds+p.seconds[hour], km+p.km[hour]
+		took, least = took+d.took[hour], least+d.least[hour]
 	}
-	return km / seconds * 3600
+	return took / least
 }
 
 func checkTravel(t *testing.T, c *city.City) {
 	w := newWorld(t, c, simulator.Options{})
 	defer w.Close()
-	drives := &paces{began: map[simulator.ResidentID]simulator.Time{}}
-	w.Subscribe(drives.follow)
+	driven := followDrives(t, w)
 	for w.Now() < simulator.Day+3*simulator.Hour {
 		if w.Advance(w.Now() + 90*simulator.Minute); w.Check() != nil {
 			t.Fatalf("%v: %v", w.Now(), w.Check())
@@ -54,9 +72,9 @@ func checkTravel(t *testing.T, c *city.City) {
 			t.Errorf("%.2f%% of trips are by %v", shares[mode], mode)
 		}
 	}
-	totals, peak, night := w.Roads().Totals(), drives.kmh(8), drives.kmh(21, 22, 23, 0, 1, 2, 3, 4, 5)
-	t.Logf("walk, bike, car, transit %.1f%%; %.1f km/h at 08:00 and %.1f at night; %+v", shares, peak, night, totals)
-	if !(peak < night) || totals.Gridlocked*200 >= totals.Departed {
+	totals, peak, night := w.Roads().Totals(), driven.slowness(8), driven.slowness(21, 22, 23, 0, 1, 2, 3, 4, 5)
+	t.Logf("walk, bike, car, transit %.1f%%; drives take %.2f times their least at 08:00 and %.2f at night; %+v", shares, peak, night, totals)
+	if !(peak > night) || totals.Gridlocked*200 >= totals.Departed {
 		t.Error("the peak is no slower than the night, or too many needed the gridlock rule")
 	}
 	for link := range driving.Link(w.Roads().Network().LinkCount()) {

@@ -121,7 +121,7 @@ func checkSavePath(path string) error {
 	}
 	file, err := os.Open(path)
 	if err != nil {
-		return nil //nolint:nilerr // There is nothing to lose.
+		return nil // There is nothing to lose.
 	}
 	defer file.Close()
 	if _, err := snapshot.NewReader(file); err != nil {

@@ -61,11 +61,11 @@ func (d *diaries) follow(changes []simulator.Change) {
 	for i := range changes {
 		who, leg := changes[i].Resident, &changes[i].Leg
 		open := &d.open[who]
-		switch {
-		case open.phase == simulator.Staying:
+		switch open.phase {
+		case simulator.Staying:
 			d.writeActivity(who, open, leg.Start)
 			open.since, open.origin = leg.Start, leg.From.Unit
-		case open.phase == simulator.Arriving:
+		case simulator.Arriving:
 			d.trips.add(trip{who: who, purpose: d.purpose(who, leg), depart: open.since, origin: open.origin, leg: *leg})
 			open.since = leg.Start
 		}
