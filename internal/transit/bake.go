@@ -21,10 +21,10 @@ func Bake(tables *city.TransitTables, walks *walking.Network, rules *catalog.Tra
 		return err
 	}
 	index, changeMax := n.indexStops(), geom.Cm(rules.Transit.ChangeMaxM)*geom.Metre
-	hubs, gap := n.chooseHubs(index, n.walkMax)
+	hubs := n.chooseHubs(index)
 	b := baker{Network: n, pace: second << paceBits / int64(speed), changes: make([][]walk, len(index.nodes)), approaches: make([][]walk, len(hubs))}
 	parallel.For(workers, len(b.changes), func(_, stop int) { b.changes[stop] = index.within(uint32(stop), changeMax) })
-	parallel.For(workers, len(hubs), func(_, hub int) { b.approaches[hub] = index.within(hubs[hub], max(gap, n.walkMax*approachPercent/100)) })
+	parallel.For(workers, len(hubs), func(_, hub int) { b.approaches[hub] = index.within(hubs[hub], n.walkMax) })
 
 	row := journeySize * len(hubs)
 	journeys, searches := make([]uint16, row*len(hubs)), make([]search, parallel.Workers(workers))
@@ -43,11 +43,7 @@ func Bake(tables *city.TransitTables, walks *walking.Network, rules *catalog.Tra
 	return nil
 }
 
-const (
-	paceBits = 16
-	// approachPercent is the share of the longest walk that is baked at each end. The rest is left for reaching the hub.
-	approachPercent = 60
-)
+const paceBits = 16
 
 type baker struct {
 	*Network
@@ -57,6 +53,13 @@ type baker struct {
 }
 
 func (b *baker) walkTime(cost geom.Cm) int64 { return int64(cost) * b.pace >> paceBits }
+
+// approachTime weighs a walk to or from a hub. A long one is a last resort, since it may be too
+// long for someone who starts on the far side of the hub.
+func (b *baker) approachTime(cost geom.Cm) int64 {
+	const easyPercent, penalty = 60, 10
+	return b.walkTime(cost + penalty*max(cost-b.walkMax*easyPercent/100, 0))
+}
 
 // search holds, by stop, the quickest ways from one hub with each number of rides.
 type search struct {
@@ -77,7 +80,7 @@ type alighting struct{ board, alight uint16 }
 func (b *baker) spread(s *search, hub int) {
 	s.reset(len(b.changes))
 	for _, w := range b.approaches[hub] {
-		s.ready[0][w.stop].time = b.walkTime(w.cost)
+		s.ready[0][w.stop].time = b.approachTime(w.cost)
 	}
 	for ride := range uint8(RidesMax) {
 		for line := range b.lines {
@@ -134,7 +137,7 @@ func (b *baker) rideLine(s *search, line Line, ride uint8) {
 func (b *baker) trace(s *search, hub int) (j journey) {
 	least, stop := int64(unreached), uint32(0)
 	for _, w := range b.approaches[hub] {
-		if time := s.best[w.stop] + b.walkTime(w.cost); time < least {
+		if time := s.best[w.stop] + b.approachTime(w.cost); time < least {
 			least, stop = time, w.stop
 		}
 	}

@@ -14,7 +14,7 @@ const (
 	// HubsMax bounds the table of journeys at 15 MB. A city with more stops spreads its hubs more thinly.
 	HubsMax = 1024
 
-	hubGapMin = 60 * geom.Metre
+	hubGapMin = 100 * geom.Metre
 
 	changeWalk  = 2 * RidesMax
 	journeySize = changeWalk + 1
@@ -73,9 +73,9 @@ func (x stopIndex) within(from uint32, limit geom.Cm) (walks []walk) {
 	return walks
 }
 
-// chooseHubs returns stops such that every other is within a walk of gap from one, the busiest first
-// served. If even gapMax needs too many, the quietest places go without.
-func (n *Network) chooseHubs(x stopIndex, gapMax geom.Cm) (hubs []uint32, gap geom.Cm) {
+// chooseHubs returns stops such that every other is a short walk from one, the busiest first
+// served. If even the longest walk needs too many, the quietest places go without.
+func (n *Network) chooseHubs(x stopIndex) (hubs []uint32) {
 	calls, order := make([]int, len(x.nodes)), make([]uint32, len(x.nodes))
 	for _, stop := range n.Tables.Lines.Stops.Values {
 		calls[stop]++
@@ -84,7 +84,7 @@ func (n *Network) chooseHubs(x stopIndex, gapMax geom.Cm) (hubs []uint32, gap ge
 		order[stop] = uint32(stop)
 	}
 	slices.SortStableFunc(order, func(a, b uint32) int { return cmp.Compare(calls[b], calls[a]) })
-	for gap = hubGapMin; ; gap = min(gap*4/3, gapMax) {
+	for gap := hubGapMin; ; gap = min(gap*4/3, n.walkMax) {
 		hubs = hubs[:0]
 		near := make([]bool, len(order))
 		for _, stop := range order {
@@ -95,7 +95,7 @@ func (n *Network) chooseHubs(x stopIndex, gapMax geom.Cm) (hubs []uint32, gap ge
 				}
 			}
 		}
-		if len(hubs) <= HubsMax || gap >= gapMax {
+		if len(hubs) <= HubsMax || gap >= n.walkMax {
 			break
 		}
 	}
@@ -104,5 +104,5 @@ func (n *Network) chooseHubs(x stopIndex, gapMax geom.Cm) (hubs []uint32, gap ge
 	slices.SortStableFunc(hubs, func(a, b uint32) int {
 		return cmp.Compare(geom.Hilbert(whole, n.Tables.Stops.At[a]), geom.Hilbert(whole, n.Tables.Stops.At[b]))
 	})
-	return hubs, gap
+	return hubs
 }

@@ -50,6 +50,9 @@ func open(tb testing.TB, c *city.City) town {
 }
 
 func (w town) walk(from, to node, limitM int) int64 {
+	if !geom.Around(w.walks.At(from), geom.Cm(limitM)*geom.Metre).Contains(w.walks.At(to)) {
+		return never
+	}
 	if cost, ok := w.walks.Cost(from, to); ok && cost <= geom.Cm(limitM)*geom.Metre {
 		return int64(cost) * 1000 / speed
 	}

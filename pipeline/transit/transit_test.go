@@ -184,6 +184,14 @@ func TestGeneratedLines(t *testing.T) {
 			}
 		}
 	})
+	t.Run("keep right", func(t *testing.T) {
+		for line := range uint16(w.Lines()) {
+			path := w.Path(line)
+			if geom.Orient(path[0], path[1], w.StopAt(line, 0)) >= 0 {
+				t.Errorf("line %d has its first stop on the left", line)
+			}
+		}
+	})
 	t.Run("give good plans", func(t *testing.T) {
 		w.checkPlans(t)
 		if n := testing.AllocsPerRun(5, func() { w.Plan(node(w.places.Node[0]), node(w.places.Node[60]), speed, noon) }); n != 0 {
