@@ -88,9 +88,13 @@ func properties(t *testing.T, records []arrow.Record) (all []geojson.Properties)
 }
 
 func TestEveryFormatHasTheSameRows(t *testing.T) {
-	c := testcity.FromXML(t, testcity.Hamlet)
+	hamlet, crossing := testcity.FromXML(t, testcity.Hamlet), testcity.FromXML(t, testcity.Crossing)
 	for _, box := range []*geom.Box{nil, new(geom.Around(geom.Pt(1e7, 0), 1))} {
 		for _, l := range layers {
+			c := hamlet
+			if l.name == transitLines.name || l.name == transitStops.name {
+				c = crossing
+			}
 			var want []geojson.Properties
 			for _, feature := range features(t, c, l, box) {
 				want = append(want, feature.Properties)
