@@ -34,15 +34,7 @@ func (l *layout) surveyFerries() ferries {
 			}
 		}
 	}
-	for i := range l.Roads.Roads {
-		if road := &l.Roads.Roads[i]; len(ends) > 0 && road.Built() {
-			for _, node := range road.Nodes {
-				if _, isEnd := ends[node]; isEnd {
-					ends[node] = true
-				}
-			}
-		}
-	}
+	l.markAshore(ends)
 	for _, way := range f.ways {
 		for i, node := range way.Nodes {
 			_, tags, _ := locate(l.Site, osmid.Ref{Type: osmid.Node, ID: node})
@@ -58,6 +50,19 @@ func (l *layout) surveyFerries() ferries {
 		}
 	}
 	return f
+}
+
+// markAshore sets those of the nodes that are on a road or a path.
+func (l *layout) markAshore(ends map[int64]bool) {
+	for i := range l.Roads.Roads {
+		if road := &l.Roads.Roads[i]; len(ends) > 0 && road.Built() {
+			for _, node := range road.Nodes {
+				if _, isEnd := ends[node]; isEnd {
+					ends[node] = true
+				}
+			}
+		}
+	}
 }
 
 // terminalsOf returns the terminals on some ways. If two or more of a route's listed stops are

@@ -16,7 +16,7 @@ import (
 )
 
 var (
-	codeNoStretch = report.Code{Name: "transit_route_unusable", Action: report.Skipped, Meaning: "No connected stretch of the route has two stops in the city that can be walked to."}
+	codeNoStretch = report.Code{Name: "transit_route_unusable", Action: report.Skipped, Meaning: "No connected stretch of the route has two stops in the city that can be walked to, or it has over 5,000 members."}
 	codeBroken    = report.Code{Name: "transit_route_broken", Action: report.Repaired, Meaning: "The route's ways do not all join up; each stretch with two stops runs on its own."}
 	codeUnordered = report.Code{Name: "transit_stops_unordered", Action: report.Repaired, Meaning: "The route's stops do not follow its ways; it runs between the two furthest apart and calls at those on the way."}
 	codeWayBack   = report.Code{Name: "transit_way_back_guessed", Action: report.Guessed, Meaning: "No mapped line leads back from the end of the route, so one was added."}
