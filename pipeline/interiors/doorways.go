@@ -52,7 +52,7 @@ func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (b
 		}
 		for _, shift := range [...]geom.Cm{0, 30, -30, 70, -70, 150, -150} {
 			gap := gapIn(wall, length, wall.A.Dist(on)+shift, streetDoorWidth)
-			if d := gap.Bounds().Centre().Dist2(at); d < within && g.standable(ring, gap) && g.opensOutside(gap) {
+			if d := gap.Bounds().Centre().Dist2(at); d < within && g.standable(ring, gap) && g.opensOutside(gap) && !g.facesNeighbour(gap) {
 				best, within, ok = gap, d, true
 				break
 			}
@@ -76,6 +76,23 @@ func (g *Generator) passageDoorway(ring geom.Ring) (geom.Segment, bool) {
 		}
 	}
 	return geom.Segment{}, false
+}
+
+// facesNeighbour reports whether a doorway opens into another building, other than where a passage through that ends.
+func (g *Generator) facesNeighbour(gap geom.Segment) bool {
+	const inPassage = 40
+	centre, step := g.out.Frame.ToCity(gap.Bounds().Centre()), g.out.Frame.ToCity(zone.Step(zone.Reversed(gap)))
+	for _, door := range g.building.Doors {
+		if door.At.Dist(centre) <= inPassage {
+			return false
+		}
+	}
+	for _, neighbour := range g.building.Neighbours {
+		if neighbour.Contains(step) {
+			return true
+		}
+	}
+	return false
 }
 
 // opensOutside reports whether there is open air for a step behind a doorway, with not even the tip of a room in it.
