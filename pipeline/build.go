@@ -1,5 +1,5 @@
 // Package pipeline turns an OpenStreetMap extract into a city. Each stage is a package of its
-// own, from plain data to plain data; this one runs them in order and stores what they make.
+// own, from plain data to plain data; this one runs them and stores what they make.
 package pipeline
 
 import (
@@ -8,7 +8,6 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
@@ -40,7 +39,7 @@ type Options struct {
 	Workers     int              // By default, one per CPU. It never changes the result.
 	// BuildingsMax, if set, refuses a map with more, before the costly stages.
 	BuildingsMax int
-	// Progress is told how far the running stage has got. Calls never overlap.
+	// Progress is told how far the first unfinished stage has got. Calls never overlap.
 	Progress func(Progress)
 }
 
@@ -51,19 +50,13 @@ type Result struct {
 	Times    []StageTime
 }
 
-// StageTime is how long a stage took.
-type StageTime struct {
-	Stage string
-	Wall  time.Duration
-}
-
-// build is a city on its way through the stages. Each stage reads what earlier ones set.
+// build is a city on its way through the stages. Each stage reads what those that it needs have set.
 type build struct {
 	Options
 	report   *report.Report
 	writer   *city.Writer
 	manifest *city.Manifest
-	meter    meter
+	meter    *meter
 
 	site       *site.Site
 	buildings  []buildings.Building
@@ -72,25 +65,6 @@ type build struct {
 	streets    streetPlan
 	units      units.Directory
 	objects    furnish.Furniture
-}
-
-type stage struct {
-	name string
-	run  func(*build, context.Context) error
-}
-
-var stages = []stage{
-	{"reading", (*build).readSite},
-	{"buildings", (*build).surveyBuildings},
-	{"streets", (*build).layStreets},
-	{"furnishing", (*build).furnishStreets},
-	{"networks", (*build).storeStreets},
-	{"navmesh", (*build).bakeNavmesh},
-	{"interiors", (*build).planInteriors},
-	{"transit", (*build).layTransit},
-	{"places", (*build).writeUnits},
-	{"tables", (*build).writeTables},
-	{"overview", (*build).writeOverview},
 }
 
 // Build makes a city. It appears at Output whole or not at all.
@@ -104,19 +78,11 @@ func Build(ctx context.Context, opts Options) (_ *Result, err error) {
 	}
 	defer func() { err = errors.Join(err, writer.Close()) }()
 
-	b := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts), meter: meter{tell: opts.Progress}}
+	b := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts), meter: newMeter(opts.Progress)}
 	b.units.Scratch = writer.Scratch()
 	result := &Result{Manifest: b.manifest}
-	for _, s := range stages {
-		began := time.Now()
-		b.meter.begin(s.name)
-		if err := s.run(b, ctx); err != nil {
-			return nil, err
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		result.Times = append(result.Times, StageTime{s.name, time.Since(began)})
+	if result.Times, err = b.runStages(ctx); err != nil {
+		return nil, err
 	}
 	result.Findings = b.report.Findings()
 	return result, writer.Commit(b.manifest, result.Findings)

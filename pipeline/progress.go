@@ -2,7 +2,7 @@ package pipeline
 
 import (
 	"context"
-	"slices"
+	"runtime/pprof"
 	"sync"
 
 	"citygen/internal/parallel"
@@ -16,41 +16,68 @@ type Progress struct {
 
 // Share returns how much of the whole build is done, from 0 to 1, as if all stages took equally long.
 func (p Progress) Share() float64 {
-	before := slices.IndexFunc(stages, func(s stage) bool { return s.name == p.Stage })
+	before := stageNumber(p.Stage)
 	if before < 0 { // The download comes before them all.
 		return 0
 	}
 	return (float64(before) + float64(p.Done)/float64(max(p.Total, p.Done, 1))) / float64(len(stages))
 }
 
-// meter passes on progress from any goroutine, one call at a time.
+// meter passes on the progress of the first unfinished stage, from any goroutine, one call at a time.
 type meter struct {
-	mu   sync.Mutex
-	now  Progress
-	tell func(Progress)
+	mu       sync.Mutex
+	numbers  map[string]int
+	stages   []Progress
+	finished []bool
+	shown    int
+	tell     func(Progress)
 }
 
-func (m *meter) update(change func(*Progress)) {
-	if m.tell == nil {
-		return
+func newMeter(tell func(Progress)) *meter {
+	if tell == nil {
+		tell = func(Progress) {}
 	}
+	m := &meter{numbers: map[string]int{}, finished: make([]bool, len(stages)), tell: tell}
+	for i, s := range stages {
+		m.numbers[s.name], m.stages = i, append(m.stages, Progress{Stage: s.name})
+	}
+	return m
+}
+
+// update changes the progress of the stage that ctx belongs to.
+func (m *meter) update(ctx context.Context, change func(*Progress)) {
+	name, _ := pprof.Label(ctx, stageLabel)
+	stage := m.numbers[name]
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	change(&m.now)
-	m.tell(m.now)
+	if change(&m.stages[stage]); stage == m.shown {
+		m.tell(m.stages[stage])
+	}
 }
 
-func (m *meter) begin(stage string) { m.update(func(p *Progress) { *p = Progress{Stage: stage} }) }
+func (m *meter) begin(ctx context.Context, name string) {
+	m.update(ctx, func(p *Progress) { *p = Progress{Stage: name} })
+}
 
-func (m *meter) set(done, total int64) {
-	m.update(func(p *Progress) { p.Done, p.Total = done, total })
+func (m *meter) set(ctx context.Context, done, total int64) {
+	m.update(ctx, func(p *Progress) { p.Done, p.Total = done, total })
+}
+
+// finish shows every stage in its turn, even one that was done before that came.
+func (m *meter) finish(stage int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for m.finished[stage] = true; m.finished[m.shown] && m.shown+1 < len(m.stages); {
+		m.shown++
+		m.tell(m.stages[m.shown])
+	}
 }
 
 // each does count pieces of work, such as tiles, on the build's workers, and shows their progress.
 func (b *build) each(ctx context.Context, count int, do func(worker, i int) error) error {
-	b.meter.set(0, int64(count))
+	b.meter.set(ctx, 0, int64(count))
 	return parallel.Try(ctx, b.Workers, count, func(worker, i int) error {
-		defer b.meter.update(func(p *Progress) { p.Done++ })
+		defer b.meter.update(ctx, func(p *Progress) { p.Done++ })
 		return do(worker, i)
 	})
 }

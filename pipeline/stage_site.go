@@ -16,13 +16,14 @@ import (
 
 func (b *build) readSite(ctx context.Context) (err error) {
 	if b.Input == "" && b.Box != nil {
-		b.meter.begin("downloading")
+		b.meter.begin(ctx, "downloading")
 		if b.Input, err = overpass.Download(ctx, *b.Box, b.Overpass); err != nil {
 			return err
 		}
-		b.meter.begin("reading")
 	}
-	m, err := read.File(ctx, b.Input, read.Options{Box: b.Box, Workers: b.Workers, Report: b.report, Progress: b.meter.set})
+	b.meter.begin(ctx, "reading")
+	progress := func(done, total int64) { b.meter.set(ctx, done, total) }
+	m, err := read.File(ctx, b.Input, read.Options{Box: b.Box, Workers: b.Workers, Report: b.report, Progress: progress})
 	if err != nil {
 		return err
 	}

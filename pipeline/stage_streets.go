@@ -30,7 +30,7 @@ func (b *build) layStreets(ctx context.Context) (err error) {
 	if b.streets.Roads.LeftHand {
 		b.manifest.DrivingSide = roads.KeepLeft.String()
 	}
-	return b.pave(ctx)
+	return nil
 }
 
 func (b *build) storeStreets(ctx context.Context) (err error) {
@@ -65,7 +65,7 @@ func (b *build) pave(ctx context.Context) error {
 }
 
 // entranceNode returns the walking node at a building's main door, or city.NoNode if that reaches no street.
-func (s streetPlan) entranceNode(building int) uint32 {
+func (s *streetPlan) entranceNode(building int) uint32 {
 	if access := &s.Access[building]; access.Reachable {
 		return access.Doors[0].Node
 	}

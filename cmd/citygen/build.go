@@ -3,17 +3,23 @@ package main
 import (
 	"fmt"
 	"math"
+	"runtime"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"citygen/internal/geo"
+	"citygen/internal/parallel"
 	"citygen/pipeline"
 	"citygen/pipeline/overpass"
 	"citygen/serve/jobs/child"
 )
 
 func init() { commands = append(commands, newBuildCommand) }
+
+// buildGCPercent trades a little time for a lower peak of memory, which is what bounds the size of a city.
+const buildGCPercent = 65
 
 type buildFlags struct {
 	pipeline.Options
@@ -75,6 +81,8 @@ func build(cmd *cobra.Command, args []string, flags buildFlags) (err error) {
 		return err
 	}
 
+	runtime.GOMAXPROCS(parallel.Workers(opts.Workers)) // Stages run side by side, each with that many workers.
+	debug.SetGCPercent(buildGCPercent)
 	if flags.memoryMiB > 0 {
 		return child.Build(cmd.Context(), opts, flags.memoryMiB)
 	}
