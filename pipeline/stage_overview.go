@@ -36,9 +36,10 @@ func (b *build) writeOverview(ctx context.Context) error {
 	return city.Overview.Write(b.writer, &rows)
 }
 
+// appendSimplified leaves out specks.
 func appendSimplified(dst, shapes []geom.Polygon, tolerance geom.Cm) []geom.Polygon {
 	for _, shape := range shapes {
-		if simple := shape.Simplified(tolerance); simple != nil {
+		if simple := shape.Simplified(tolerance); simple != nil && shape.Area() >= 8*geom.Area(tolerance)*geom.Area(tolerance) {
 			dst = append(dst, simple)
 		}
 	}
@@ -57,7 +58,11 @@ func (b *build) sketchGround(rows *city.OverviewRows, tolerance geom.Cm) {
 			rows.Append(layer, kind, run)
 			layer, kind, run = areaLayer, area.Kind, nil
 		}
-		run = appendSimplified(run, area.Polygons, 2*tolerance)
+		if layer == city.OverviewSea { // Where it is not tiled, nothing else shows the coast.
+			run = appendSimplified(run, area.Polygons, min(2*tolerance, overviewFineMax))
+		} else {
+			run = appendSimplified(run, area.Polygons, 2*tolerance)
+		}
 	}
 	rows.Append(layer, kind, run)
 }
@@ -102,11 +107,8 @@ func (b *build) sketchBlock(owned block, tolerance geom.Cm) map[string][]geom.Po
 	var chief string
 	for _, i := range owned.members {
 		building := &b.buildings[i]
-		if building.Form == buildings.Underground {
-			continue
-		}
 		simple := building.Footprint.Simplified(min(tolerance, overviewFineMax/2))
-		if simple == nil {
+		if simple == nil || building.Form == buildings.Underground {
 			continue
 		}
 		byUse[building.Use], all = append(byUse[building.Use], simple), append(all, building.Footprint[:1])
@@ -117,5 +119,5 @@ func (b *build) sketchBlock(owned block, tolerance geom.Cm) map[string][]geom.Po
 	if tolerance <= overviewFineMax {
 		return byUse
 	}
-	return map[string][]geom.Polygon{chief: appendSimplified(nil, polygon.Offset(all, tolerance/4), tolerance)}
+	return map[string][]geom.Polygon{chief: appendSimplified(nil, polygon.Offset(all, tolerance/3), 3*tolerance/2)}
 }

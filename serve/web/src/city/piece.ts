@@ -16,6 +16,7 @@ export interface Tile {
 /** A part of the picture that is made, kept and dropped as one. */
 export type Job =
   | { kind: "overview"; bounds: Rect }
+  | { kind: "glow" }
   | { kind: "streets" | "objects" | "navmesh"; tile: Tile }
   | { kind: "finding"; tile: Tile; code: string }
   | { kind: "floor" | "floorMesh"; tile: Tile; building: number; floor: number };

@@ -4,7 +4,7 @@ import { paintFloor } from "./paint/floor";
 import { paintGround } from "./paint/ground";
 import { paintObjects } from "./paint/objects";
 import { paintFinding, paintFloorMesh, paintNavmesh } from "./paint/overlays";
-import { paintOverview } from "./paint/overview";
+import { paintGlow, paintOverview } from "./paint/overview";
 import { Sheet } from "./paint/sheet";
 import { streetCaptions } from "./paint/street-names";
 import { paintStreets } from "./paint/streets";
@@ -13,10 +13,13 @@ import { Folder } from "./read/folder";
 
 async function paint(folder: Folder, job: Job): Promise<Piece> {
   const catalog = await folder.catalog();
-  const sheet = new Sheet(job.kind === "overview" ? [0, 0] : job.tile.origin);
+  const sheet = new Sheet("tile" in job ? job.tile.origin : [0, 0]);
   switch (job.kind) {
     case "overview":
       paintOverview(sheet, catalog, job.bounds, await folder.overview());
+      break;
+    case "glow":
+      paintGlow(sheet, catalog, await folder.overview());
       break;
     case "streets": {
       const [areas, roads, buildings] = await Promise.all([folder.areas(job.tile), folder.roads(job.tile), folder.buildings(job.tile)]);

@@ -28,7 +28,7 @@ export class Cache<Job, Item extends { bytes: number; dispose(): void }> {
 
   /** Replaces the list of what is needed now, the most urgent first. None of it is dropped, even past the budget. */
   want(jobs: Map<string, Job>): void {
-    this.wanted = jobs;
+    this.wanted = this.closed ? new Map<string, Job>() : jobs;
     for (const key of jobs.keys()) {
       const item = this.items.get(key);
       if (item && this.items.delete(key)) this.items.set(key, item);

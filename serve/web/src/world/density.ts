@@ -16,7 +16,7 @@ export function paintDensity({ minX, minY, cellCm, columns, cellGap, people }: D
     cell += gap;
     const heat = Math.sqrt(people[row] / most);
     const [x, y] = [sheet.origin[0] + ((cell % columns) + 0.5) * side, sheet.origin[1] + (Math.floor(cell / columns) + 0.5) * side];
-    sheet.on("lamps").shape([x, y], [1, 0], scaled([side, side], 1.4 + heat), Infinity, faded(blend(FEW, MANY, heat), 0.06 + 0.5 * heat ** 2), Finish.Soft);
+    sheet.on("lamps").shape([x, y], [1, 0], scaled([side, side], 1.4 + heat), Infinity, faded(blend(FEW, MANY, heat), 0.05 + 0.38 * heat ** 2), Finish.Soft);
   });
   return sheet.finish();
 }

@@ -24,7 +24,7 @@ const BUDGET_BYTES = 192 << 20;
 
 /** Chooses the pieces of the city that the camera needs, and holds those that have come. */
 export class Scenery {
-  /** To draw. The overview is first, unless tiles hide it and lamps stand in for its glow. */
+  /** To draw. The overview is first, unless tiles hide it. */
   pieces: LoadedPiece[] = [];
   /** Those in view. */
   buildings: Building[] = [];
@@ -77,7 +77,8 @@ export class Scenery {
       if (scale < NAVMESH_SCALE && overlays.navmesh) pieces.push(need(`navmesh/${tile.name}`, { kind: "navmesh", tile }));
       if (overlays.finding) pieces.push(need(`finding/${overlays.finding}/${tile.name}`, { kind: "finding", tile, code: overlays.finding }));
     }
-    if (scale < OBJECTS_SCALE / 2 && tilesCover(tiles.filter((_, i) => streets[i]), rect)) pieces.shift();
+    if (overview && scale > OBJECTS_SCALE / 2) pieces.push(need("glow", { kind: "glow" }));
+    if (tilesCover(tiles.filter((_, i) => streets[i]), rect)) pieces.shift();
     this.lastFloors = floors;
     this.pieces = pieces.filter((piece) => piece !== undefined);
     this.cache.want(wanted);

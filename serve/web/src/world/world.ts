@@ -91,9 +91,11 @@ export class World {
     const camera = (this.camera = new Camera(city.manifest.bounds));
     this.lettering = new Lettering(stage.letters, camera);
     this.scenery = this.newScenery();
-    stage.picture.addEventListener("webglcontextlost", (event) => event.preventDefault(), { signal: stage.signal }); // That asks for it back.
-    stage.picture.addEventListener("webglcontextrestored", () => {
+    stage.picture.addEventListener("webglcontextlost", (event) => {
+      event.preventDefault(); // That asks for it back.
       this.scenery.close();
+    }, { signal: stage.signal });
+    stage.picture.addEventListener("webglcontextrestored", () => {
       this.density = undefined;
       this.renderer = new Renderer(stage.picture);
       this.scenery = this.newScenery();

@@ -7,7 +7,6 @@ import type { Pen, Sheet } from "./sheet";
 
 const SHORE = colour("#f0e6c0");
 const TERRACOTTA = colour("#a8563c");
-// At night, from too far for single lamps.
 const STREETLIGHT: Pen = { colour: faded(WHITE, 0.55), width: 12, pixels: 1.5 };
 const WINDOWLIGHT: Pen = { colour: faded(WHITE, 0.45) };
 
@@ -17,14 +16,21 @@ export function paintOverview(sheet: Sheet, catalog: Catalog, bounds: Rect, rows
   for (const { layer, kind, shapes } of rows) {
     if (layer === "road") {
       for (const pen of roadPens(catalog, kind)) for (const [line] of shapes) mesh.stroke(line, pen);
-      if (catalog.road_classes[kind]?.kind === "street") for (const [line] of shapes) sheet.on("glow").stroke(line, STREETLIGHT);
       continue;
     }
     const pen = layer === "building" ? { colour: blend(colourOf(catalog.uses[kind], ROOF), TERRACOTTA, 0.22) } : groundPen(catalog, kind);
     for (const shape of shapes) mesh.fill(shape, pen);
-    if (layer === "building") for (const shape of shapes) sheet.on("glow").fill(shape, WINDOWLIGHT);
     // The line also keeps islands smaller than a pixel in sight.
     if (layer === "sea") for (const ring of shapes.flat()) mesh.stroke(ring, { colour: SHORE, pixels: 1.5 }, true);
+  }
+}
+
+/** Paints the light of a town at night, seen from too far for single lamps. */
+export function paintGlow(sheet: Sheet, catalog: Catalog, rows: OverviewRow[]): void {
+  const mesh = sheet.on("glow");
+  for (const { layer, kind, shapes } of rows) {
+    if (layer === "building") for (const shape of shapes) mesh.fill(shape, WINDOWLIGHT);
+    if (layer === "road" && catalog.road_classes[kind]?.kind === "street") for (const [line] of shapes) mesh.stroke(line, STREETLIGHT);
   }
 }
 

@@ -37,7 +37,13 @@ interface FloorMeshRow {
 /** Enough for the few tiles whose buildings are being opened one by one. */
 const FILES_KEPT = 48;
 
-/** Reads the files of one city, as docs/format.md describes them. */
+async function readRows<Row>(answer: Response): Promise<Row[]> {
+  const rows = tableFromIPC(await answer.arrayBuffer()).toArray() as Record<string, unknown>[];
+  for (const row of rows) if (row.geometry) row.geometry = readWkb(row.geometry as Uint8Array);
+  return rows as Row[];
+}
+
+/** Reads the files of one city. */
 export class Folder {
   private readonly recent = new Map<string, Promise<unknown>>();
   private catalogOnce?: Promise<Catalog>;
@@ -54,11 +60,7 @@ export class Folder {
   }
 
   private rows<Row>(path: string): Promise<Row[]> {
-    return this.file(path, async (answer) => {
-      const rows = tableFromIPC(await answer.arrayBuffer()).toArray() as Record<string, unknown>[];
-      for (const row of rows) if (row.geometry) row.geometry = readWkb(row.geometry as Uint8Array);
-      return rows as Row[];
-    });
+    return this.file(path, readRows<Row>);
   }
 
   private async layer<Row>(layer: string, tile: Tile): Promise<Row[]> {
@@ -77,14 +79,17 @@ export class Folder {
     return this.catalogOnce;
   }
 
-  async overview(): Promise<OverviewRow[]> {
-    const rows = await this.rows<{ layer: string; kind: string; shapes: Uint8Array }>("tables/overview.arrow");
-    return rows.map((row) => {
-      const from = new Varints(row.shapes);
-      const shapes = [];
-      while (!from.done) shapes.push(from.list(() => from.list(() => from.step())));
-      return { ...row, shapes };
-    });
+  overview(): Promise<OverviewRow[]> {
+    return this.file("tables/overview.arrow", async (answer) =>
+      (await readRows<{ layer: string; kind: string; shapes: Uint8Array }>(answer)).map((row) => {
+        const from = new Varints(row.shapes);
+        const point = () => from.step();
+        const ring = () => from.list(point);
+        const shapes = [];
+        while (!from.done) shapes.push(from.list(ring));
+        return { ...row, shapes };
+      }),
+    );
   }
 
   async interior(tile: Tile, building: number): Promise<Interior | undefined> {

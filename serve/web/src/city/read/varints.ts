@@ -23,6 +23,7 @@ export class Varints {
 
   signed(): number {
     const zigzag = this.unsigned();
+    if (zigzag < 2 ** 30) return (zigzag >> 1) ^ -(zigzag & 1);
     return zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2;
   }
 
