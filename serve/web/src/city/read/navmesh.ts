@@ -1,5 +1,5 @@
 // Decodes the two stored forms of internal/navmesh into the outlines of their cells, in centimetres.
-import type { Path, Point } from "../geometry";
+import { type Path, type Point, shifted } from "../geometry";
 import { Varints } from "./varints";
 
 const HEADER_BYTES = 24;
@@ -7,6 +7,7 @@ const CELL_BYTES = 24;
 const SLANTED = 1;
 const MORE_LINKS = 2;
 const FLAG_BITS = 2;
+const DOORWAY_HALF_CM = 10;
 
 function trapezoid([x, y]: Point, [west, east, westLow, westHigh, eastLow, eastHigh]: number[]): Path {
   return [[x + west, y + westLow], [x + east, y + eastLow], [x + east, y + eastHigh], [x + west, y + westHigh]];
@@ -21,11 +22,11 @@ export function readTileMesh(bytes: Uint8Array): Path[] {
   );
 }
 
-/** Reads what FloorRoom.Append writes. */
+/** Reads what FloorRoom.Append writes, with a strip for the way through its door. */
 export function readRoomMesh(bytes: Uint8Array): Path[] {
   const from = new Varints(bytes);
   from.signed(); // The room that its door leads to.
-  const [corner] = [from.step(), from.step(), from.step()]; // The others are at its door.
+  const [corner, entry, exit] = [from.step(), from.step(), from.step()];
   const side = () => {
     const low = from.unsigned();
     return [low, low + from.unsigned()];
@@ -40,5 +41,6 @@ export function readRoomMesh(bytes: Uint8Array): Path[] {
     const westSide = side();
     cells.push([west, east, ...westSide, ...(head & SLANTED ? side() : westSide)]);
   }
-  return cells.map((cell) => trapezoid(corner, cell));
+  const doorway = [...shifted([exit, entry], -DOORWAY_HALF_CM), ...shifted([entry, exit], -DOORWAY_HALF_CM)];
+  return [...cells.map((cell) => trapezoid(corner, cell)), doorway];
 }
