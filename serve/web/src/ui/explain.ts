@@ -1,0 +1,18 @@
+import { Refusal } from "../net/api";
+import { Mistake } from "./forms";
+import type { Words } from "./words/en";
+
+/** For these the server's own sentence names the particular cause, so English readers get that. */
+const PARTICULAR = ["bad_packs", "room_unavailable", "version", "bad_intervention"];
+
+/** Looks up an id from the server, which may be newer than this table. */
+export const lookUp = (table: Record<string, string>, id: string) => (Object.hasOwn(table, id) ? table[id] : undefined);
+
+/** Turns anything that was thrown or refused into a sentence. */
+export function explain(t: Words, error: unknown): string {
+  if (error instanceof Mistake) return error.message;
+  if (!(error instanceof Refusal)) return t.errors.unexpected;
+  const sentence = lookUp(t.errors, error.code);
+  if (error.message && (!sentence || (t.language === "en" && PARTICULAR.includes(error.code)))) return error.message;
+  return [sentence ?? t.errors.unexpected, ...(error.retryAfterMs ? [t.retryIn(Math.ceil(error.retryAfterMs / 1000))] : [])].join(" ");
+}

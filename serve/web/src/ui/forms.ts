@@ -1,0 +1,70 @@
+// The rules of the forms. Each reader takes text as people type it, and returns the value or throws a Mistake.
+// The server checks again; these spare a request, and speak the player's language.
+import type { Box, Config } from "../net/api";
+import type { Words } from "./words/en";
+
+/** Its message is a sentence in the player's language. */
+export class Mistake extends Error {}
+
+const NICKNAME_LENGTH_MAX = 32;
+const SEED_MAX = 2n ** 64n - 1n;
+const KM_PER_DEGREE = 111.195;
+const BOX_STEPS_PER_DEGREE = 10_000;
+
+const fits = (text: string, length: number) => Array.from(text).length <= length && !/[\p{Cc}\p{Bidi_Control}]/u.test(text);
+/** Drops the marks between thousands, and leaves any other, so that 1.5 is not taken for 15. */
+const ungrouped = (text: string) => text.trim().replace(/^\d{1,3}([\s,.'_]\d{3})+$/, (number) => number.replace(/\D/g, ""));
+
+export function readNickname(t: Words, text: string): string {
+  if (!text.trim() || !fits(text.trim(), NICKNAME_LENGTH_MAX)) throw new Mistake(t.errors.bad_nickname);
+  return text.trim();
+}
+
+export function readCityName(t: Words, text: string, lengthMax: number): string {
+  if (!fits(text.trim(), lengthMax)) throw new Mistake(t.form.badName(lengthMax));
+  return text.trim();
+}
+
+/** Blank leaves the choice to the server. */
+export function readSeed(t: Words, text: string): bigint | undefined {
+  const digits = ungrouped(text);
+  if (!digits) return undefined;
+  if (!/^\d+$/.test(digits) || BigInt(digits) > SEED_MAX) throw new Mistake(t.form.badSeed);
+  return BigInt(digits);
+}
+
+/** Blank fills the beds. */
+export function readPopulation(t: Words, text: string, most: number): number | undefined {
+  const digits = ungrouped(text);
+  if (!digits) return undefined;
+  if (!/^\d+$/.test(digits) || Number(digits) < 1 || Number(digits) > most) throw new Mistake(t.form.badPopulation(most));
+  return Number(digits);
+}
+
+/** Reads west, south, east and north, parted by commas, or by spaces or semicolons with either decimal mark. */
+export function parseBox(text: string): Box | undefined {
+  const plain = text.replace(/[[\]()°]/g, "").replace(/[−–]/g, "-").trim();
+  const spaced = plain.split(/\s*;\s*|,?\s+/).map((part) => part.replace(",", "."));
+  const parts = spaced.length === 4 ? spaced : plain.split(/\s*,\s*/);
+  if (parts.length !== 4 || !parts.every((part) => /^[-+]?\d+(\.\d*)?$/.test(part))) return undefined;
+  const [west, south, east, north] = parts.map((part) => Math.round(Number(part) * BOX_STEPS_PER_DEGREE) / BOX_STEPS_PER_DEGREE);
+  return -180 <= west && west < east && east <= 180 && -90 <= south && south < north && north <= 90 ? [west, south, east, north] : undefined;
+}
+
+export const boxText = (box: Box) => box.map((degrees) => degrees.toFixed(4)).join(", ");
+
+/** As the server reckons it. */
+export const areaKm2 = ([west, south, east, north]: Box) => (east - west) * Math.cos(((south + north) * Math.PI) / 360) * (north - south) * KM_PER_DEGREE ** 2;
+
+function meets([west, south, east, north]: Box, map: Box): boolean {
+  const [reachesEast, reachesWest] = [east >= map[0], west <= map[2]];
+  return south <= map[3] && north >= map[1] && (map[0] > map[2] ? reachesEast || reachesWest : reachesEast && reachesWest);
+}
+
+export function readBox(t: Words, text: string, config: Pick<Config, "max_area_km2" | "extract">): Box {
+  const box = parseBox(text);
+  if (!box) throw new Mistake(t.errors.bad_box);
+  if (areaKm2(box) > config.max_area_km2) throw new Mistake(t.errors.area_too_large);
+  if (config.extract && !meets(box, config.extract.bbox)) throw new Mistake(t.errors.outside_extract);
+  return box;
+}

@@ -1,0 +1,48 @@
+import type { CityJob } from "../../gen/jobs_pb";
+import { api, type CityEntry, type Config } from "../../net/api";
+import { h, patch } from "../dom";
+import { areaKm2, boxText, parseBox, readBox, readCityName, readSeed } from "../forms";
+import { ask, facts, field, textInput } from "../widgets";
+import { t } from "../words";
+import { BoxMap } from "./box-map";
+import { packPicker } from "./pack-picker";
+
+export async function askNewCity(config: Config, cities: CityEntry[], ordered: (job: CityJob) => void): Promise<void> {
+  const packs = packPicker(await api.packs(t.language));
+  const edges = textInput("bbox", boxText(config.extract?.bbox ?? [1.515, 42.503, 1.535, 42.512]));
+  const [name, seed] = [textInput("name", t.form.optional), textInput("seed", "0")];
+  const area = h("div", { class: "area" });
+  const map = config.tiles || config.extract ? new BoxMap(config, cities) : undefined;
+
+  function measure(): void {
+    const box = parseBox(edges.value);
+    const km2 = box ? areaKm2(box) : 0;
+    const tooLarge = km2 > config.max_area_km2;
+    area.classList.toggle("over", tooLarge);
+    patch(area, h("progress", { value: km2, max: config.max_area_km2, "aria-hidden": "true" }), box ? t.form.area(km2, config.max_area_km2) : t.form.areaLimit(config.max_area_km2));
+    map?.setBox(box, tooLarge);
+  }
+  edges.autofocus = true;
+  edges.oninput = () => {
+    measure();
+    map?.reveal();
+  };
+  map?.onDraw((box) => {
+    edges.value = boxText(box);
+    measure();
+  });
+  measure();
+
+  ask({
+    title: t.lobby.newCity,
+    content: [
+      facts(map ? t.form.boxAbout : t.form.boxAboutTyped),
+      h("div", { class: "new-city-form" }, map?.element, h("div", { class: "stack" }, field(t.form.box, edges), area, field(t.form.name, name), field(t.common.seed, seed), packs.element)),
+    ],
+    action: t.form.build,
+    async submit() {
+      const bbox = [...readBox(t, edges.value, config)];
+      ordered(await api.createCity({ bbox, name: readCityName(t, name.value, config.max_name_length), seed: readSeed(t, seed.value), packs: packs.chosen() }));
+    },
+  });
+}

@@ -1,0 +1,35 @@
+import { centreOf } from "../../city/geometry";
+import type { BuildingCard } from "../../gen/view_pb";
+import type { Building } from "../../world/world";
+import { INDOOR_SCALE } from "../camera-rail";
+import { button, type Child, h, name } from "../dom";
+import { icon } from "../icons";
+import { facts } from "../widgets";
+import { t } from "../words";
+import type { Context } from "./context";
+import { venueLine } from "./resident-card";
+
+function occupants(room: Context, { occupants, occupantCount }: BuildingCard, meet: (resident: number) => void): HTMLElement {
+  return h("section", { class: "occupants" },
+    h("h3", {}, t.building.inside, h("small", {}, t.number(occupantCount))),
+    occupants.map((each) => button({ class: "line", title: t.resident.follow, onclick: () => meet(each.resident) },
+      icon("person"), h("span", {}, name(each.name), `, ${each.age}`, h("small", {}, `${room.label("activities", each.activity)} · ${t.floor(each.floor)}`)))),
+    facts(!occupantCount && t.building.empty, occupantCount > occupants.length && t.building.more(occupantCount - occupants.length)));
+}
+
+/** The building is from the city's files; the card, once it has come, says who is in it. */
+export function buildingCard(room: Context, building: Building, card: BuildingCard | undefined, meet: (resident: number) => void): Child {
+  const use = room.label("uses", building.use);
+  const [x, y] = centreOf(building.bounds);
+  const places = (card?.units ?? []).flatMap(({ venue }) => (venue && !venue.home ? [venueLine(room, venue, "work", undefined, venue.name !== "" && room.label("uses", venue.use))] : []));
+  return [
+    h("header", {},
+      h("span", { class: "portrait tint-0" }, icon("home")),
+      h("div", {}, h("h2", {}, name(building.name || use)),
+        facts(building.name && use, t.building.floors(building.levels), building.homes && t.building.homes(building.homes), building.jobs && t.building.jobs(building.jobs)))),
+    building.enterable ? button({ onclick: () => room.world.flyTo({ x, y, scale: INDOOR_SCALE }) }, icon("eye"), t.room.inside) : facts(t.building.shut),
+    places.length > 0 && h("section", {}, h("h3", {}, t.building.places), places),
+    card && occupants(room, card, meet),
+    h("a", { href: `https://www.openstreetmap.org/${encodeURI(building.osm)}`, target: "_blank", rel: "noopener" }, t.building.osm),
+  ];
+}

@@ -1,0 +1,44 @@
+import type { Event } from "../../gen/wire_pb";
+import { clockText } from "../calendar";
+import { button, type Child, h, name } from "../dom";
+import { lookUp } from "../explain";
+import { icon } from "../icons";
+import { t } from "../words";
+import type { Context } from "./context";
+
+const LINES_KEPT = 60;
+
+/** What has happened in the room, latest last. A line with a place goes there. */
+export class Feed {
+  private readonly lines = h("ol", { role: "log", tabindex: 0, "aria-label": t.room.feed });
+  readonly element = h("details", { class: "panel feed", open: true }, h("summary", {}, t.room.feed), this.lines);
+
+  constructor(private readonly room: Context) {}
+
+  reset(events: Event[]): void {
+    this.lines.replaceChildren();
+    for (const event of events) this.add(event);
+  }
+
+  add(event: Event): void {
+    const { lines } = this;
+    const [story, { place }] = [this.tell(event), event];
+    if (!story) return;
+    const content = [h("time", {}, clockText(Number(event.timeMs))), h("span", {}, story)];
+    const reading = lines.scrollHeight - lines.scrollTop - lines.clientHeight > 20;
+    lines.append(h("li", {}, place ? button({ class: "line", title: t.room.goThere, onclick: () => this.room.goTo(place) }, content, icon("pin")) : h("div", { class: "line" }, content)));
+    if (lines.childElementCount > LINES_KEPT) lines.firstElementChild?.remove();
+    if (!reading) lines.scrollTop = lines.scrollHeight;
+  }
+
+  private tell({ kind, player, subject, outcome, residentName }: Event): Child {
+    const who = [h("strong", {}, name(player)), " "];
+    switch (kind) {
+      case "joined":
+      case "left": return [who, t.event[kind]];
+      case "speed": return [who, t.event.speed(Number(subject))];
+      case "suggest": return [who, `${t.event.suggest} `, name(residentName), `: ${this.room.label("activities", subject).toLowerCase()}. `, h("q", {}, lookUp(t.outcomes, outcome))];
+      default: return undefined;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import type { Inspection } from "../../gen/view_pb";
+import type { Intervened } from "../../gen/wire_pb";
+import type { Outgoing } from "../../net/connection";
+import type { Subject } from "../../world/world";
+import { INDOOR_SCALE } from "../camera-rail";
+import { button, h, patch } from "../dom";
+import { lookUp } from "../explain";
+import { iconButton } from "../widgets";
+import { t } from "../words";
+import { buildingCard } from "./building-card";
+import type { Context } from "./context";
+import { residentCard } from "./resident-card";
+
+const REFRESH_MS = 1000;
+
+/** The card of the chosen resident or building, kept fresh. */
+export class Inspector {
+  private readonly card = h("div", { class: "inspector-card" });
+  private readonly choices = h("div", { class: "chips" });
+  private readonly reply = h("q", { class: "reply", role: "status" });
+  private readonly suggestions = h("details", { class: "suggestions" }, h("summary", {}, t.resident.suggest), this.choices);
+  readonly element = h("aside", { class: "panel inspector", hidden: true, tabindex: -1 },
+    iconButton("close", t.common.close, () => this.pick(undefined)), this.card, this.reply, this.suggestions);
+  private subject?: Subject;
+  private inspection?: Inspection;
+  /** Counts choices, so that a late answer about an earlier one is dropped. */
+  private token = 0;
+  private followed?: number;
+
+  /** sendQuietly drops its message while the connection is down. */
+  constructor(private readonly room: Context, private readonly sendQuietly: (body: Outgoing) => void) {
+    setInterval(() => this.ask(), REFRESH_MS);
+    addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog") && this.pick(undefined));
+  }
+
+  pick(subject: Subject | undefined): void {
+    const { world, info } = this.room;
+    if (subject?.resident !== world.view.follow) world.follow(undefined);
+    world.select({ resident: subject?.resident, building: subject?.building?.id });
+    this.subject = subject;
+    this.inspection = undefined;
+    this.token++;
+    this.element.hidden = !subject;
+    this.suggestions.hidden = subject?.resident === undefined || !info.suggestions.length;
+    patch(this.reply);
+    patch(this.choices, info.suggestions.map((activity) => button({ onclick: () => this.suggest(activity) }, this.room.label("activities", activity))));
+    this.show();
+    this.ask();
+  }
+
+  /** Shows a resident's card, and follows them. */
+  meet(resident: number, scale = INDOOR_SCALE): void {
+    this.pick({ resident });
+    this.room.world.follow(resident, scale);
+    this.element.focus({ preventScroll: true });
+  }
+
+  setFollowed(resident: number | undefined): void {
+    if (resident === this.followed) return;
+    this.followed = resident;
+    this.show();
+  }
+
+  receive(inspection: Inspection): void {
+    if (inspection.token !== this.token) return;
+    this.inspection = inspection;
+    this.show();
+  }
+
+  answer({ request, outcome }: Intervened): void {
+    if (request === this.token) patch(this.reply, lookUp(t.outcomes, outcome));
+  }
+
+  private suggest(activity: string): void {
+    patch(this.reply);
+    this.room.send({ case: "intervene", value: { request: this.token, kind: { case: "suggest", value: { resident: this.subject?.resident, activity } } } });
+  }
+
+  private ask(): void {
+    const { subject, token } = this;
+    if (!subject) return;
+    this.sendQuietly({
+      case: "inspect", value: { token, subject: subject.building ? { case: "buildingId", value: BigInt(subject.building.id) } : { case: "resident", value: subject.resident } },
+    });
+  }
+
+  private show(): void {
+    const { room, subject } = this;
+    const card = this.inspection?.subject;
+    if (subject?.building) patch(this.card, buildingCard(room, subject.building, card?.case === "building" ? card.value : undefined, (resident) => this.meet(resident)));
+    else if (card?.case === "resident") patch(this.card, residentCard(room, card.value, this.followed === card.value.resident));
+    else patch(this.card, h("progress", { "aria-label": t.room.meet }));
+  }
+}

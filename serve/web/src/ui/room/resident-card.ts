@@ -1,0 +1,44 @@
+import type { ResidentCard, Venue } from "../../gen/view_pb";
+import { clockText } from "../calendar";
+import { INDOOR_SCALE } from "../camera-rail";
+import { button, type Child, h, name } from "../dom";
+import { lookUp } from "../explain";
+import { icon, type IconName } from "../icons";
+import { facts } from "../widgets";
+import { t } from "../words";
+import type { Context } from "./context";
+
+const [WANTING_PERCENT, PRESSING_PERCENT] = [50, 80];
+
+export const venueName = (room: Context, venue: Venue) => (venue.home ? t.resident.home : venue.name || room.label(venue.buildingId ? "uses" : "objects", venue.use));
+
+export function venueLine(room: Context, venue: Venue, symbol: IconName, title = venueName(room, venue), ...more: (string | false)[]): HTMLElement {
+  const details = [venue.buildingId !== 0n && t.floor(venue.floor), ...more].filter(Boolean).join(" · ");
+  return button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(venue) }, icon(symbol), h("span", {}, name(title), h("small", {}, details)));
+}
+
+function goal(room: Context, { goal, reason, onTheWay, destination, home }: ResidentCard): HTMLElement {
+  const visiting = destination?.home && (destination.buildingId !== home?.buildingId || destination.floor !== home.floor);
+  return h("section", { class: "goal" },
+    h("h3", {}, onTheWay ? t.resident.onTheWay : t.resident.now),
+    h("strong", {}, room.label("activities", goal)),
+    reason && facts(lookUp(t.resident.reasons, reason) ?? t.resident.need(room.label("needs", reason))),
+    destination && venueLine(room, destination, "pin", visiting ? t.resident.otherHome : undefined));
+}
+
+export function residentCard(room: Context, card: ResidentCard, followed: boolean): Child {
+  const { world } = room;
+  const toggle = () => world.follow(followed ? undefined : card.resident, Math.min(world.view.scale, INDOOR_SCALE));
+  return [
+    h("header", {},
+      h("span", { class: `portrait tint-${card.resident % 4}`, "aria-hidden": "true" }, card.name.split(" ").slice(0, 2).map((word) => Array.from(word)[0])),
+      h("div", {}, h("h2", {}, name(card.name)), facts(t.resident.age(card.age), ...card.traits.map((trait) => room.label("traits", trait))))),
+    button({ "aria-pressed": String(followed), onclick: toggle }, icon("eye"), followed ? t.resident.following : t.resident.follow),
+    goal(room, card),
+    h("section", {}, h("h3", {}, t.resident.needs, h("small", {}, t.resident.needsAbout)), h("div", { class: "needs" }, card.needs.map(({ need, percent }) =>
+      h("label", {}, room.label("needs", need), h("progress", { max: 100, value: percent, class: percent >= PRESSING_PERCENT ? "pressing" : percent >= WANTING_PERCENT && "wanting" }))))),
+    h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work")),
+    h("section", {}, h("h3", {}, t.resident.today), h("ol", { class: "diary" }, card.today.map(({ activity, startMs }) =>
+      h("li", {}, h("time", {}, clockText(Number(startMs))), room.label("activities", activity))))),
+  ];
+}

@@ -1,0 +1,96 @@
+// A room's page: gets a seat, says how the connection is doing, and hands the rest to Game.
+import type { Welcome } from "../../gen/wire_pb";
+import { api, type Pack } from "../../net/api";
+import { Connection, type Incoming, type Status } from "../../net/connection";
+import { World } from "../../world/world";
+import { button, type Child, h, patch } from "../dom";
+import { explain } from "../explain";
+import { readNickname } from "../forms";
+import { browserMemory, tabMemory } from "../memory";
+import { ask, curtain, field, textInput } from "../widgets";
+import { t } from "../words";
+import { Game } from "./game";
+import "./room.css";
+
+class RoomPage {
+  private readonly stage = h("main", { class: "stage" });
+  private readonly notice = h("div", { class: "notice", role: "status" });
+  private readonly packs = api.packs(t.language).catch((): Pack[] => []); // The city's own labels will do.
+  private readonly connection: Connection;
+  private game?: Game;
+  /** What has come since the latest welcome, while the city loads. */
+  private backlog?: Incoming[];
+  private status: Status = { state: "connecting" };
+
+  constructor(private readonly room: string) {
+    const seat = { room, nickname: browserMemory.get("nickname").trim(), session: tabMemory.get(`session.${room}`) };
+    const dial = () => new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
+    this.connection = new Connection(seat, dial, { status: (status) => this.showStatus(status), message: (body) => this.receive(body) });
+    document.body.append(this.stage, this.notice);
+  }
+
+  open(): void {
+    addEventListener("pagehide", () => this.connection.leave());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.connection.join());
+    if (this.connection.seat.nickname) this.connection.join();
+    else this.askNickname();
+  }
+
+  private askNickname(problem?: string): void {
+    const input = textInput("nickname", "", this.connection.seat.nickname);
+    ask({
+      title: t.form.nicknameTitle, content: field(t.lobby.nickname, input), action: t.lobby.join, problem,
+      submit: () => {
+        const nickname = readNickname(t, input.value);
+        browserMemory.set("nickname", nickname);
+        this.connection.join(nickname);
+      },
+      cancel: () => location.assign("/"),
+    });
+  }
+
+  private showStatus(status: Status): void {
+    this.status = status;
+    this.stage.dataset.connection = status.state;
+    this.stage.inert = status.state === "stopped";
+    if (status.state !== "live") this.game?.cutOff();
+    if (status.state === "needs-nickname") this.askNickname(explain(t, status.reason));
+    patch(this.notice, this.noticeFor(status));
+  }
+
+  private noticeFor(status: Status): Child {
+    const waiting = (text: string, progress?: number) =>
+      this.game ? h("p", { class: "banner" }, text) : curtain(text, h("progress", { value: progress, "aria-label": text }));
+    switch (status.state) {
+      case "needs-nickname": return undefined;
+      case "live": return !this.game && waiting(t.room.connecting);
+      case "connecting": return waiting(t.room.connecting);
+      case "preparing": return waiting(t.room.preparing, status.progress);
+      case "retrying": return waiting(`${explain(t, status.reason)} ${t.room.reconnecting}`);
+      case "stopped": return curtain(explain(t, status.reason), status.reason.code !== "no_such_room" && button({ class: "primary", onclick: () => location.reload() }, t.room.rejoin));
+    }
+  }
+
+  private receive(body: Incoming): void {
+    if (body.case === "welcome") {
+      tabMemory.set(`session.${this.room}`, body.value.session);
+      if (!this.backlog) void this.load(body.value);
+      this.backlog = [];
+    }
+    if (this.game) this.game.receive(body);
+    else this.backlog?.push(body);
+  }
+
+  private async load({ cityManifestUrl, roomInfo }: Welcome): Promise<void> {
+    const world = await World.create(this.stage, cityManifestUrl).catch(() => undefined);
+    if (!world || !roomInfo) {
+      this.connection.leave();
+      return patch(this.notice, curtain(t.errors.no_picture, button({ class: "primary", onclick: () => location.reload() }, t.common.retry)));
+    }
+    this.game = new Game(this.stage, world, this.connection, roomInfo, await this.packs);
+    for (const body of this.backlog?.splice(0) ?? []) this.game.receive(body);
+    if (this.status.state !== "needs-nickname") this.showStatus(this.status);
+  }
+}
+
+export const openRoom = (id: string) => new RoomPage(id).open();

@@ -1,0 +1,85 @@
+// The parts that every page shares.
+import { button, type Child, h } from "./dom";
+import { explain } from "./explain";
+import { icon, type IconName } from "./icons";
+import { browserMemory } from "./memory";
+import { LANGUAGES, t } from "./words";
+
+const TOAST_MS = 6000;
+const toasts = h("div", { class: "toasts", role: "status" });
+
+export const mountToasts = () => document.body.append(toasts);
+
+/** Says something for a few seconds, unless it is being said already. */
+export function toast(text: string): void {
+  if ([...toasts.children].some((shown) => shown.textContent === text)) return;
+  const note = toasts.appendChild(h("p", { class: "toast" }, text));
+  setTimeout(() => note.remove(), TOAST_MS);
+}
+
+export const iconButton = (name: IconName, label: string, onclick: () => void, disabled = false) =>
+  button({ class: "round", title: label, "aria-label": label, onclick, disabled }, icon(name));
+
+export const facts = (...parts: (string | false | 0 | undefined)[]) => h("p", { class: "muted" }, parts.filter(Boolean).join(" · "));
+
+export const field = (label: string, input: HTMLElement, about?: string) => h("label", { class: "field" }, h("span", {}, label), input, about && h("small", {}, about));
+
+export const textInput = (name: string, placeholder = "", value = "") => h("input", { name, placeholder, value, autocomplete: "off", spellcheck: "false" });
+
+export function languageSwitch(): HTMLElement {
+  const choose = (language: string) => {
+    browserMemory.set("language", language);
+    location.reload();
+  };
+  return h("div", { class: "segments" }, LANGUAGES.map(({ language, languageName }) =>
+    button({ lang: language, title: languageName, "aria-label": languageName, "aria-pressed": String(language === t.language), onclick: () => choose(language) }, language.toUpperCase())));
+}
+
+/** The frame of the lobby and the operator's page. */
+export function page(...content: Child[]): void {
+  document.body.append(
+    h("header", { class: "masthead" }, h("a", { class: "brand", href: "/" }, h("img", { src: new URL("icon.svg", import.meta.url).href, alt: "" }), "citygen"), languageSwitch()),
+    h("main", { class: "page" }, content),
+    h("a", { class: "credit", href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noopener" }, t.common.credit),
+  );
+}
+
+interface Question {
+  title: Child;
+  content: Child;
+  action: string;
+  /** The dialog closes once this returns; whatever it throws is explained there. */
+  submit: () => unknown;
+  cancel?: () => void;
+  problem?: string;
+}
+
+/** Shows a form in a modal dialog. */
+export function ask({ title, content, action, submit, cancel, problem }: Question): void {
+  const alert = h("p", { class: "problem", role: "alert" }, problem);
+  const confirm = h("button", { class: "primary" }, action);
+  const form = h("form", {}, h("h2", { id: "question" }, title), content, alert, h("div", { class: "actions" }, button({ onclick: () => dialog.close() }, t.common.cancel), confirm));
+  const dialog = h("dialog", { "aria-labelledby": "question" }, form);
+  form.oninput = () => (alert.textContent = "");
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    confirm.disabled = true;
+    try {
+      await submit();
+      dialog.close("done");
+    } catch (error) {
+      alert.textContent = explain(t, error);
+    }
+    confirm.disabled = false;
+  };
+  dialog.onclose = () => {
+    dialog.remove();
+    if (!dialog.returnValue) cancel?.();
+  };
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/** A notice in the middle of the screen, in place of a world that cannot be shown yet or any more. */
+export const curtain = (message: string, ...more: Child[]) =>
+  h("div", { class: "curtain" }, h("div", { class: "panel" }, h("h2", {}, message), more, h("a", { href: "/" }, t.common.lobby)));

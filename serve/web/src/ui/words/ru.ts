@@ -1,0 +1,99 @@
+// Players' and residents' genders are unknown, so sentences about them keep to the present tense and the nominative.
+import type { Words } from "./en";
+import { errorsRu } from "./errors-ru";
+
+const plurals = new Intl.PluralRules("ru");
+const number = (value: number) => value.toLocaleString("ru", { maximumFractionDigits: 2 });
+
+function count(value: number, one: string, few: string, many: string): string {
+  const form = plurals.select(value);
+  return `${number(value)} ${form === "one" ? one : form === "many" ? many : few}`;
+}
+
+export const ru: Words = {
+  language: "ru",
+  languageName: "Русский",
+  errors: errorsRu,
+  number,
+  retryIn: (seconds) => `Повторите через ${seconds < 90 ? count(seconds, "секунду", "секунды", "секунд") : count(Math.ceil(seconds / 60), "минуту", "минуты", "минут")}.`,
+  weekdays: ["Понедельник", "Вторник", "Среда", "Четверг", "Пятница", "Суббота", "Воскресенье"],
+  day: (day) => `День ${day}`,
+  residents: (n) => count(n, "житель", "жителя", "жителей"),
+  players: (n) => count(n, "игрок", "игрока", "игроков"),
+  buildings: (n) => count(n, "здание", "здания", "зданий"),
+  beds: (n) => count(n, "спальное место", "спальных места", "спальных мест"),
+  floor: (floor) => `${floor + 1}-й этаж`,
+  floorShort: (floor) => String(floor + 1),
+  common: { close: "Закрыть", cancel: "Отмена", lobby: "Вернуться в лобби", retry: "Попробовать снова", seed: "Сид", packs: "Наборы", credit: "Данные карты © участники OpenStreetMap" },
+  lobby: {
+    title: "Настоящие улицы, придуманные жизни",
+    intro: "Выберите город, загляните под крыши и проводите кого-нибудь от кровати до работы.",
+    nickname: "Ваше имя",
+    rooms: "Комнаты", roomsAbout: "Города, которые уже живут. Время в комнате у всех общее.", noRooms: "Комнат пока нет. Откройте первую в одном из городов ниже.",
+    cities: "Города", citiesAbout: "В любом можно начать новое утро понедельника.", noCities: "Городов пока нет.",
+    join: "Войти", newRoom: "Новая комната", explore: "Открыть карту", newCity: "Новый город", newCityAbout: "Выберите место на карте, и мы его построим.", admin: "Управление",
+    states: { preparing: "Просыпается", open: "Открыта", closed: "Сохранена", unavailable: "Недоступна" },
+  },
+  form: {
+    nicknameTitle: "Как вас называть?",
+    population: "Число жителей", fillBeds: (beds) => `${number(beds)}, по числу спальных мест`,
+    randomSeed: "Случайный", roomSeedAbout: "Один и тот же сид даёт тех же людей и тот же день.",
+    openRoom: "Открыть комнату", build: "Построить город", name: "Название", optional: "Необязательно", box: "Запад, юг, восток, север",
+    draw: "Выделить участок", move: "Двигать карту",
+    boxAbout: "Выделите участок на карте или введите его границы в градусах.", boxAboutTyped: "Введите или вставьте границы участка в градусах.",
+    area: (km2, most) => `${number(km2)} км² из разрешённых ${number(most)} км²`,
+    areaLimit: (most) => `Не больше ${number(most)} км²`,
+    distance: (metres) => (metres < 1000 ? `${metres} м` : `${number(metres / 1000)} км`),
+    badSeed: "Сид — это целое число от 0 до 18446744073709551615.",
+    badPopulation: (most) => `Укажите число жителей от 1 до ${number(most)}.`,
+    badName: (most) => `В названии допустимы только обычные символы, не больше ${most}.`,
+  },
+  job: {
+    queued: (position) => `Место в очереди: ${position}`,
+    downloading: "Скачиваем карту", building: "Строим", exporting: "Добавляем в каталог", done: "Готово", dismiss: "Убрать",
+    stages: {
+      reading: "Читаем карту", buildings: "Возводим здания", streets: "Прокладываем улицы", furnishing: "Сажаем деревья и ставим фонари", networks: "Соединяем улицы",
+      navmesh: "Ищем, где можно пройти", interiors: "Расставляем мебель", transit: "Составляем расписания",
+    },
+  },
+  room: {
+    connecting: "Входим в комнату…", preparing: "Город просыпается…", reconnecting: "Восстанавливаем связь…", rejoin: "Войти снова",
+    speed: "Скорость", pause: "Пауза", paused: "Пауза", held: "Время стоит: сервер не может сохранить игру",
+    achieved: (speed) => `Успевает ×${number(speed)}`,
+    share: "Ссылка на этот вид", shareAbout: "Откроет эту комнату на том же месте, в том же масштабе и на том же этаже.", copy: "Скопировать", copied: "Ссылка скопирована.", you: "вы",
+    feed: "События", goThere: "Показать на карте", meet: "Познакомиться", hint: "Приблизьте карту колёсиком, чтобы снять крыши. Щёлкните по человеку или зданию.",
+    zoomIn: "Приблизить", zoomOut: "Отдалить", wholeCity: "Весь город", inside: "Заглянуть внутрь", floors: "Этаж", floorUp: "Этажом выше", floorDown: "Этажом ниже",
+    partial: "Здесь людно, поэтому показаны не все.",
+  },
+  vote: {
+    proposes: "предлагает", yes: "За", no: "Против",
+    speed: (speed) => (speed ? `Включить скорость ×${speed}` : "Поставить на паузу"),
+    tally: (yes, no, needed) => `За: ${yes}, против: ${no}; нужно ${needed}`,
+    rejected: "Комната проголосовала против.", timedOut: "Время голосования вышло.",
+  },
+  event: {
+    joined: "входит в комнату", left: "выходит из комнаты",
+    speed: (speed) => (speed ? `включает скорость ×${speed}` : "ставит город на паузу"),
+    suggest: "советует →",
+  },
+  outcomes: { accepted: "С удовольствием!", on_the_move: "Не сейчас, я в пути.", on_duty: "Не могу, дела зовут.", unwilling: "Что-то не хочется.", nowhere: "Не знаю, где это сейчас можно." },
+  resident: {
+    age: (years) => count(years, "год", "года", "лет"),
+    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Чем длиннее полоса, тем острее", today: "Как идёт день", home: "Дом", otherHome: "Чужой дом",
+    follow: "Следовать", following: "Следуем", suggest: "Посоветовать",
+    need: (need) => `Из-за потребности: ${need.toLowerCase()}`,
+    reasons: { duty: "Потому что надо", liking: "Потому что нравится", suggestion: "По совету игрока" },
+  },
+  building: {
+    floors: (n) => count(n, "этаж", "этажа", "этажей"), homes: (n) => count(n, "квартира", "квартиры", "квартир"),
+    jobs: (n) => count(n, "рабочее место", "рабочих места", "рабочих мест"),
+    inside: "Сейчас внутри", empty: "Никого нет.", shut: "Сюда нельзя войти.", places: "Заведения", more: (n) => `и ещё ${number(n)}`, osm: "Открыть в OpenStreetMap",
+  },
+  admin: {
+    token: "Токен администратора", signIn: "Войти", signOut: "Выйти", jobs: "Заказанные города", none: "Пусто.",
+    quotas: { saves: "Сохранения", cities: "Города" },
+    size: (bytes) => `${number(Math.round(bytes / 2 ** 20 * 10) / 10)} МиБ`,
+    save: "Сохранить", closeRoom: "Закрыть", delete: "Удалить", saved: "Сохранено.", closed: "Комната сохранена и закрыта.", deleted: "Удалено.",
+    deleteRoom: "Комната и все её сохранения исчезнут навсегда.", deleteCity: "Файлы города будут удалены с этого сервера.",
+  },
+};
