@@ -25,7 +25,7 @@ const quotaCards = (quota: Quota) => h("div", { class: "quotas" }, (["saves", "c
 
 class AdminPage {
   private token = tabMemory.get("token");
-  private readonly secret = h("input", { type: "password", name: "token", autocomplete: "current-password", required: true });
+  private readonly secret = h("input", { type: "password", name: "token", autocomplete: "current-password", required: true, pattern: " *[!-~]+ *" });
   private readonly signIn = h("form", { class: "card sign-in" }, field(t.admin.token, this.secret), h("button", { class: "primary" }, t.admin.signIn));
   private readonly problem = h("p", { class: "problem", role: "alert" });
   private readonly content = h("div", { class: "stack" });

@@ -12,6 +12,8 @@ const IMAGES_KEPT = 200;
 const WHEEL_STEP_MS = 200;
 const DRAG_MIN_PIXELS = 4;
 const SCALE_BAR_PIXELS = 120;
+/** A thumbnail has a scale bar and a credit of its own there. */
+const THUMBNAIL_FOOTER_PIXELS = 36;
 
 /** A map to drag a box on: the operator's raster tiles, or else the catalog's cities, within the extract's outline. */
 export class BoxMap {
@@ -121,7 +123,10 @@ export class BoxMap {
     }
     for (const city of this.config.tiles ? [] : this.cities) {
       const image = this.image(city.thumbnail_url);
-      if (image) pen.drawImage(image, ...this.frame.toPixels(city.bbox));
+      if (!image) continue;
+      const [left, top, width, height] = this.frame.toPixels(city.bbox);
+      const kept = 1 - THUMBNAIL_FOOTER_PIXELS / image.naturalHeight;
+      pen.drawImage(image, 0, 0, image.naturalWidth, kept * image.naturalHeight, left, top, width, kept * height);
     }
   }
 

@@ -24,7 +24,7 @@ export class Plate {
 
 export function shareButton(world: World): HTMLElement {
   return iconButton("link", t.room.share, () => {
-    const link = h("input", { name: "link", readonly: true, value: new URL(fragmentOf(world.view), location.href).href, onfocus: () => link.select() });
+    const link: HTMLInputElement = h("input", { name: "link", readonly: true, value: new URL(fragmentOf(world.view), location.href).href, onfocus: () => link.select() });
     ask({
       title: t.room.share, content: field(t.room.shareAbout, link), action: t.room.copy,
       submit() {

@@ -13,7 +13,7 @@ const [WANTING_PERCENT, PRESSING_PERCENT] = [50, 80];
 export const venueName = (room: Context, venue: Venue) => (venue.home ? t.resident.home : venue.name || room.label(venue.buildingId ? "uses" : "objects", venue.use));
 
 export function venueLine(room: Context, venue: Venue, symbol: IconName, title = venueName(room, venue), ...more: (string | false)[]): HTMLElement {
-  const details = [venue.buildingId !== 0n && t.floor(venue.floor), ...more].filter(Boolean).join(" · ");
+  const details = [...more, venue.buildingId !== 0n && t.floor(venue.floor)].filter(Boolean).join(" · ");
   return button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(venue) }, icon(symbol), h("span", {}, name(title), h("small", {}, details)));
 }
 
@@ -37,7 +37,7 @@ export function residentCard(room: Context, card: ResidentCard, followed: boolea
     goal(room, card),
     h("section", {}, h("h3", {}, t.resident.needs, h("small", {}, t.resident.needsAbout)), h("div", { class: "needs" }, card.needs.map(({ need, percent }) =>
       h("label", {}, room.label("needs", need), h("progress", { max: 100, value: percent, class: percent >= PRESSING_PERCENT ? "pressing" : percent >= WANTING_PERCENT && "wanting" }))))),
-    h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work")),
+    h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work", undefined, t.resident.work)),
     h("section", {}, h("h3", {}, t.resident.today), h("ol", { class: "diary" }, card.today.map(({ activity, startMs }) =>
       h("li", {}, h("time", {}, clockText(Number(startMs))), room.label("activities", activity))))),
   ];

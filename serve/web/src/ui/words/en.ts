@@ -73,7 +73,7 @@ export const en = {
   outcomes: { accepted: "Gladly!", on_the_move: "Not now, I’m on my way somewhere.", on_duty: "I can’t, duty calls.", unwilling: "I’d rather not.", nowhere: "I know of nowhere open for that." },
   resident: {
     age: (years: number) => `${count(years, "year")} old`,
-    now: "Now", onTheWay: "On the way", needs: "Needs", needsAbout: "A longer bar is more pressing", today: "The day so far", home: "Home", otherHome: "Somebody’s home",
+    now: "Now", onTheWay: "On the way", needs: "Needs", needsAbout: "A longer bar is more pressing", today: "The day so far", home: "Home", work: "Work or school", otherHome: "Somebody’s home",
     follow: "Follow", following: "Following", suggest: "Suggest something",
     need: (need: string) => `Because of a need: ${need.toLowerCase()}`,
     reasons: { duty: "Because duty calls", liking: "Because they like it", suggestion: "Because a player suggested it" },

@@ -79,7 +79,7 @@ export const ru: Words = {
   outcomes: { accepted: "С удовольствием!", on_the_move: "Не сейчас, я в пути.", on_duty: "Не могу, дела зовут.", unwilling: "Что-то не хочется.", nowhere: "Не знаю, где это сейчас можно." },
   resident: {
     age: (years) => count(years, "год", "года", "лет"),
-    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Чем длиннее полоса, тем острее", today: "Как идёт день", home: "Дом", otherHome: "Чужой дом",
+    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Чем длиннее полоса, тем острее", today: "Как идёт день", home: "Дом", work: "Работа или учёба", otherHome: "Чужой дом",
     follow: "Следовать", following: "Следуем", suggest: "Посоветовать",
     need: (need) => `Из-за потребности: ${need.toLowerCase()}`,
     reasons: { duty: "Потому что надо", liking: "Потому что нравится", suggestion: "По совету игрока" },

@@ -1,0 +1,208 @@
+// One visit from the lobby to the operator's page. Each step goes on from where the one before left off.
+import assert from "node:assert/strict";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, test } from "node:test";
+import type { Page } from "playwright-core";
+import { fromBinary } from "@bufbuild/protobuf";
+import { ClientMessageSchema, type Join } from "../src/gen/wire_pb";
+import { parseBox } from "../src/ui/forms";
+import { fragmentOf, placeOf } from "../src/ui/links";
+import { markup, Rig, TOKEN, until } from "./rig";
+
+const rig = new Rig();
+after(() => rig.close());
+const [x, y] = await rig.prepare().catch(abandon);
+await rig.start({ rasterTiles: false }).catch(abandon);
+const [ann, boris] = [await rig.visitor("en-GB"), await rig.visitor("ru-RU")];
+
+async function abandon(error: unknown): Promise<never> {
+  await rig.close();
+  throw error;
+}
+
+const requests: string[] = [];
+const joins: Join[] = [];
+ann.on("request", (request) => requests.push(`${request.method()} ${new URL(request.url()).pathname}`));
+ann.on("websocket", (socket) => socket.on("framesent", ({ payload }) => {
+  const { body } = fromBinary(ClientMessageSchema, payload as Buffer);
+  if (body.case === "join") joins.push(body.value);
+}));
+
+const camera = (page: Page) => placeOf(new URL(page.url()).hash);
+const shows = (page: Page, selector: string, text: string | RegExp) => page.locator(selector, { hasText: text }).first().waitFor();
+const press = (page: Page, name: string | RegExp, within = "body") => page.locator(within).getByRole("button", { name, exact: true }).first().click();
+const drawn = (page: Page) => page.locator(".world[data-picture=complete]").waitFor();
+const ask = async <Answer>(path: string) => (await (await fetch(rig.url + path, { headers: { Authorization: `Bearer ${TOKEN}` } })).json()) as Answer;
+const speed = async () => (await ask<{ speed: number }[]>("/api/rooms"))[0].speed;
+
+let failed = false;
+
+/** Runs a step unless an earlier one has failed, which spares waiting for what cannot come. */
+function step(name: string, act: () => Promise<void>): void {
+  test(name, async (t) => {
+    if (failed) return t.skip();
+    failed = true;
+    await act();
+    failed = false;
+  });
+}
+
+afterEach(async () => {
+  for (const page of [ann, boris]) assert.equal(await page.locator("#bad").count(), 0, "text became markup");
+  assert.deepEqual(rig.complaints.splice(0), []);
+});
+
+step("the lobby lists the room and the city, under a strict policy", async () => {
+  const policy = (await ann.goto("/"))?.headers()["content-security-policy"] ?? "";
+  assert.match(policy, /default-src 'none'; script-src 'self';/);
+  assert.doesNotMatch(policy, /unsafe/);
+  await shows(ann, ".room-card", markup("Town"));
+  await shows(ann, ".city-card", markup("Town"));
+  await until("the thumbnail loads", () => ann.locator(".room-card img").evaluate((image: HTMLImageElement) => image.naturalWidth));
+});
+
+step("joining shows the town, the player and the map's credit", async () => {
+  await ann.getByLabel("Your nickname").fill(markup("Ann"));
+  await ann.getByRole("link", { name: "Join" }).click();
+  await drawn(ann);
+  await shows(ann, ".plate h1", markup("Town"));
+  await shows(ann, ".players .mine", markup("Ann"));
+  await shows(ann, ".feed", `${markup("Ann")} joined`);
+  await shows(ann, ".calendar", "Monday");
+  await ann.getByRole("link", { name: "OpenStreetMap contributors" }).click({ trial: true }); // Nothing covers it.
+});
+
+step("a second player, in Russian, must find a free nickname, and their vote pauses the town", async () => {
+  await boris.goto(ann.url());
+  await boris.getByLabel("Ваше имя").fill(markup("ANN"));
+  await boris.keyboard.press("Enter");
+  await shows(boris, "dialog", "уже занято");
+  await boris.getByLabel("Ваше имя").fill("Борис");
+  await boris.keyboard.press("Enter");
+  await shows(ann, ".players", "Борис");
+  await press(ann, "Pause");
+  await shows(boris, ".vote", `${markup("Ann")} предлагает`);
+  await shows(ann, ".vote", "1 for, 0 against; 2 needed");
+  assert.equal(await speed(), 1);
+  await press(boris, "За");
+  await shows(ann, ".remark", "Paused");
+  await shows(boris, ".feed", "ставит город на паузу");
+  await until("the server is paused", async () => (await speed()) === 0);
+});
+
+step("a link brings tiles, floors and a building's card", async () => {
+  await ann.evaluate((fragment) => (location.hash = fragment), fragmentOf({ x, y, scale: 0.04, floor: 0 }));
+  await press(ann, "Floor 2");
+  await until("the link has the floor", () => camera(ann)?.floor === 2);
+  await ann.reload();
+  await ann.getByRole("button", { name: "Floor 2", pressed: true }).waitFor();
+  await drawn(ann);
+  assert.ok(Math.abs((camera(ann)?.x ?? NaN) - x) < 0.01);
+  for (const layer of ["buildings", "interiors"]) assert.ok(requests.some((request) => request.includes(`/tiles/${layer}/`)), layer);
+  await press(ann, "Ground floor");
+  await until("the building is picked", async () => { // Somebody may be standing at any one spot.
+    await ann.mouse.click(520 + 60 * Math.random(), 290 + 60 * Math.random());
+    return ann.locator(".inspector h2", { hasText: markup("Hall") }).isVisible();
+  });
+  await shows(ann, ".occupants", "Inside now");
+});
+
+step("both come back by themselves after a restart", async () => {
+  await shows(boris, ".players", markup("Ann"));
+  const time = await ann.locator(".calendar time").textContent();
+  await rig.stop();
+  await shows(ann, ".banner", "Reconnecting");
+  await rig.start({ rasterTiles: true });
+  for (const page of [ann, boris]) await page.locator("[data-connection=live]").waitFor();
+  await shows(ann, ".players", "Борис");
+  await shows(ann, ".remark", "Paused");
+  assert.equal(await ann.locator(".calendar time").textContent(), time);
+  assert.ok(joins.at(-1)?.session);
+  // The browser itself logs each attempt that finds no server.
+  assert.deepEqual(rig.complaints.splice(0).filter((text) => !/^WebSocket connection to .* failed|ERR_CONNECTION_REFUSED/.test(text)), []);
+  await boris.goto("about:blank");
+  await ann.locator(".players li", { hasText: "Борис" }).waitFor({ state: "detached" });
+});
+
+step("a resident has a card, hears a suggestion, and is followed as they move", async () => {
+  await press(ann, "Meet somebody");
+  await shows(ann, ".inspector", /years? old.*Following.*Because.*Needs.*The day so far/s);
+  const name = await ann.locator(".inspector h2").innerText();
+  await ann.getByText("Suggest something").click();
+  await press(ann, "Having coffee");
+  await shows(ann, ".reply", /./);
+  await shows(ann, ".feed", `suggested to ${name}`);
+  const start = await until("the camera is on them", () => (camera(ann)?.follow === undefined ? undefined : camera(ann)));
+  const day = await ann.locator(".diary").innerText();
+  await press(ann, "×600");
+  await until("their day goes on, and the camera with it", async () => {
+    const now = camera(ann);
+    return (await ann.locator(".diary").innerText()) !== day && now && now.follow === start.follow && Math.hypot(now.x - start.x, now.y - start.y) > 2;
+  });
+  await press(ann, "Pause");
+  await shows(ann, ".remark", "Paused");
+  await press(ann, "Whole city");
+  await until("the camera has left them", () => (camera(ann)?.scale ?? 0) > 1 && camera(ann)?.follow === undefined);
+  await press(ann, /suggested to/, ".feed");
+  await until("the feed has led back", () => (camera(ann)?.scale ?? 1) < 0.11);
+});
+
+step("a city is ordered by dragging a box, and its progress outlasts a reload", async () => {
+  await ann.getByRole("link", { name: "Back to the lobby" }).click();
+  await press(ann, /^New city/);
+  await shows(ann, ".box-map", markup("Tiles"));
+  await until("raster tiles are fetched", () => rig.tileRequests.some((path) => /^\/1\d\/\d+\/\d+\.png$/.test(path)));
+  const edges = ann.getByLabel("West, south, east, north");
+  const map = await until("the map is laid out", () => ann.locator(".box-map canvas").boundingBox());
+  const drag = async (right: number, down: number) => {
+    await ann.mouse.move(map.x + map.width / 2 - right, map.y + map.height / 2 - down);
+    await ann.mouse.down();
+    await ann.mouse.move(map.x + map.width / 2 + right, map.y + map.height / 2 + down, { steps: 2 });
+    await ann.mouse.up();
+  };
+  await drag(290, 150);
+  await shows(ann, ".area.over", "of the 5 km² allowed");
+  await press(ann, "Build the city");
+  await shows(ann, "dialog .problem", "too large");
+  await drag(170, 100);
+  const box = parseBox(await edges.inputValue());
+  await ann.getByLabel("Name", { exact: true }).fill(markup("Quarter"));
+  await press(ann, "Build the city");
+  await ann.locator(".order progress").waitFor();
+  await ann.reload();
+  await shows(ann, ".order", markup("Quarter"));
+  await ann.locator(".order").getByRole("link", { name: "Join" }).click();
+  await shows(ann, ".plate h1", markup("Quarter"));
+  assert.equal(requests.filter((request) => request === "POST /api/jobs").length, 1);
+  assert.deepEqual((await ask<{ request: { bbox: unknown } }[]>("/api/admin/jobs")).map((job) => job.request.bbox), [box]);
+});
+
+step("a new room has the seed and the population asked for", async () => {
+  await ann.goto("/");
+  await ann.locator(".city-card", { hasText: "Town" }).getByRole("button", { name: "New room" }).click();
+  await ann.getByLabel("Residents").fill("1 200");
+  await ann.locator("[name=seed]").fill("18446744073709551615");
+  await press(ann, "Open the room");
+  await shows(ann, ".plate", /1,200 residents · Seed\s18446744073709551615/);
+});
+
+step("a city can be seen with no room", async () => {
+  await ann.goto("/");
+  await ann.locator(".city-card", { hasText: "Town" }).getByRole("link", { name: "Explore the map" }).click();
+  await shows(ann, ".viewer h1", markup("Town"));
+  await drawn(ann);
+});
+
+step("the operator saves a room", async () => {
+  const saves = () => readdirSync(rig.savesFolder, { recursive: true, encoding: "utf8" }).map((path) => statSync(join(rig.savesFolder, path), { throwIfNoEntry: false }));
+  await ann.goto("/admin");
+  await ann.getByLabel("Operator’s token").fill(TOKEN);
+  await ann.keyboard.press("Enter");
+  const room = ann.locator(".rows li", { hasText: "3,000 residents" });
+  await room.waitFor();
+  const before = new Set(saves().map((file) => file?.ino));
+  await room.getByRole("button", { name: "Save" }).click();
+  await shows(ann, ".toast", "Saved.");
+  assert.ok(saves().some((file) => !before.has(file?.ino)), "no file was written");
+});
