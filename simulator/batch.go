@@ -124,14 +124,19 @@ func (w *World) act(until Time) {
 		who := t.event.who()
 		if l := w.lives.At(int(who)); b.due(t.event, l) {
 			for !w.reseat(l, &t.next) { // An earlier event took the slot, so planning again gives the next best.
-				t.next = *l
-				w.planNext(0, who, &t.next)
+				w.replan(t)
 			}
 			w.begin(who, &t.next)
 		}
 	}
 	w.systems.end(actSystem)
 	w.feed.flush()
+}
+
+// replan decides a turn again, from the world as it is now.
+func (w *World) replan(t *turn) {
+	t.next = *w.lives.At(int(t.event.who()))
+	w.planNext(0, t.event.who(), &t.next)
 }
 
 // begin replaces a resident's leg, and files its end.

@@ -31,6 +31,9 @@ func (m *mind) decide() goal {
 	if best, ok := m.choose(choices, d.leave-m.now); ok {
 		return best
 	}
+	if at := m.town.units.At; m.now+p.guessWalk(at[l.toUnit], at[p.home]) >= d.leave-dutySlack { // They would only turn round at their door.
+		return goal{m.rules.shifts[p.shift].activity, byDuty, p.duty}
+	}
 	return goal{m.rules.idleActivity, byLiking, p.home}
 }
 

@@ -12,7 +12,7 @@ func (m *mind) availableCar() (int, bool) {
 		return 0, false
 	}
 	user := m.garage.cars.At(id).user
-	return id, user == m.who || user == nobody && m.life.fromUnit == m.person.home && m.rules.DrivingAges.Holds(int(m.person.age))
+	return id, user == m.who || user == nobody && m.atHomeDoor(m.life.fromUnit) && m.rules.DrivingAges.Holds(int(m.person.age))
 }
 
 // timeDrive returns the time from door to door, if there is somewhere to park.
@@ -37,7 +37,7 @@ func (m *mind) startDrive() bool {
 	}
 	g, l, reach := &m.garage, m.life, metres(m.rules.ParkingReachM)
 	c := g.cars.Edit(id)
-	if l.toUnit == m.person.home {
+	if m.atHomeDoor(l.toUnit) {
 		c.user, reach = nobody, g.spaces.At[c.space].Dist(m.town.walking.At(m.town.node(l.toUnit)))
 	}
 	goal, ok := m.freeSpace(l.toUnit, reach)
@@ -61,7 +61,7 @@ func (m *mind) getIn(j *journey) {
 
 // getOut ends a drive. A car that is back home is anyone's in the household again.
 func (m *mind) getOut(j *journey) {
-	if m.life.toUnit == m.person.home {
+	if m.atHomeDoor(m.life.toUnit) {
 		m.garage.cars.Edit(int(j.car)).user = nobody
 	}
 	m.walkOn(j, lastWalk, m.town.node(m.life.toUnit))

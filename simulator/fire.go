@@ -59,6 +59,13 @@ func (w *World) evacuate() {
 			m.commit()
 		}
 	}
+	b := &w.batch
+	for i := b.done; i < len(b.turns); i++ { // Stays that were planned before the fire must not begin.
+		t := &b.turns[i]
+		if b.due(t.event, w.lives.At(int(t.event.who()))) && w.fireAt(t.next.toUnit) != nil {
+			w.replan(t)
+		}
+	}
 }
 
 // sendEngine starts one from the nearest station, or else from the far end of the settlement.

@@ -15,6 +15,9 @@ import (
 // IncidentsMax is how many incidents can be under way at once.
 const IncidentsMax = 64
 
+// byChanceMax is how many can be under way before no more begin by themselves, which leaves room for players'.
+const byChanceMax = IncidentsMax * 3 / 4
+
 // incident is a row of those under way, if its serial is not 0.
 type incident struct {
 	serial     int64
@@ -177,7 +180,7 @@ func (w *World) stirIncidents() {
 	for code, id := range w.incidents.ids {
 		const residentMinutes = 1_000_000 * int(Day/Minute)
 		kind, random := w.catalog.Incidents[id], seeded.New(w.seed, uint64(code), forIncidents).Fork(uint64(w.Now()))
-		if !random.Chance(kind.PerMillionDay*w.Residents(), residentMinutes) {
+		if !random.Chance(kind.PerMillionDay*w.Residents(), residentMinutes) || len(w.Incidents()) >= byChanceMax {
 			continue
 		}
 		if near, ok := w.chancePlace(kind.Kind, &random); ok {

@@ -155,3 +155,27 @@ func busiestPlace(w *simulator.World, nth int) driving.Place {
 	slices.SortStableFunc(links, func(a, b driving.Link) int { return w.Roads().Volume(b) - w.Roads().Volume(a) })
 	return driving.Place{Link: links[nth-1], Along: w.Roads().Network().Links.Length[links[nth-1]] / 2}
 }
+
+func TestAFireTurnsOutThoseAboutToSitDown(t *testing.T) {
+	w := quietWorld(t, testcity.FromXML(t, village), 1, 0)
+	for w.Leg(0).Phase != simulator.Shifting || w.Leg(0).End%simulator.Window == 0 {
+		w.Advance(w.Leg(0).End)
+	}
+	w.Advance(w.Leg(0).End - 1)
+	start(t, w, "fire", w.Units().At[w.Leg(0).To.Unit])
+	if w.Advance(w.Now() + 2*simulator.Window); !w.Leg(0).ByStairs || w.Check() != nil {
+		t.Errorf("they are at %+v; check %v", w.Leg(0), w.Check())
+	}
+}
+
+func TestChanceLeavesRoomForPlayersIncidents(t *testing.T) {
+	c := testcity.FromXML(t, village)
+	packs, err := loadPack(`{"incidents": {"+street_closure": {"per_million_a_day": 100000, "minutes": {"from": 600, "to": 600}}}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := newWorld(t, c, simulator.Options{Residents: 15_000, Catalog: packs})
+	defer w.Close()
+	w.Advance(2 * simulator.Hour)
+	start(t, w, "fire", w.Units().At[w.Resident(0).Home])
+}

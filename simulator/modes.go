@@ -32,7 +32,7 @@ var forModeHabit = seeded.For("mode habit")
 // setOut starts a trip at the street door. A vehicle is taken only from home, and is brought back.
 func (m *mind) setOut() {
 	l := m.life
-	if l.fromUnit == m.person.home {
+	if m.atHomeDoor(l.fromUnit) {
 		l.gear &^= withBike
 	}
 	mode, length := m.chooseMode()
@@ -47,17 +47,22 @@ func (m *mind) setOut() {
 	}
 }
 
+// atHomeDoor reports whether a unit shares the street door at which the resident's vehicles are kept.
+func (m *mind) atHomeDoor(unit UnitID) bool { return m.town.node(unit) == m.town.node(m.person.home) }
+
 // chooseMode returns the mode that feels quickest, and how long it takes.
 func (m *mind) chooseMode() (best Mode, length Time) {
 	l, p := m.life, m.person
 	cost := m.town.streetCost(l.fromUnit, l.toUnit)
 	length = p.walk(cost)
-	short := cost <= metres(m.rules.AlwaysWalkM) || l.reason == byEmergency
-	if short && l.toUnit != p.home && l.gear&withBike == 0 {
+	short := cost <= metres(m.rules.AlwaysWalkM) || m.fireAt(l.fromUnit) != nil
+	homeward := m.atHomeDoor(l.toUnit)
+	if short && !homeward && l.gear&withBike == 0 {
 		return Walk, length
 	}
 	car, hasCar := m.availableCar()
-	if hasCar && l.toUnit == p.home && m.garage.cars.At(car).user != nobody {
+	carOut := hasCar && m.garage.cars.At(car).user != nobody
+	if carOut && homeward {
 		return Car, 0
 	}
 	if l.gear&withBike != 0 { // It is ridden where it can be, and pushed elsewhere.
@@ -82,7 +87,7 @@ func (m *mind) chooseMode() (best Mode, length Time) {
 		}
 	}
 	offer(Car, m.rules.Car, hasCar, func() (Time, bool) { return m.timeDrive(car) })
-	offer(Bike, m.rules.Bike, l.fromUnit == p.home && m.cycles(m.who, p), m.timeBikeRide)
-	offer(Transit, m.rules.Transit, true, m.timeRides)
+	offer(Bike, m.rules.Bike, !carOut && m.atHomeDoor(l.fromUnit) && m.cycles(m.who, p), m.timeBikeRide)
+	offer(Transit, m.rules.Transit, !carOut, m.timeRides)
 	return best, length
 }

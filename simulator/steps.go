@@ -94,7 +94,7 @@ func (m *mind) stairsInstead() geom.Cm {
 	if m.life.reason != byEmergency {
 		return 0
 	}
-	return geom.Cm(m.town.units.Floor[m.life.fromUnit]) * storeyCost
+	return geom.Abs(geom.Cm(m.town.units.Floor[m.life.fromUnit])) * storeyCost
 }
 
 func (m *mind) stay() {

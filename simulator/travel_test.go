@@ -5,6 +5,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/driving"
+	"citygen/internal/geom"
 	"citygen/internal/testkit"
 	"citygen/internal/testkit/testcity"
 	"citygen/pipeline"
@@ -93,5 +94,31 @@ func TestEveryModeIsUsedAndTheRoadsClear(t *testing.T) {
 			}
 			checkTravel(t, testcity.OpenDir(t, testcity.Build(t, pipeline.Options{Input: testkit.RealMap(t, "cities/"+name+".osm.pbf")})))
 		})
+	}
+}
+
+func TestNobodyLeavesTheirCarAcrossTown(t *testing.T) {
+	w := quietWorld(t, testcity.Open(t), 0, 0)
+	units, parkedAt, fetched := w.Units(), map[simulator.ResidentID]geom.Point{}, 0
+	w.Subscribe(func(changes []simulator.Change) {
+		for _, c := range changes {
+			if c.Leg.Phase != simulator.Arriving {
+				continue
+			}
+			car, out := parkedAt[c.Resident]
+			here, home := units.At[c.Leg.To.Unit], uint32(c.Leg.ToNode) == units.Layout[w.Resident(c.Resident).Home].Node
+			switch {
+			case out && (c.Leg.Mode == simulator.Transit || home && c.Leg.Mode != simulator.Car && car.Dist(here) > 800*geom.Metre):
+				t.Fatalf("resident %d left the car at %v: %+v", c.Resident, car, c.Leg)
+			case out && home:
+				delete(parkedAt, c.Resident)
+				fetched++
+			case c.Leg.Mode == simulator.Car && !home:
+				parkedAt[c.Resident] = here
+			}
+		}
+	})
+	if w.Advance(simulator.Day); fetched < 1000 {
+		t.Errorf("only %d cars were brought home", fetched)
 	}
 }

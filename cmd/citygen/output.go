@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -26,8 +27,9 @@ func wantsJSON(cmd *cobra.Command) bool {
 // printResult writes result as JSON under --json, and otherwise lets asText write for people.
 func printResult(cmd *cobra.Command, result any, asText func(out io.Writer)) error {
 	if !wantsJSON(cmd) {
-		asText(cmd.OutOrStdout())
-		return nil
+		out := bufio.NewWriter(cmd.OutOrStdout()) // It keeps the first failure to write.
+		asText(out)
+		return out.Flush()
 	}
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetIndent("", "  ")

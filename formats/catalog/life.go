@@ -26,7 +26,7 @@ type LifeRules struct {
 	Schools    Registry[School]   `json:"schools" doc:"Where children go at each age."`
 }
 
-// Validate refuses more entries than a resident can hold.
+// Validate refuses more entries than a resident can hold, and activities that nobody would ever get out of.
 func (r LifeRules) Validate() error {
 	atMost := func(name string, count, limit int) error {
 		if count > limit {
@@ -35,7 +35,19 @@ func (r LifeRules) Validate() error {
 		return nil
 	}
 	return errors.Join(atMost("needs", len(r.Needs), NeedsMax), atMost("traits", len(r.Traits), TraitsMax),
-		atMost("activities", len(r.Activities), ActivitiesMax), atMost("shifts", len(r.Shifts), ShiftsMax))
+		atMost("activities", len(r.Activities), ActivitiesMax), atMost("shifts", len(r.Shifts), ShiftsMax), r.refuseEndlessChains())
+}
+
+func (r LifeRules) refuseEndlessChains() error {
+	for _, id := range r.Activities.IDs() {
+		follower := id
+		for range r.Activities {
+			if follower = r.Activities[follower].Then; follower == id {
+				return fmt.Errorf("activity %q leads back to itself, so residents would do it for ever; remove a \"then\"", id)
+			}
+		}
+	}
+	return nil
 }
 
 // People are the numbers that residents are drawn from. A household is as large as its home has beds.
