@@ -74,7 +74,7 @@ func (r *rules) offer(id ActivityID, a *activity) {
 	if len(a.Hours) == 0 {
 		return
 	}
-	if a.DuringABreak {
+	if a.DuringABreak && !a.WhenIll {
 		r.breakActivities = append(r.breakActivities, id)
 	}
 	if a.Suggestible() {

@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -17,6 +19,7 @@ type progress struct {
 
 func newProgress() *progress {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
+		signal.Ignore(syscall.SIGPIPE) // A reader that leaves, such as head, must not kill the work and strand its drafts.
 		return &progress{}
 	}
 	return &progress{bar: progressbar.NewOptions(progressSteps,

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -69,9 +70,6 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 	if f.record.Trace > 0 && f.record.Dir == "" {
 		return usagef("--trace needs --out, the folder to write the trace into")
 	}
-	if err := checkSavePath(f.save); err != nil {
-		return err
-	}
 	began := time.Now()
 	c, err := city.Open(dir)
 	if err != nil {
@@ -92,6 +90,9 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 			return err
 		}
 		defer recording.Close()
+	}
+	if err := checkSavePath(f.save); err != nil { // It may be in the folder that was just made.
+		return err
 	}
 	if err := f.advance(cmd.Context(), world, commands, recording); err != nil {
 		return err
@@ -116,14 +117,21 @@ func checkSavePath(path string) error {
 	if path == "" {
 		return nil
 	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
-		return fmt.Errorf("--save: %w", err)
+	probe, err := os.CreateTemp(filepath.Dir(path), ".citygen-")
+	if err != nil {
+		return fmt.Errorf("--save: cannot write into %s: %w", filepath.Dir(path), errors.Unwrap(err))
+	}
+	if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+		return err
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil // There is nothing to lose.
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() == 0 {
+		return nil
+	}
 	if _, err := snapshot.NewReader(file); err != nil {
 		return fmt.Errorf("will not overwrite %s: it is not a save that this citygen can read", path)
 	}

@@ -71,8 +71,14 @@ func Start(c *city.City, w *simulator.World, opts Options) (_ *Run, err error) {
 
 // checkFolder refuses to overwrite files that no run wrote, or to add any to a city.
 func checkFolder(dir string) error {
-	if _, err := city.ReadManifest(dir); err == nil {
-		return fmt.Errorf("%s is a city; record into another folder", dir)
+	whole, err := filepath.Abs(dir)
+	if err != nil {
+		return err
+	}
+	for inner := ""; whole != inner; inner, whole = whole, filepath.Dir(whole) {
+		if _, err := city.ReadManifest(whole); err == nil {
+			return fmt.Errorf("%s is a city; record into a folder outside it", whole)
+		}
 	}
 	var earlier description
 	if text, err := os.ReadFile(filepath.Join(dir, runFile)); err == nil && json.Unmarshal(text, &earlier) == nil && earlier.Format == runFormat {
@@ -109,6 +115,9 @@ func (r *Run) Advance(to simulator.Time, step func(to simulator.Time)) error {
 		for second := r.world.Now() - r.world.Now()%simulator.Second + simulator.Second; second <= to; second += simulator.Second {
 			step(second)
 			r.trace.sample()
+		}
+		if r.trace.out.err != nil {
+			return r.trace.out.err
 		}
 	}
 	step(to)
