@@ -76,10 +76,12 @@ func TestNameOf(t *testing.T) {
 }
 
 func BenchmarkBuild(b *testing.B) {
-	for _, name := range []string{"sample", "liechtenstein", "metro"} {
+	for _, name := range []string{"sample", "invented", "liechtenstein", "metro"} {
 		b.Run(name, func(b *testing.B) {
 			opts := pipeline.Options{Input: testcity.Sample(b), Output: filepath.Join(b.TempDir(), "city"), Replace: true}
-			if name != "sample" {
+			if name == "invented" {
+				opts.Input = testcity.InventedMap(b, 1_000_000)
+			} else if name != "sample" {
 				opts.Input = testkit.RealMap(b, "cities/"+name+".osm.pbf")
 			}
 			for b.Loop() {

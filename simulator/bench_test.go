@@ -3,16 +3,14 @@ package simulator_test
 import (
 	"testing"
 
-	"citygen/internal/testkit"
 	"citygen/internal/testkit/testcity"
-	"citygen/pipeline"
 	"citygen/simulator"
 )
 
 func BenchmarkDayOfAMillion(b *testing.B) {
-	for _, name := range []string{"balzers", "metro"} {
+	for _, name := range []string{"invented", "balzers", "metro"} {
 		b.Run(name, func(b *testing.B) {
-			c := testcity.OpenDir(b, testcity.Build(b, pipeline.Options{Input: testkit.RealMap(b, "cities/"+name+".osm.pbf")}))
+			c := testcity.ForMillion(b, name)
 			for b.Loop() {
 				w := newWorld(b, c, simulator.Options{Residents: 1_000_000})
 				w.Advance(simulator.Day)

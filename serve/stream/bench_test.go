@@ -11,9 +11,7 @@ import (
 	"time"
 
 	"citygen/internal/geom"
-	"citygen/internal/testkit"
 	"citygen/internal/testkit/testcity"
-	"citygen/pipeline"
 	"citygen/serve/bots"
 	"citygen/serve/room"
 	"citygen/serve/stream"
@@ -36,9 +34,9 @@ func cpuTime() time.Duration {
 // It reports the process's CPU time in each tick, which other load on the machine hardly changes, and
 // when the views first held nine tenths of what they hold after 15 s. Give it -benchtime 600x.
 func BenchmarkTick(b *testing.B) {
-	for _, town := range []string{"balzers", "metro"} {
+	for _, town := range []string{"invented", "balzers", "metro"} {
 		b.Run(town, func(b *testing.B) {
-			c := testcity.OpenDir(b, testcity.Build(b, pipeline.Options{Input: testkit.RealMap(b, "cities/"+town+".osm.pbf")}))
+			c := testcity.ForMillion(b, town)
 			for _, speed := range []int{1, 60} {
 				b.Run(fmt.Sprint("speed=", speed), func(b *testing.B) {
 					benchmarkTick(b, newRig(b, c, simulator.Options{Residents: 1_000_000}), speed)
