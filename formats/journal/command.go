@@ -26,8 +26,10 @@ func parseCommand(line []byte) (Command, error) {
 	err := decoder.Decode(&typed)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		want := "a whole number from 0, without quotes"
-		if wrong.Type.Kind() == reflect.String {
+		if kind := wrong.Type.Kind(); kind == reflect.String {
 			want = "text in quotes"
+		} else if kind == reflect.Int32 {
+			want = "a whole number of centimetres, without quotes"
 		}
 		return Command{}, fmt.Errorf("%q is a %s; it must be %s", strings.TrimPrefix(wrong.Field, "Command."), wrong.Value, want)
 	}

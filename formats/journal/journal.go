@@ -22,8 +22,11 @@ const (
 	kindMark   = "clock"
 )
 
-// KindSuggest offers Resident an Activity.
-const KindSuggest = "suggest"
+// The kinds of command.
+const (
+	KindSuggest  = "suggest"  // Offers Resident an Activity.
+	KindIncident = "incident" // Starts an Incident near X and Y, which are in the city's CRS.
+)
 
 // Header says which world a room's journal belongs to.
 type Header struct {
@@ -44,6 +47,9 @@ type Command struct {
 	Player   string  `json:"player,omitempty"`
 	Resident *uint32 `json:"resident,omitempty"`
 	Activity string  `json:"activity,omitempty"`
+	Incident string  `json:"incident,omitempty"`
+	X        *int32  `json:"x_cm,omitempty"`
+	Y        *int32  `json:"y_cm,omitempty"`
 
 	Line int `json:"-"` // Where it was read.
 }

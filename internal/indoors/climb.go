@@ -12,7 +12,7 @@ func (w *walk) changeFloor(floor int) {
 	flight, lift := geom.Line(w.rows.Flight.At(w.row)), w.rows.Lift.At(w.row)
 	switch {
 	case floor == w.floor:
-	case len(lift) == 2 && max(floor, w.floor) >= w.finder.climbing.LiftFromFloor:
+	case len(lift) == 2 && !w.finder.ByStairs && max(floor, w.floor) >= w.finder.climbing.LiftFromFloor:
 		w.ride(lift[0], lift[1], floor)
 	case len(flight) < 2:
 		w.fail(damaged(w.rows.Building[w.row], "has floors but no stairs"))

@@ -15,6 +15,9 @@ const tilesKept = 64
 // used lately allocates nothing.
 type Finder struct {
 	*Map
+	// ByStairs keeps paths out of lifts. They may then cost more than the baked distances.
+	ByStairs bool
+
 	tiles []openTile // The latest used first.
 
 	unpacker  navmesh.Unpacker

@@ -132,6 +132,9 @@ func (f *Finder) Close() {
 	f.outside.Close()
 }
 
+// TakeStairs sets whether later paths keep out of lifts. They may then cost more than Cost says.
+func (f *Finder) TakeStairs(only bool) { f.inside.ByStairs = only }
+
 // Pose returns where someone at a spot is.
 func (f *Finder) Pose(s Spot) (Pose, error) {
 	if err := f.check(s); err != nil {

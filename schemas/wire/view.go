@@ -28,7 +28,10 @@ const (
 	facingShift   = 8
 	facingMask    = 255 << facingShift
 	storeyShift   = 16
-	placeMask     = indoorsBit | (1<<16-1)<<storeyShift
+	storeyMask    = 511 << storeyShift
+	placeMask     = indoorsBit | storeyMask
+	carriageShift = 25
+	lookShift     = 27
 )
 
 // Pose returns how the body is held.
@@ -44,7 +47,20 @@ func (s State) Indoors() bool { return s&indoorsBit != 0 }
 func (s State) Facing() uint8 { return uint8(s >> facingShift) }
 
 // Storey returns the floor indoors, and the level outdoors.
-func (s State) Storey() int { return int(protowire.DecodeZigZag(uint64(s >> storeyShift))) }
+func (s State) Storey() int {
+	return int(protowire.DecodeZigZag(uint64(s & storeyMask >> storeyShift)))
+}
+
+// Carriage returns how the entity gets about.
+func (s State) Carriage() Carriage { return Carriage(s >> carriageShift & 3) }
+
+// Seen reports whether there is anything to draw.
+func (s State) Seen() bool { return s.Carriage() != Carriage_CARRIAGE_UNSEEN }
+
+// By returns s with another carriage, and the low five bits of a look.
+func (s State) By(carriage Carriage, look uint32) State {
+	return s&(1<<carriageShift-1) | State(carriage)<<carriageShift | State(look)<<lookShift
+}
 
 // Posed returns s in another pose.
 func (s State) Posed(pose Pose, facing uint8) State {
@@ -58,7 +74,7 @@ func (s State) Doing(activity uint8) State {
 
 // On returns s outdoors on a level.
 func (s State) On(level int) State {
-	return s&^placeMask | State(protowire.EncodeZigZag(int64(level)))<<storeyShift
+	return s&^placeMask | State(protowire.EncodeZigZag(int64(level)))<<storeyShift&storeyMask
 }
 
 // Inside returns s indoors on a floor.

@@ -81,8 +81,11 @@ func (Lod) EnumDescriptor() ([]byte, []int) {
 type Kind int32
 
 const (
-	Kind_KIND_ADULT Kind = 0
-	Kind_KIND_CHILD Kind = 1
+	Kind_KIND_ADULT       Kind = 0
+	Kind_KIND_CHILD       Kind = 1
+	Kind_KIND_PARKED_CAR  Kind = 2 // A car on the move is its driver, with CARRIAGE_VEHICLE.
+	Kind_KIND_TRANSIT     Kind = 3
+	Kind_KIND_FIRE_ENGINE Kind = 4
 )
 
 // Enum value maps for Kind.
@@ -90,10 +93,16 @@ var (
 	Kind_name = map[int32]string{
 		0: "KIND_ADULT",
 		1: "KIND_CHILD",
+		2: "KIND_PARKED_CAR",
+		3: "KIND_TRANSIT",
+		4: "KIND_FIRE_ENGINE",
 	}
 	Kind_value = map[string]int32{
-		"KIND_ADULT": 0,
-		"KIND_CHILD": 1,
+		"KIND_ADULT":       0,
+		"KIND_CHILD":       1,
+		"KIND_PARKED_CAR":  2,
+		"KIND_TRANSIT":     3,
+		"KIND_FIRE_ENGINE": 4,
 	}
 )
 
@@ -122,6 +131,59 @@ func (x Kind) Number() protoreflect.EnumNumber {
 // Deprecated: Use Kind.Descriptor instead.
 func (Kind) EnumDescriptor() ([]byte, []int) {
 	return file_view_proto_rawDescGZIP(), []int{1}
+}
+
+// Carriage is how an entity gets about.
+type Carriage int32
+
+const (
+	Carriage_CARRIAGE_FEET    Carriage = 0
+	Carriage_CARRIAGE_BICYCLE Carriage = 1
+	Carriage_CARRIAGE_VEHICLE Carriage = 2 // Draw the vehicle, about its centre.
+	Carriage_CARRIAGE_UNSEEN  Carriage = 3 // Draw nothing. A passenger is sent only to those who follow them.
+)
+
+// Enum value maps for Carriage.
+var (
+	Carriage_name = map[int32]string{
+		0: "CARRIAGE_FEET",
+		1: "CARRIAGE_BICYCLE",
+		2: "CARRIAGE_VEHICLE",
+		3: "CARRIAGE_UNSEEN",
+	}
+	Carriage_value = map[string]int32{
+		"CARRIAGE_FEET":    0,
+		"CARRIAGE_BICYCLE": 1,
+		"CARRIAGE_VEHICLE": 2,
+		"CARRIAGE_UNSEEN":  3,
+	}
+)
+
+func (x Carriage) Enum() *Carriage {
+	p := new(Carriage)
+	*p = x
+	return p
+}
+
+func (x Carriage) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Carriage) Descriptor() protoreflect.EnumDescriptor {
+	return file_view_proto_enumTypes[2].Descriptor()
+}
+
+func (Carriage) Type() protoreflect.EnumType {
+	return &file_view_proto_enumTypes[2]
+}
+
+func (x Carriage) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Carriage.Descriptor instead.
+func (Carriage) EnumDescriptor() ([]byte, []int) {
+	return file_view_proto_rawDescGZIP(), []int{2}
 }
 
 type Pose int32
@@ -160,11 +222,11 @@ func (x Pose) String() string {
 }
 
 func (Pose) Descriptor() protoreflect.EnumDescriptor {
-	return file_view_proto_enumTypes[2].Descriptor()
+	return file_view_proto_enumTypes[3].Descriptor()
 }
 
 func (Pose) Type() protoreflect.EnumType {
-	return &file_view_proto_enumTypes[2]
+	return &file_view_proto_enumTypes[3]
 }
 
 func (x Pose) Number() protoreflect.EnumNumber {
@@ -173,7 +235,7 @@ func (x Pose) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Pose.Descriptor instead.
 func (Pose) EnumDescriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{2}
+	return file_view_proto_rawDescGZIP(), []int{3}
 }
 
 // Subscribe says what the client is looking at, in place of any earlier one.
@@ -324,6 +386,7 @@ type Snapshot struct {
 	Partial       bool                   `protobuf:"varint,5,opt,name=partial,proto3" json:"partial,omitempty"` // Not everybody in the view is shown.
 	Density       *Density               `protobuf:"bytes,6,opt,name=density,proto3" json:"density,omitempty"`
 	Activities    []string               `protobuf:"bytes,7,rep,name=activities,proto3" json:"activities,omitempty"` // The id of each activity code.
+	Lines         []*TransitLine         `protobuf:"bytes,8,rep,name=lines,proto3" json:"lines,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -403,6 +466,13 @@ func (x *Snapshot) GetDensity() *Density {
 func (x *Snapshot) GetActivities() []string {
 	if x != nil {
 		return x.Activities
+	}
+	return nil
+}
+
+func (x *Snapshot) GetLines() []*TransitLine {
+	if x != nil {
+		return x.Lines
 	}
 	return nil
 }
@@ -508,12 +578,14 @@ func (x *Delta) GetDensity() *Density {
 //	bits 2-6    activity code: what they do, or are on their way to do
 //	bit  7      1 indoors, 0 outdoors
 //	bits 8-15   facing, in 256ths of a turn anticlockwise from east; 0 while walking
-//	bits 16-31  zigzag: the floor indoors; outdoors the level, with bridges above 0 and tunnels below
+//	bits 16-24  zigzag: the floor indoors; outdoors the level, with bridges above 0 and tunnels below
+//	bits 25-26  Carriage
+//	bits 27-31  look: of a car, a number that it keeps for life; of a bicycle, 1 while it is pushed
 type Spawns struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	IdGap    []uint32               `protobuf:"varint,1,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // An id is the sum of the gaps so far. Ids belong to the connection, and are reused.
-	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`
-	Dx       []int32                `protobuf:"zigzag32,3,rep,packed,name=dx,proto3" json:"dx,omitempty"` // From the spawn before, in this frame or an earlier one; at first, from (0, 0).
+	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`        // For KIND_TRANSIT, a row of Snapshot.lines; for other vehicles, 0.
+	Dx       []int32                `protobuf:"zigzag32,3,rep,packed,name=dx,proto3" json:"dx,omitempty"`                  // From the spawn before, in this frame or an earlier one; at first, from (0, 0).
 	Dy       []int32                `protobuf:"zigzag32,4,rep,packed,name=dy,proto3" json:"dy,omitempty"`
 	State    []uint32               `protobuf:"varint,5,rep,packed,name=state,proto3" json:"state,omitempty"`
 	// The rows that are not KIND_ADULT, and their kinds.
@@ -602,6 +674,75 @@ func (x *Spawns) GetKind() []Kind {
 	return nil
 }
 
+// TransitLine is how the vehicles of a line look.
+type TransitLine struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	RunsOn        string                 `protobuf:"bytes,1,opt,name=runs_on,json=runsOn,proto3" json:"runs_on,omitempty"` // road, rails or water.
+	Colour        uint32                 `protobuf:"varint,2,opt,name=colour,proto3" json:"colour,omitempty"`              // 0xRRGGBB.
+	LengthCm      uint32                 `protobuf:"varint,3,opt,name=length_cm,json=lengthCm,proto3" json:"length_cm,omitempty"`
+	WidthCm       uint32                 `protobuf:"varint,4,opt,name=width_cm,json=widthCm,proto3" json:"width_cm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TransitLine) Reset() {
+	*x = TransitLine{}
+	mi := &file_view_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TransitLine) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TransitLine) ProtoMessage() {}
+
+func (x *TransitLine) ProtoReflect() protoreflect.Message {
+	mi := &file_view_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TransitLine.ProtoReflect.Descriptor instead.
+func (*TransitLine) Descriptor() ([]byte, []int) {
+	return file_view_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *TransitLine) GetRunsOn() string {
+	if x != nil {
+		return x.RunsOn
+	}
+	return ""
+}
+
+func (x *TransitLine) GetColour() uint32 {
+	if x != nil {
+		return x.Colour
+	}
+	return 0
+}
+
+func (x *TransitLine) GetLengthCm() uint32 {
+	if x != nil {
+		return x.LengthCm
+	}
+	return 0
+}
+
+func (x *TransitLine) GetWidthCm() uint32 {
+	if x != nil {
+		return x.WidthCm
+	}
+	return 0
+}
+
 // Moves adds waypoints. An entity goes from each to the next in a straight line at an even pace.
 type Moves struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -618,7 +759,7 @@ type Moves struct {
 
 func (x *Moves) Reset() {
 	*x = Moves{}
-	mi := &file_view_proto_msgTypes[5]
+	mi := &file_view_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -630,7 +771,7 @@ func (x *Moves) String() string {
 func (*Moves) ProtoMessage() {}
 
 func (x *Moves) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[5]
+	mi := &file_view_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -643,7 +784,7 @@ func (x *Moves) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moves.ProtoReflect.Descriptor instead.
 func (*Moves) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{5}
+	return file_view_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Moves) GetIdGap() []uint32 {
@@ -704,7 +845,7 @@ type Density struct {
 
 func (x *Density) Reset() {
 	*x = Density{}
-	mi := &file_view_proto_msgTypes[6]
+	mi := &file_view_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -716,7 +857,7 @@ func (x *Density) String() string {
 func (*Density) ProtoMessage() {}
 
 func (x *Density) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[6]
+	mi := &file_view_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -729,7 +870,7 @@ func (x *Density) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Density.ProtoReflect.Descriptor instead.
 func (*Density) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{6}
+	return file_view_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Density) GetMinX() int32 {
@@ -796,7 +937,7 @@ type Inspect struct {
 
 func (x *Inspect) Reset() {
 	*x = Inspect{}
-	mi := &file_view_proto_msgTypes[7]
+	mi := &file_view_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -808,7 +949,7 @@ func (x *Inspect) String() string {
 func (*Inspect) ProtoMessage() {}
 
 func (x *Inspect) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[7]
+	mi := &file_view_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -821,7 +962,7 @@ func (x *Inspect) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Inspect.ProtoReflect.Descriptor instead.
 func (*Inspect) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{7}
+	return file_view_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Inspect) GetToken() uint32 {
@@ -888,7 +1029,7 @@ type Inspection struct {
 
 func (x *Inspection) Reset() {
 	*x = Inspection{}
-	mi := &file_view_proto_msgTypes[8]
+	mi := &file_view_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -900,7 +1041,7 @@ func (x *Inspection) String() string {
 func (*Inspection) ProtoMessage() {}
 
 func (x *Inspection) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[8]
+	mi := &file_view_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -913,7 +1054,7 @@ func (x *Inspection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Inspection.ProtoReflect.Descriptor instead.
 func (*Inspection) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{8}
+	return file_view_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Inspection) GetToken() uint32 {
@@ -979,7 +1120,7 @@ type ResidentCard struct {
 	Traits        []string               `protobuf:"bytes,4,rep,name=traits,proto3" json:"traits,omitempty"` // Of "traits".
 	Needs         []*NeedLevel           `protobuf:"bytes,5,rep,name=needs,proto3" json:"needs,omitempty"`
 	Goal          string                 `protobuf:"bytes,6,opt,name=goal,proto3" json:"goal,omitempty"`     // Of "activities": what they do, or are on their way to do.
-	Reason        string                 `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"` // Of "needs", or else "duty", "liking" or "suggestion".
+	Reason        string                 `protobuf:"bytes,7,opt,name=reason,proto3" json:"reason,omitempty"` // Of "needs", or else "duty", "liking", "illness", "emergency" or "suggestion".
 	OnTheWay      bool                   `protobuf:"varint,8,opt,name=on_the_way,json=onTheWay,proto3" json:"on_the_way,omitempty"`
 	Destination   *Venue                 `protobuf:"bytes,9,opt,name=destination,proto3" json:"destination,omitempty"` // Where the goal is.
 	Home          *Venue                 `protobuf:"bytes,10,opt,name=home,proto3" json:"home,omitempty"`
@@ -987,13 +1128,16 @@ type ResidentCard struct {
 	Shift         string                 `protobuf:"bytes,12,opt,name=shift,proto3" json:"shift,omitempty"` // Of "shifts".
 	Today         []*DiaryEntry          `protobuf:"bytes,13,rep,name=today,proto3" json:"today,omitempty"` // The last eleven at most, in order.
 	Whereabouts   *Whereabouts           `protobuf:"bytes,14,opt,name=whereabouts,proto3" json:"whereabouts,omitempty"`
+	Mode          string                 `protobuf:"bytes,15,opt,name=mode,proto3" json:"mode,omitempty"`     // Of the trip that they are on, if any: walk, bike, car or transit.
+	Line          string                 `protobuf:"bytes,16,opt,name=line,proto3" json:"line,omitempty"`     // The name of the line that they are waiting for or riding.
+	Health        string                 `protobuf:"bytes,17,opt,name=health,proto3" json:"health,omitempty"` // well, incubating, unaware (infectious, but going about as usual), ill or immune.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ResidentCard) Reset() {
 	*x = ResidentCard{}
-	mi := &file_view_proto_msgTypes[9]
+	mi := &file_view_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1005,7 +1149,7 @@ func (x *ResidentCard) String() string {
 func (*ResidentCard) ProtoMessage() {}
 
 func (x *ResidentCard) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[9]
+	mi := &file_view_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1018,7 +1162,7 @@ func (x *ResidentCard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResidentCard.ProtoReflect.Descriptor instead.
 func (*ResidentCard) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{9}
+	return file_view_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *ResidentCard) GetResident() uint32 {
@@ -1119,6 +1263,27 @@ func (x *ResidentCard) GetWhereabouts() *Whereabouts {
 	return nil
 }
 
+func (x *ResidentCard) GetMode() string {
+	if x != nil {
+		return x.Mode
+	}
+	return ""
+}
+
+func (x *ResidentCard) GetLine() string {
+	if x != nil {
+		return x.Line
+	}
+	return ""
+}
+
+func (x *ResidentCard) GetHealth() string {
+	if x != nil {
+		return x.Health
+	}
+	return ""
+}
+
 type NeedLevel struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Need          string                 `protobuf:"bytes,1,opt,name=need,proto3" json:"need,omitempty"`        // Of "needs".
@@ -1129,7 +1294,7 @@ type NeedLevel struct {
 
 func (x *NeedLevel) Reset() {
 	*x = NeedLevel{}
-	mi := &file_view_proto_msgTypes[10]
+	mi := &file_view_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1141,7 +1306,7 @@ func (x *NeedLevel) String() string {
 func (*NeedLevel) ProtoMessage() {}
 
 func (x *NeedLevel) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[10]
+	mi := &file_view_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1154,7 +1319,7 @@ func (x *NeedLevel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use NeedLevel.ProtoReflect.Descriptor instead.
 func (*NeedLevel) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{10}
+	return file_view_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *NeedLevel) GetNeed() string {
@@ -1181,7 +1346,7 @@ type DiaryEntry struct {
 
 func (x *DiaryEntry) Reset() {
 	*x = DiaryEntry{}
-	mi := &file_view_proto_msgTypes[11]
+	mi := &file_view_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1193,7 +1358,7 @@ func (x *DiaryEntry) String() string {
 func (*DiaryEntry) ProtoMessage() {}
 
 func (x *DiaryEntry) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[11]
+	mi := &file_view_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1206,7 +1371,7 @@ func (x *DiaryEntry) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DiaryEntry.ProtoReflect.Descriptor instead.
 func (*DiaryEntry) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{11}
+	return file_view_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *DiaryEntry) GetActivity() string {
@@ -1236,7 +1401,7 @@ type Whereabouts struct {
 
 func (x *Whereabouts) Reset() {
 	*x = Whereabouts{}
-	mi := &file_view_proto_msgTypes[12]
+	mi := &file_view_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1248,7 +1413,7 @@ func (x *Whereabouts) String() string {
 func (*Whereabouts) ProtoMessage() {}
 
 func (x *Whereabouts) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[12]
+	mi := &file_view_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1261,7 +1426,7 @@ func (x *Whereabouts) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Whereabouts.ProtoReflect.Descriptor instead.
 func (*Whereabouts) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{12}
+	return file_view_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Whereabouts) GetX() int32 {
@@ -1308,7 +1473,7 @@ type Venue struct {
 
 func (x *Venue) Reset() {
 	*x = Venue{}
-	mi := &file_view_proto_msgTypes[13]
+	mi := &file_view_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1320,7 +1485,7 @@ func (x *Venue) String() string {
 func (*Venue) ProtoMessage() {}
 
 func (x *Venue) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[13]
+	mi := &file_view_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1333,7 +1498,7 @@ func (x *Venue) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Venue.ProtoReflect.Descriptor instead.
 func (*Venue) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{13}
+	return file_view_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Venue) GetBuildingId() int64 {
@@ -1399,7 +1564,7 @@ type BuildingCard struct {
 
 func (x *BuildingCard) Reset() {
 	*x = BuildingCard{}
-	mi := &file_view_proto_msgTypes[14]
+	mi := &file_view_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1411,7 +1576,7 @@ func (x *BuildingCard) String() string {
 func (*BuildingCard) ProtoMessage() {}
 
 func (x *BuildingCard) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[14]
+	mi := &file_view_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1424,7 +1589,7 @@ func (x *BuildingCard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BuildingCard.ProtoReflect.Descriptor instead.
 func (*BuildingCard) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{14}
+	return file_view_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *BuildingCard) GetBuildingId() int64 {
@@ -1480,7 +1645,7 @@ type UnitCard struct {
 
 func (x *UnitCard) Reset() {
 	*x = UnitCard{}
-	mi := &file_view_proto_msgTypes[15]
+	mi := &file_view_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1492,7 +1657,7 @@ func (x *UnitCard) String() string {
 func (*UnitCard) ProtoMessage() {}
 
 func (x *UnitCard) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[15]
+	mi := &file_view_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1505,7 +1670,7 @@ func (x *UnitCard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use UnitCard.ProtoReflect.Descriptor instead.
 func (*UnitCard) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{15}
+	return file_view_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *UnitCard) GetVenue() *Venue {
@@ -1542,7 +1707,7 @@ type Occupant struct {
 
 func (x *Occupant) Reset() {
 	*x = Occupant{}
-	mi := &file_view_proto_msgTypes[16]
+	mi := &file_view_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1554,7 +1719,7 @@ func (x *Occupant) String() string {
 func (*Occupant) ProtoMessage() {}
 
 func (x *Occupant) ProtoReflect() protoreflect.Message {
-	mi := &file_view_proto_msgTypes[16]
+	mi := &file_view_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1567,7 +1732,7 @@ func (x *Occupant) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Occupant.ProtoReflect.Descriptor instead.
 func (*Occupant) Descriptor() ([]byte, []int) {
-	return file_view_proto_rawDescGZIP(), []int{16}
+	return file_view_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Occupant) GetResident() uint32 {
@@ -1621,7 +1786,7 @@ const file_view_proto_rawDesc = "" +
 	"\x05min_x\x18\x01 \x01(\x11R\x04minX\x12\x13\n" +
 	"\x05min_y\x18\x02 \x01(\x11R\x04minY\x12\x13\n" +
 	"\x05max_x\x18\x03 \x01(\x11R\x04maxX\x12\x13\n" +
-	"\x05max_y\x18\x04 \x01(\x11R\x04maxY\"\xff\x01\n" +
+	"\x05max_y\x18\x04 \x01(\x11R\x04maxY\"\xb0\x02\n" +
 	"\bSnapshot\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x120\n" +
@@ -1631,7 +1796,8 @@ const file_view_proto_rawDesc = "" +
 	"\adensity\x18\x06 \x01(\v2\x15.citygen.wire.DensityR\adensity\x12\x1e\n" +
 	"\n" +
 	"activities\x18\a \x03(\tR\n" +
-	"activities\"\x82\x02\n" +
+	"activities\x12/\n" +
+	"\x05lines\x18\b \x03(\v2\x19.citygen.wire.TransitLineR\x05lines\"\x82\x02\n" +
 	"\x05Delta\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x1d\n" +
 	"\n" +
@@ -1648,7 +1814,12 @@ const file_view_proto_rawDesc = "" +
 	"\x02dy\x18\x04 \x03(\x11R\x02dy\x12\x14\n" +
 	"\x05state\x18\x05 \x03(\rR\x05state\x12\x19\n" +
 	"\bkind_row\x18\x06 \x03(\rR\akindRow\x12&\n" +
-	"\x04kind\x18\a \x03(\x0e2\x12.citygen.wire.KindR\x04kind\"\x86\x01\n" +
+	"\x04kind\x18\a \x03(\x0e2\x12.citygen.wire.KindR\x04kind\"v\n" +
+	"\vTransitLine\x12\x17\n" +
+	"\aruns_on\x18\x01 \x01(\tR\x06runsOn\x12\x16\n" +
+	"\x06colour\x18\x02 \x01(\rR\x06colour\x12\x1b\n" +
+	"\tlength_cm\x18\x03 \x01(\rR\blengthCm\x12\x19\n" +
+	"\bwidth_cm\x18\x04 \x01(\rR\awidthCm\"\x86\x01\n" +
 	"\x05Moves\x12\x15\n" +
 	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x0e\n" +
 	"\x02dx\x18\x02 \x03(\x11R\x02dx\x12\x0e\n" +
@@ -1676,7 +1847,7 @@ const file_view_proto_rawDesc = "" +
 	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x128\n" +
 	"\bresident\x18\x03 \x01(\v2\x1a.citygen.wire.ResidentCardH\x00R\bresident\x128\n" +
 	"\bbuilding\x18\x04 \x01(\v2\x1a.citygen.wire.BuildingCardH\x00R\bbuildingB\t\n" +
-	"\asubject\"\xed\x03\n" +
+	"\asubject\"\xad\x04\n" +
 	"\fResidentCard\x12\x1a\n" +
 	"\bresident\x18\x01 \x01(\rR\bresident\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x10\n" +
@@ -1693,7 +1864,10 @@ const file_view_proto_rawDesc = "" +
 	"\x04work\x18\v \x01(\v2\x13.citygen.wire.VenueR\x04work\x12\x14\n" +
 	"\x05shift\x18\f \x01(\tR\x05shift\x12.\n" +
 	"\x05today\x18\r \x03(\v2\x18.citygen.wire.DiaryEntryR\x05today\x12;\n" +
-	"\vwhereabouts\x18\x0e \x01(\v2\x19.citygen.wire.WhereaboutsR\vwhereabouts\"9\n" +
+	"\vwhereabouts\x18\x0e \x01(\v2\x19.citygen.wire.WhereaboutsR\vwhereabouts\x12\x12\n" +
+	"\x04mode\x18\x0f \x01(\tR\x04mode\x12\x12\n" +
+	"\x04line\x18\x10 \x01(\tR\x04line\x12\x16\n" +
+	"\x06health\x18\x11 \x01(\tR\x06health\"9\n" +
 	"\tNeedLevel\x12\x12\n" +
 	"\x04need\x18\x01 \x01(\tR\x04need\x12\x18\n" +
 	"\apercent\x18\x02 \x01(\rR\apercent\"C\n" +
@@ -1739,12 +1913,20 @@ const file_view_proto_rawDesc = "" +
 	"\n" +
 	"LOD_STREET\x10\x00\x12\r\n" +
 	"\tLOD_FLOOR\x10\x01\x12\x0f\n" +
-	"\vLOD_DENSITY\x10\x02*&\n" +
+	"\vLOD_DENSITY\x10\x02*c\n" +
 	"\x04Kind\x12\x0e\n" +
 	"\n" +
 	"KIND_ADULT\x10\x00\x12\x0e\n" +
 	"\n" +
-	"KIND_CHILD\x10\x01*M\n" +
+	"KIND_CHILD\x10\x01\x12\x13\n" +
+	"\x0fKIND_PARKED_CAR\x10\x02\x12\x10\n" +
+	"\fKIND_TRANSIT\x10\x03\x12\x14\n" +
+	"\x10KIND_FIRE_ENGINE\x10\x04*^\n" +
+	"\bCarriage\x12\x11\n" +
+	"\rCARRIAGE_FEET\x10\x00\x12\x14\n" +
+	"\x10CARRIAGE_BICYCLE\x10\x01\x12\x14\n" +
+	"\x10CARRIAGE_VEHICLE\x10\x02\x12\x13\n" +
+	"\x0fCARRIAGE_UNSEEN\x10\x03*M\n" +
 	"\x04Pose\x12\x10\n" +
 	"\fPOSE_WALKING\x10\x00\x12\x11\n" +
 	"\rPOSE_STANDING\x10\x01\x12\x10\n" +
@@ -1764,56 +1946,59 @@ func file_view_proto_rawDescGZIP() []byte {
 	return file_view_proto_rawDescData
 }
 
-var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_view_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
+var file_view_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_view_proto_goTypes = []any{
 	(Lod)(0),             // 0: citygen.wire.Lod
 	(Kind)(0),            // 1: citygen.wire.Kind
-	(Pose)(0),            // 2: citygen.wire.Pose
-	(*Subscribe)(nil),    // 3: citygen.wire.Subscribe
-	(*Rect)(nil),         // 4: citygen.wire.Rect
-	(*Snapshot)(nil),     // 5: citygen.wire.Snapshot
-	(*Delta)(nil),        // 6: citygen.wire.Delta
-	(*Spawns)(nil),       // 7: citygen.wire.Spawns
-	(*Moves)(nil),        // 8: citygen.wire.Moves
-	(*Density)(nil),      // 9: citygen.wire.Density
-	(*Inspect)(nil),      // 10: citygen.wire.Inspect
-	(*Inspection)(nil),   // 11: citygen.wire.Inspection
-	(*ResidentCard)(nil), // 12: citygen.wire.ResidentCard
-	(*NeedLevel)(nil),    // 13: citygen.wire.NeedLevel
-	(*DiaryEntry)(nil),   // 14: citygen.wire.DiaryEntry
-	(*Whereabouts)(nil),  // 15: citygen.wire.Whereabouts
-	(*Venue)(nil),        // 16: citygen.wire.Venue
-	(*BuildingCard)(nil), // 17: citygen.wire.BuildingCard
-	(*UnitCard)(nil),     // 18: citygen.wire.UnitCard
-	(*Occupant)(nil),     // 19: citygen.wire.Occupant
+	(Carriage)(0),        // 2: citygen.wire.Carriage
+	(Pose)(0),            // 3: citygen.wire.Pose
+	(*Subscribe)(nil),    // 4: citygen.wire.Subscribe
+	(*Rect)(nil),         // 5: citygen.wire.Rect
+	(*Snapshot)(nil),     // 6: citygen.wire.Snapshot
+	(*Delta)(nil),        // 7: citygen.wire.Delta
+	(*Spawns)(nil),       // 8: citygen.wire.Spawns
+	(*TransitLine)(nil),  // 9: citygen.wire.TransitLine
+	(*Moves)(nil),        // 10: citygen.wire.Moves
+	(*Density)(nil),      // 11: citygen.wire.Density
+	(*Inspect)(nil),      // 12: citygen.wire.Inspect
+	(*Inspection)(nil),   // 13: citygen.wire.Inspection
+	(*ResidentCard)(nil), // 14: citygen.wire.ResidentCard
+	(*NeedLevel)(nil),    // 15: citygen.wire.NeedLevel
+	(*DiaryEntry)(nil),   // 16: citygen.wire.DiaryEntry
+	(*Whereabouts)(nil),  // 17: citygen.wire.Whereabouts
+	(*Venue)(nil),        // 18: citygen.wire.Venue
+	(*BuildingCard)(nil), // 19: citygen.wire.BuildingCard
+	(*UnitCard)(nil),     // 20: citygen.wire.UnitCard
+	(*Occupant)(nil),     // 21: citygen.wire.Occupant
 }
 var file_view_proto_depIdxs = []int32{
-	4,  // 0: citygen.wire.Subscribe.rect:type_name -> citygen.wire.Rect
+	5,  // 0: citygen.wire.Subscribe.rect:type_name -> citygen.wire.Rect
 	0,  // 1: citygen.wire.Subscribe.lod:type_name -> citygen.wire.Lod
-	7,  // 2: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
-	8,  // 3: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
-	9,  // 4: citygen.wire.Snapshot.density:type_name -> citygen.wire.Density
-	7,  // 5: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
-	8,  // 6: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
-	9,  // 7: citygen.wire.Delta.density:type_name -> citygen.wire.Density
-	1,  // 8: citygen.wire.Spawns.kind:type_name -> citygen.wire.Kind
-	12, // 9: citygen.wire.Inspection.resident:type_name -> citygen.wire.ResidentCard
-	17, // 10: citygen.wire.Inspection.building:type_name -> citygen.wire.BuildingCard
-	13, // 11: citygen.wire.ResidentCard.needs:type_name -> citygen.wire.NeedLevel
-	16, // 12: citygen.wire.ResidentCard.destination:type_name -> citygen.wire.Venue
-	16, // 13: citygen.wire.ResidentCard.home:type_name -> citygen.wire.Venue
-	16, // 14: citygen.wire.ResidentCard.work:type_name -> citygen.wire.Venue
-	14, // 15: citygen.wire.ResidentCard.today:type_name -> citygen.wire.DiaryEntry
-	15, // 16: citygen.wire.ResidentCard.whereabouts:type_name -> citygen.wire.Whereabouts
-	18, // 17: citygen.wire.BuildingCard.units:type_name -> citygen.wire.UnitCard
-	19, // 18: citygen.wire.BuildingCard.occupants:type_name -> citygen.wire.Occupant
-	16, // 19: citygen.wire.UnitCard.venue:type_name -> citygen.wire.Venue
-	20, // [20:20] is the sub-list for method output_type
-	20, // [20:20] is the sub-list for method input_type
-	20, // [20:20] is the sub-list for extension type_name
-	20, // [20:20] is the sub-list for extension extendee
-	0,  // [0:20] is the sub-list for field type_name
+	8,  // 2: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
+	10, // 3: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
+	11, // 4: citygen.wire.Snapshot.density:type_name -> citygen.wire.Density
+	9,  // 5: citygen.wire.Snapshot.lines:type_name -> citygen.wire.TransitLine
+	8,  // 6: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
+	10, // 7: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
+	11, // 8: citygen.wire.Delta.density:type_name -> citygen.wire.Density
+	1,  // 9: citygen.wire.Spawns.kind:type_name -> citygen.wire.Kind
+	14, // 10: citygen.wire.Inspection.resident:type_name -> citygen.wire.ResidentCard
+	19, // 11: citygen.wire.Inspection.building:type_name -> citygen.wire.BuildingCard
+	15, // 12: citygen.wire.ResidentCard.needs:type_name -> citygen.wire.NeedLevel
+	18, // 13: citygen.wire.ResidentCard.destination:type_name -> citygen.wire.Venue
+	18, // 14: citygen.wire.ResidentCard.home:type_name -> citygen.wire.Venue
+	18, // 15: citygen.wire.ResidentCard.work:type_name -> citygen.wire.Venue
+	16, // 16: citygen.wire.ResidentCard.today:type_name -> citygen.wire.DiaryEntry
+	17, // 17: citygen.wire.ResidentCard.whereabouts:type_name -> citygen.wire.Whereabouts
+	20, // 18: citygen.wire.BuildingCard.units:type_name -> citygen.wire.UnitCard
+	21, // 19: citygen.wire.BuildingCard.occupants:type_name -> citygen.wire.Occupant
+	18, // 20: citygen.wire.UnitCard.venue:type_name -> citygen.wire.Venue
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_view_proto_init() }
@@ -1822,11 +2007,11 @@ func file_view_proto_init() {
 		return
 	}
 	file_view_proto_msgTypes[0].OneofWrappers = []any{}
-	file_view_proto_msgTypes[7].OneofWrappers = []any{
+	file_view_proto_msgTypes[8].OneofWrappers = []any{
 		(*Inspect_Resident)(nil),
 		(*Inspect_BuildingId)(nil),
 	}
-	file_view_proto_msgTypes[8].OneofWrappers = []any{
+	file_view_proto_msgTypes[9].OneofWrappers = []any{
 		(*Inspection_Resident)(nil),
 		(*Inspection_Building)(nil),
 	}
@@ -1835,8 +2020,8 @@ func file_view_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_view_proto_rawDesc), len(file_view_proto_rawDesc)),
-			NumEnums:      3,
-			NumMessages:   17,
+			NumEnums:      4,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -395,6 +395,7 @@ type ServerMessage struct {
 	//	*ServerMessage_VoteState
 	//	*ServerMessage_Intervened
 	//	*ServerMessage_Event
+	//	*ServerMessage_Incidents
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -536,6 +537,15 @@ func (x *ServerMessage) GetEvent() *Event {
 	return nil
 }
 
+func (x *ServerMessage) GetIncidents() *Incidents {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Incidents); ok {
+			return x.Incidents
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -584,6 +594,10 @@ type ServerMessage_Event struct {
 	Event *Event `protobuf:"bytes,14,opt,name=event,proto3,oneof"`
 }
 
+type ServerMessage_Incidents struct {
+	Incidents *Incidents `protobuf:"bytes,15,opt,name=incidents,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_Snapshot) isServerMessage_Body() {}
@@ -605,6 +619,8 @@ func (*ServerMessage_VoteState) isServerMessage_Body() {}
 func (*ServerMessage_Intervened) isServerMessage_Body() {}
 
 func (*ServerMessage_Event) isServerMessage_Body() {}
+
+func (*ServerMessage_Incidents) isServerMessage_Body() {}
 
 // Join is a client's first message. Its field numbers, and those of Error, never change, so that
 // any client can be told that it is too old.
@@ -839,6 +855,7 @@ type Welcome struct {
 	Players         *Players               `protobuf:"bytes,9,opt,name=players,proto3" json:"players,omitempty"`
 	VoteState       *VoteState             `protobuf:"bytes,10,opt,name=vote_state,json=voteState,proto3" json:"vote_state,omitempty"` // Set while a vote is open.
 	Events          []*Event               `protobuf:"bytes,11,rep,name=events,proto3" json:"events,omitempty"`                        // The latest, oldest first.
+	Incidents       *Incidents             `protobuf:"bytes,12,opt,name=incidents,proto3" json:"incidents,omitempty"`
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -950,6 +967,13 @@ func (x *Welcome) GetEvents() []*Event {
 	return nil
 }
 
+func (x *Welcome) GetIncidents() *Incidents {
+	if x != nil {
+		return x.Incidents
+	}
+	return nil
+}
+
 type RoomInfo struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -961,6 +985,7 @@ type RoomInfo struct {
 	Packs         []string               `protobuf:"bytes,8,rep,name=packs,proto3" json:"packs,omitempty"`              // Ids, in load order.
 	Speeds        []uint32               `protobuf:"varint,9,rep,packed,name=speeds,proto3" json:"speeds,omitempty"`    // What may be proposed.
 	Suggestions   []string               `protobuf:"bytes,10,rep,name=suggestions,proto3" json:"suggestions,omitempty"` // The ids of the activities that may be suggested. Empty if interventions are off.
+	Incidents     []*IncidentOffer       `protobuf:"bytes,11,rep,name=incidents,proto3" json:"incidents,omitempty"`     // What players may start. Empty if interventions are off.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1058,6 +1083,81 @@ func (x *RoomInfo) GetSuggestions() []string {
 	return nil
 }
 
+func (x *RoomInfo) GetIncidents() []*IncidentOffer {
+	if x != nil {
+		return x.Incidents
+	}
+	return nil
+}
+
+type IncidentOffer struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`                           // Of "incidents".
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`                       // As in Incident.
+	ByVote        bool                   `protobuf:"varint,3,opt,name=by_vote,json=byVote,proto3" json:"by_vote,omitempty"`    // Whether it takes a Propose. Otherwise it takes an Intervene.
+	ReachCm       uint32                 `protobuf:"varint,4,opt,name=reach_cm,json=reachCm,proto3" json:"reach_cm,omitempty"` // How far from the chosen point its place may be.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *IncidentOffer) Reset() {
+	*x = IncidentOffer{}
+	mi := &file_wire_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *IncidentOffer) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*IncidentOffer) ProtoMessage() {}
+
+func (x *IncidentOffer) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use IncidentOffer.ProtoReflect.Descriptor instead.
+func (*IncidentOffer) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *IncidentOffer) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *IncidentOffer) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *IncidentOffer) GetByVote() bool {
+	if x != nil {
+		return x.ByVote
+	}
+	return false
+}
+
+func (x *IncidentOffer) GetReachCm() uint32 {
+	if x != nil {
+		return x.ReachCm
+	}
+	return 0
+}
+
 type Limits struct {
 	state                  protoimpl.MessageState `protogen:"open.v1"`
 	ViewSideCm             uint32                 `protobuf:"varint,1,opt,name=view_side_cm,json=viewSideCm,proto3" json:"view_side_cm,omitempty"`        // The longest side of a Subscribe's rect, except with LOD_DENSITY.
@@ -1071,7 +1171,7 @@ type Limits struct {
 
 func (x *Limits) Reset() {
 	*x = Limits{}
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1083,7 +1183,7 @@ func (x *Limits) String() string {
 func (*Limits) ProtoMessage() {}
 
 func (x *Limits) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[8]
+	mi := &file_wire_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1096,7 +1196,7 @@ func (x *Limits) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Limits.ProtoReflect.Descriptor instead.
 func (*Limits) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{8}
+	return file_wire_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Limits) GetViewSideCm() uint32 {
@@ -1148,7 +1248,7 @@ type Clock struct {
 
 func (x *Clock) Reset() {
 	*x = Clock{}
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1160,7 +1260,7 @@ func (x *Clock) String() string {
 func (*Clock) ProtoMessage() {}
 
 func (x *Clock) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[9]
+	mi := &file_wire_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1173,7 +1273,7 @@ func (x *Clock) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Clock.ProtoReflect.Descriptor instead.
 func (*Clock) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{9}
+	return file_wire_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Clock) GetTick() uint32 {
@@ -1221,7 +1321,7 @@ type Players struct {
 
 func (x *Players) Reset() {
 	*x = Players{}
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1233,7 +1333,7 @@ func (x *Players) String() string {
 func (*Players) ProtoMessage() {}
 
 func (x *Players) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[10]
+	mi := &file_wire_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1246,7 +1346,7 @@ func (x *Players) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Players.ProtoReflect.Descriptor instead.
 func (*Players) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{10}
+	return file_wire_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Players) GetNicknames() []string {
@@ -1262,6 +1362,7 @@ type Propose struct {
 	// Types that are valid to be assigned to Question:
 	//
 	//	*Propose_Speed
+	//	*Propose_Incident
 	Question      isPropose_Question `protobuf_oneof:"question"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1269,7 +1370,7 @@ type Propose struct {
 
 func (x *Propose) Reset() {
 	*x = Propose{}
-	mi := &file_wire_proto_msgTypes[11]
+	mi := &file_wire_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1281,7 +1382,7 @@ func (x *Propose) String() string {
 func (*Propose) ProtoMessage() {}
 
 func (x *Propose) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[11]
+	mi := &file_wire_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1294,7 +1395,7 @@ func (x *Propose) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Propose.ProtoReflect.Descriptor instead.
 func (*Propose) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{11}
+	return file_wire_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Propose) GetQuestion() isPropose_Question {
@@ -1313,6 +1414,15 @@ func (x *Propose) GetSpeed() uint32 {
 	return 0
 }
 
+func (x *Propose) GetIncident() *StartIncident {
+	if x != nil {
+		if x, ok := x.Question.(*Propose_Incident); ok {
+			return x.Incident
+		}
+	}
+	return nil
+}
+
 type isPropose_Question interface {
 	isPropose_Question()
 }
@@ -1321,7 +1431,13 @@ type Propose_Speed struct {
 	Speed uint32 `protobuf:"varint,1,opt,name=speed,proto3,oneof"`
 }
 
+type Propose_Incident struct {
+	Incident *StartIncident `protobuf:"bytes,2,opt,name=incident,proto3,oneof"`
+}
+
 func (*Propose_Speed) isPropose_Question() {}
+
+func (*Propose_Incident) isPropose_Question() {}
 
 // Vote casts or changes a ballot.
 type Vote struct {
@@ -1334,7 +1450,7 @@ type Vote struct {
 
 func (x *Vote) Reset() {
 	*x = Vote{}
-	mi := &file_wire_proto_msgTypes[12]
+	mi := &file_wire_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1346,7 +1462,7 @@ func (x *Vote) String() string {
 func (*Vote) ProtoMessage() {}
 
 func (x *Vote) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[12]
+	mi := &file_wire_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1359,7 +1475,7 @@ func (x *Vote) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Vote.ProtoReflect.Descriptor instead.
 func (*Vote) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{12}
+	return file_wire_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Vote) GetId() uint32 {
@@ -1394,7 +1510,7 @@ type VoteState struct {
 
 func (x *VoteState) Reset() {
 	*x = VoteState{}
-	mi := &file_wire_proto_msgTypes[13]
+	mi := &file_wire_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1406,7 +1522,7 @@ func (x *VoteState) String() string {
 func (*VoteState) ProtoMessage() {}
 
 func (x *VoteState) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[13]
+	mi := &file_wire_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1419,7 +1535,7 @@ func (x *VoteState) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use VoteState.ProtoReflect.Descriptor instead.
 func (*VoteState) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{13}
+	return file_wire_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *VoteState) GetId() uint32 {
@@ -1492,6 +1608,7 @@ type Intervene struct {
 	// Types that are valid to be assigned to Kind:
 	//
 	//	*Intervene_Suggest
+	//	*Intervene_Incident
 	Kind          isIntervene_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1499,7 +1616,7 @@ type Intervene struct {
 
 func (x *Intervene) Reset() {
 	*x = Intervene{}
-	mi := &file_wire_proto_msgTypes[14]
+	mi := &file_wire_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1511,7 +1628,7 @@ func (x *Intervene) String() string {
 func (*Intervene) ProtoMessage() {}
 
 func (x *Intervene) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[14]
+	mi := &file_wire_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1524,7 +1641,7 @@ func (x *Intervene) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intervene.ProtoReflect.Descriptor instead.
 func (*Intervene) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{14}
+	return file_wire_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Intervene) GetRequest() uint32 {
@@ -1550,6 +1667,15 @@ func (x *Intervene) GetSuggest() *Suggest {
 	return nil
 }
 
+func (x *Intervene) GetIncident() *StartIncident {
+	if x != nil {
+		if x, ok := x.Kind.(*Intervene_Incident); ok {
+			return x.Incident
+		}
+	}
+	return nil
+}
+
 type isIntervene_Kind interface {
 	isIntervene_Kind()
 }
@@ -1558,7 +1684,280 @@ type Intervene_Suggest struct {
 	Suggest *Suggest `protobuf:"bytes,2,opt,name=suggest,proto3,oneof"`
 }
 
+type Intervene_Incident struct {
+	Incident *StartIncident `protobuf:"bytes,3,opt,name=incident,proto3,oneof"`
+}
+
 func (*Intervene_Suggest) isIntervene_Kind() {}
+
+func (*Intervene_Incident) isIntervene_Kind() {}
+
+// StartIncident makes something happen at the nearest place to a point that suits it.
+type StartIncident struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Id            string                 `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"` // One of RoomInfo.incidents.
+	X             int32                  `protobuf:"zigzag32,2,opt,name=x,proto3" json:"x,omitempty"`
+	Y             int32                  `protobuf:"zigzag32,3,opt,name=y,proto3" json:"y,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *StartIncident) Reset() {
+	*x = StartIncident{}
+	mi := &file_wire_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *StartIncident) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*StartIncident) ProtoMessage() {}
+
+func (x *StartIncident) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use StartIncident.ProtoReflect.Descriptor instead.
+func (*StartIncident) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *StartIncident) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *StartIncident) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *StartIncident) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+// Incidents lists all that are under way. It comes when that changes.
+type Incidents struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	UnderWay      []*Incident            `protobuf:"bytes,1,rep,name=under_way,json=underWay,proto3" json:"under_way,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Incidents) Reset() {
+	*x = Incidents{}
+	mi := &file_wire_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Incidents) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Incidents) ProtoMessage() {}
+
+func (x *Incidents) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Incidents.ProtoReflect.Descriptor instead.
+func (*Incidents) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *Incidents) GetUnderWay() []*Incident {
+	if x != nil {
+		return x.UnderWay
+	}
+	return nil
+}
+
+type Incident struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Serial        uint64                 `protobuf:"varint,1,opt,name=serial,proto3" json:"serial,omitempty"` // From 1, for the life of the room.
+	Id            string                 `protobuf:"bytes,2,opt,name=id,proto3" json:"id,omitempty"`          // Of "incidents".
+	Kind          string                 `protobuf:"bytes,3,opt,name=kind,proto3" json:"kind,omitempty"`      // fire, outbreak, accident, closure or gathering.
+	Place         *EventPlace            `protobuf:"bytes,4,opt,name=place,proto3" json:"place,omitempty"`
+	StartMs       int64                  `protobuf:"varint,5,opt,name=start_ms,json=startMs,proto3" json:"start_ms,omitempty"`
+	EndMs         int64                  `protobuf:"varint,6,opt,name=end_ms,json=endMs,proto3" json:"end_ms,omitempty"`
+	Marks         []*RoadMark            `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"` // Where an accident is, or both ends of a closed street.
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Incident) Reset() {
+	*x = Incident{}
+	mi := &file_wire_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Incident) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Incident) ProtoMessage() {}
+
+func (x *Incident) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Incident.ProtoReflect.Descriptor instead.
+func (*Incident) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Incident) GetSerial() uint64 {
+	if x != nil {
+		return x.Serial
+	}
+	return 0
+}
+
+func (x *Incident) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Incident) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Incident) GetPlace() *EventPlace {
+	if x != nil {
+		return x.Place
+	}
+	return nil
+}
+
+func (x *Incident) GetStartMs() int64 {
+	if x != nil {
+		return x.StartMs
+	}
+	return 0
+}
+
+func (x *Incident) GetEndMs() int64 {
+	if x != nil {
+		return x.EndMs
+	}
+	return 0
+}
+
+func (x *Incident) GetMarks() []*RoadMark {
+	if x != nil {
+		return x.Marks
+	}
+	return nil
+}
+
+// RoadMark is a point on a road.
+type RoadMark struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	X             int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y             int32                  `protobuf:"zigzag32,2,opt,name=y,proto3" json:"y,omitempty"`
+	Heading       uint32                 `protobuf:"varint,3,opt,name=heading,proto3" json:"heading,omitempty"` // Of the road, in degrees anticlockwise from east.
+	WidthCm       uint32                 `protobuf:"varint,4,opt,name=width_cm,json=widthCm,proto3" json:"width_cm,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RoadMark) Reset() {
+	*x = RoadMark{}
+	mi := &file_wire_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RoadMark) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RoadMark) ProtoMessage() {}
+
+func (x *RoadMark) ProtoReflect() protoreflect.Message {
+	mi := &file_wire_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RoadMark.ProtoReflect.Descriptor instead.
+func (*RoadMark) Descriptor() ([]byte, []int) {
+	return file_wire_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *RoadMark) GetX() int32 {
+	if x != nil {
+		return x.X
+	}
+	return 0
+}
+
+func (x *RoadMark) GetY() int32 {
+	if x != nil {
+		return x.Y
+	}
+	return 0
+}
+
+func (x *RoadMark) GetHeading() uint32 {
+	if x != nil {
+		return x.Heading
+	}
+	return 0
+}
+
+func (x *RoadMark) GetWidthCm() uint32 {
+	if x != nil {
+		return x.WidthCm
+	}
+	return 0
+}
 
 // Suggest offers one resident something to do now. They may decline.
 type Suggest struct {
@@ -1571,7 +1970,7 @@ type Suggest struct {
 
 func (x *Suggest) Reset() {
 	*x = Suggest{}
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1583,7 +1982,7 @@ func (x *Suggest) String() string {
 func (*Suggest) ProtoMessage() {}
 
 func (x *Suggest) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[15]
+	mi := &file_wire_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1596,7 +1995,7 @@ func (x *Suggest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Suggest.ProtoReflect.Descriptor instead.
 func (*Suggest) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{15}
+	return file_wire_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Suggest) GetResident() uint32 {
@@ -1619,14 +2018,14 @@ type Intervened struct {
 	Request       uint32                 `protobuf:"varint,1,opt,name=request,proto3" json:"request,omitempty"`
 	Sequence      uint64                 `protobuf:"varint,2,opt,name=sequence,proto3" json:"sequence,omitempty"` // Its number in the room's journal.
 	TimeMs        int64                  `protobuf:"varint,3,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
-	Outcome       string                 `protobuf:"bytes,4,opt,name=outcome,proto3" json:"outcome,omitempty"` // Of a suggestion: accepted, on_the_move, on_duty, unwilling or nowhere.
+	Outcome       string                 `protobuf:"bytes,4,opt,name=outcome,proto3" json:"outcome,omitempty"` // Of a suggestion: accepted, on_the_move, on_duty, unwilling or nowhere. Of an incident: started, no_place or too_many.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Intervened) Reset() {
 	*x = Intervened{}
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1638,7 +2037,7 @@ func (x *Intervened) String() string {
 func (*Intervened) ProtoMessage() {}
 
 func (x *Intervened) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[16]
+	mi := &file_wire_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1651,7 +2050,7 @@ func (x *Intervened) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Intervened.ProtoReflect.Descriptor instead.
 func (*Intervened) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{16}
+	return file_wire_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Intervened) GetRequest() uint32 {
@@ -1686,20 +2085,21 @@ func (x *Intervened) GetOutcome() string {
 type Event struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	TimeMs        int64                  `protobuf:"varint,1,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
-	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`       // joined, left, speed or suggest. Pass over a kind that you do not know.
+	Kind          string                 `protobuf:"bytes,2,opt,name=kind,proto3" json:"kind,omitempty"`       // joined, left, speed, suggest, began, engine_arrived or ended. Pass over a kind that you do not know.
 	Player        string                 `protobuf:"bytes,3,opt,name=player,proto3" json:"player,omitempty"`   // The nickname of whoever caused it, if anybody did.
 	Place         *EventPlace            `protobuf:"bytes,4,opt,name=place,proto3" json:"place,omitempty"`     // Unset if it has none.
-	Subject       string                 `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"` // The activity of a suggestion; the new speed, in digits.
+	Subject       string                 `protobuf:"bytes,5,opt,name=subject,proto3" json:"subject,omitempty"` // The activity of a suggestion; the new speed, in digits; the id of an incident.
 	Outcome       string                 `protobuf:"bytes,6,opt,name=outcome,proto3" json:"outcome,omitempty"` // As in Intervened.
 	Resident      *uint32                `protobuf:"varint,7,opt,name=resident,proto3,oneof" json:"resident,omitempty"`
 	ResidentName  string                 `protobuf:"bytes,8,opt,name=resident_name,json=residentName,proto3" json:"resident_name,omitempty"`
+	Incident      uint64                 `protobuf:"varint,9,opt,name=incident,proto3" json:"incident,omitempty"` // Its serial.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Event) Reset() {
 	*x = Event{}
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1711,7 +2111,7 @@ func (x *Event) String() string {
 func (*Event) ProtoMessage() {}
 
 func (x *Event) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[17]
+	mi := &file_wire_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1724,7 +2124,7 @@ func (x *Event) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Event.ProtoReflect.Descriptor instead.
 func (*Event) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{17}
+	return file_wire_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Event) GetTimeMs() int64 {
@@ -1783,6 +2183,13 @@ func (x *Event) GetResidentName() string {
 	return ""
 }
 
+func (x *Event) GetIncident() uint64 {
+	if x != nil {
+		return x.Incident
+	}
+	return 0
+}
+
 type EventPlace struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	X             int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
@@ -1795,7 +2202,7 @@ type EventPlace struct {
 
 func (x *EventPlace) Reset() {
 	*x = EventPlace{}
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1807,7 +2214,7 @@ func (x *EventPlace) String() string {
 func (*EventPlace) ProtoMessage() {}
 
 func (x *EventPlace) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[18]
+	mi := &file_wire_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1820,7 +2227,7 @@ func (x *EventPlace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EventPlace.ProtoReflect.Descriptor instead.
 func (*EventPlace) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{18}
+	return file_wire_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *EventPlace) GetX() int32 {
@@ -1865,7 +2272,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_wire_proto_msgTypes[19]
+	mi := &file_wire_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1877,7 +2284,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_wire_proto_msgTypes[19]
+	mi := &file_wire_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1890,7 +2297,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_wire_proto_rawDescGZIP(), []int{19}
+	return file_wire_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Error) GetCode() ErrorCode {
@@ -1952,7 +2359,7 @@ const file_wire_proto_rawDesc = "" +
 	" \x01(\v2\x15.citygen.wire.ProposeH\x00R\apropose\x12(\n" +
 	"\x04vote\x18\v \x01(\v2\x12.citygen.wire.VoteH\x00R\x04vote\x127\n" +
 	"\tintervene\x18\f \x01(\v2\x17.citygen.wire.InterveneH\x00R\tinterveneB\x06\n" +
-	"\x04body\"\xc3\x04\n" +
+	"\x04body\"\xfc\x04\n" +
 	"\rServerMessage\x121\n" +
 	"\awelcome\x18\x01 \x01(\v2\x15.citygen.wire.WelcomeH\x00R\awelcome\x124\n" +
 	"\bsnapshot\x18\x02 \x01(\v2\x16.citygen.wire.SnapshotH\x00R\bsnapshot\x12+\n" +
@@ -1970,7 +2377,8 @@ const file_wire_proto_rawDesc = "" +
 	"\n" +
 	"intervened\x18\r \x01(\v2\x18.citygen.wire.IntervenedH\x00R\n" +
 	"intervened\x12+\n" +
-	"\x05event\x18\x0e \x01(\v2\x13.citygen.wire.EventH\x00R\x05eventB\x06\n" +
+	"\x05event\x18\x0e \x01(\v2\x13.citygen.wire.EventH\x00R\x05event\x127\n" +
+	"\tincidents\x18\x0f \x01(\v2\x17.citygen.wire.IncidentsH\x00R\tincidentsB\x06\n" +
 	"\x04body\"w\n" +
 	"\x04Join\x12\x12\n" +
 	"\x04room\x18\x01 \x01(\tR\x04room\x12\x1a\n" +
@@ -1984,7 +2392,7 @@ const file_wire_proto_rawDesc = "" +
 	"\x04Pong\x12\x14\n" +
 	"\x05token\x18\x01 \x01(\x04R\x05token\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\rR\x04tick\x12\x17\n" +
-	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\"\xbc\x03\n" +
+	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\"\xf3\x03\n" +
 	"\aWelcome\x123\n" +
 	"\troom_info\x18\x01 \x01(\v2\x16.citygen.wire.RoomInfoR\broomInfo\x12\x12\n" +
 	"\x04tick\x18\x02 \x01(\rR\x04tick\x12*\n" +
@@ -1998,7 +2406,8 @@ const file_wire_proto_rawDesc = "" +
 	"\n" +
 	"vote_state\x18\n" +
 	" \x01(\v2\x17.citygen.wire.VoteStateR\tvoteState\x12+\n" +
-	"\x06events\x18\v \x03(\v2\x13.citygen.wire.EventR\x06events\"\xf3\x01\n" +
+	"\x06events\x18\v \x03(\v2\x13.citygen.wire.EventR\x06events\x125\n" +
+	"\tincidents\x18\f \x01(\v2\x17.citygen.wire.IncidentsR\tincidents\"\xae\x02\n" +
 	"\bRoomInfo\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1b\n" +
 	"\tcity_name\x18\x02 \x01(\tR\bcityName\x12\x1f\n" +
@@ -2010,7 +2419,13 @@ const file_wire_proto_rawDesc = "" +
 	"\x05packs\x18\b \x03(\tR\x05packs\x12\x16\n" +
 	"\x06speeds\x18\t \x03(\rR\x06speeds\x12 \n" +
 	"\vsuggestions\x18\n" +
-	" \x03(\tR\vsuggestions\"\xc1\x01\n" +
+	" \x03(\tR\vsuggestions\x129\n" +
+	"\tincidents\x18\v \x03(\v2\x1b.citygen.wire.IncidentOfferR\tincidents\"g\n" +
+	"\rIncidentOffer\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
+	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x17\n" +
+	"\aby_vote\x18\x03 \x01(\bR\x06byVote\x12\x19\n" +
+	"\breach_cm\x18\x04 \x01(\rR\areachCm\"\xc1\x01\n" +
 	"\x06Limits\x12 \n" +
 	"\fview_side_cm\x18\x01 \x01(\rR\n" +
 	"viewSideCm\x12\x1a\n" +
@@ -2026,9 +2441,10 @@ const file_wire_proto_rawDesc = "" +
 	"\x0espeed_achieved\x18\x04 \x01(\x02R\rspeedAchieved\x12\x12\n" +
 	"\x04held\x18\x05 \x01(\bR\x04held\"'\n" +
 	"\aPlayers\x12\x1c\n" +
-	"\tnicknames\x18\x01 \x03(\tR\tnicknames\"-\n" +
+	"\tnicknames\x18\x01 \x03(\tR\tnicknames\"h\n" +
 	"\aPropose\x12\x16\n" +
-	"\x05speed\x18\x01 \x01(\rH\x00R\x05speedB\n" +
+	"\x05speed\x18\x01 \x01(\rH\x00R\x05speed\x129\n" +
+	"\bincident\x18\x02 \x01(\v2\x1b.citygen.wire.StartIncidentH\x00R\bincidentB\n" +
 	"\n" +
 	"\bquestion\"(\n" +
 	"\x04Vote\x12\x0e\n" +
@@ -2043,11 +2459,31 @@ const file_wire_proto_rawDesc = "" +
 	"\x06voters\x18\x06 \x01(\rR\x06voters\x12\x16\n" +
 	"\x06needed\x18\a \x01(\rR\x06needed\x123\n" +
 	"\aoutcome\x18\b \x01(\x0e2\x19.citygen.wire.VoteOutcomeR\aoutcome\x12!\n" +
-	"\fremaining_ms\x18\t \x01(\rR\vremainingMs\"`\n" +
+	"\fremaining_ms\x18\t \x01(\rR\vremainingMs\"\x9b\x01\n" +
 	"\tIntervene\x12\x18\n" +
 	"\arequest\x18\x01 \x01(\rR\arequest\x121\n" +
-	"\asuggest\x18\x02 \x01(\v2\x15.citygen.wire.SuggestH\x00R\asuggestB\x06\n" +
-	"\x04kind\"A\n" +
+	"\asuggest\x18\x02 \x01(\v2\x15.citygen.wire.SuggestH\x00R\asuggest\x129\n" +
+	"\bincident\x18\x03 \x01(\v2\x1b.citygen.wire.StartIncidentH\x00R\bincidentB\x06\n" +
+	"\x04kind\";\n" +
+	"\rStartIncident\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\f\n" +
+	"\x01x\x18\x02 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x03 \x01(\x11R\x01y\"@\n" +
+	"\tIncidents\x123\n" +
+	"\tunder_way\x18\x01 \x03(\v2\x16.citygen.wire.IncidentR\bunderWay\"\xd6\x01\n" +
+	"\bIncident\x12\x16\n" +
+	"\x06serial\x18\x01 \x01(\x04R\x06serial\x12\x0e\n" +
+	"\x02id\x18\x02 \x01(\tR\x02id\x12\x12\n" +
+	"\x04kind\x18\x03 \x01(\tR\x04kind\x12.\n" +
+	"\x05place\x18\x04 \x01(\v2\x18.citygen.wire.EventPlaceR\x05place\x12\x19\n" +
+	"\bstart_ms\x18\x05 \x01(\x03R\astartMs\x12\x15\n" +
+	"\x06end_ms\x18\x06 \x01(\x03R\x05endMs\x12,\n" +
+	"\x05marks\x18\a \x03(\v2\x16.citygen.wire.RoadMarkR\x05marks\"[\n" +
+	"\bRoadMark\x12\f\n" +
+	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
+	"\x01y\x18\x02 \x01(\x11R\x01y\x12\x18\n" +
+	"\aheading\x18\x03 \x01(\rR\aheading\x12\x19\n" +
+	"\bwidth_cm\x18\x04 \x01(\rR\awidthCm\"A\n" +
 	"\aSuggest\x12\x1a\n" +
 	"\bresident\x18\x01 \x01(\rR\bresident\x12\x1a\n" +
 	"\bactivity\x18\x02 \x01(\tR\bactivity\"u\n" +
@@ -2056,7 +2492,7 @@ const file_wire_proto_rawDesc = "" +
 	"\arequest\x18\x01 \x01(\rR\arequest\x12\x1a\n" +
 	"\bsequence\x18\x02 \x01(\x04R\bsequence\x12\x17\n" +
 	"\atime_ms\x18\x03 \x01(\x03R\x06timeMs\x12\x18\n" +
-	"\aoutcome\x18\x04 \x01(\tR\aoutcome\"\x83\x02\n" +
+	"\aoutcome\x18\x04 \x01(\tR\aoutcome\"\x9f\x02\n" +
 	"\x05Event\x12\x17\n" +
 	"\atime_ms\x18\x01 \x01(\x03R\x06timeMs\x12\x12\n" +
 	"\x04kind\x18\x02 \x01(\tR\x04kind\x12\x16\n" +
@@ -2065,7 +2501,8 @@ const file_wire_proto_rawDesc = "" +
 	"\asubject\x18\x05 \x01(\tR\asubject\x12\x18\n" +
 	"\aoutcome\x18\x06 \x01(\tR\aoutcome\x12\x1f\n" +
 	"\bresident\x18\a \x01(\rH\x00R\bresident\x88\x01\x01\x12#\n" +
-	"\rresident_name\x18\b \x01(\tR\fresidentNameB\v\n" +
+	"\rresident_name\x18\b \x01(\tR\fresidentName\x12\x1a\n" +
+	"\bincident\x18\t \x01(\x04R\bincidentB\v\n" +
 	"\t_resident\"_\n" +
 	"\n" +
 	"EventPlace\x12\f\n" +
@@ -2129,7 +2566,7 @@ func file_wire_proto_rawDescGZIP() []byte {
 }
 
 var file_wire_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
-var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_wire_proto_msgTypes = make([]protoimpl.MessageInfo, 25)
 var file_wire_proto_goTypes = []any{
 	(VoteOutcome)(0),      // 0: citygen.wire.VoteOutcome
 	(ErrorCode)(0),        // 1: citygen.wire.ErrorCode
@@ -2141,60 +2578,73 @@ var file_wire_proto_goTypes = []any{
 	(*Pong)(nil),          // 7: citygen.wire.Pong
 	(*Welcome)(nil),       // 8: citygen.wire.Welcome
 	(*RoomInfo)(nil),      // 9: citygen.wire.RoomInfo
-	(*Limits)(nil),        // 10: citygen.wire.Limits
-	(*Clock)(nil),         // 11: citygen.wire.Clock
-	(*Players)(nil),       // 12: citygen.wire.Players
-	(*Propose)(nil),       // 13: citygen.wire.Propose
-	(*Vote)(nil),          // 14: citygen.wire.Vote
-	(*VoteState)(nil),     // 15: citygen.wire.VoteState
-	(*Intervene)(nil),     // 16: citygen.wire.Intervene
-	(*Suggest)(nil),       // 17: citygen.wire.Suggest
-	(*Intervened)(nil),    // 18: citygen.wire.Intervened
-	(*Event)(nil),         // 19: citygen.wire.Event
-	(*EventPlace)(nil),    // 20: citygen.wire.EventPlace
-	(*Error)(nil),         // 21: citygen.wire.Error
-	(*Subscribe)(nil),     // 22: citygen.wire.Subscribe
-	(*Inspect)(nil),       // 23: citygen.wire.Inspect
-	(*Snapshot)(nil),      // 24: citygen.wire.Snapshot
-	(*Delta)(nil),         // 25: citygen.wire.Delta
-	(*Inspection)(nil),    // 26: citygen.wire.Inspection
+	(*IncidentOffer)(nil), // 10: citygen.wire.IncidentOffer
+	(*Limits)(nil),        // 11: citygen.wire.Limits
+	(*Clock)(nil),         // 12: citygen.wire.Clock
+	(*Players)(nil),       // 13: citygen.wire.Players
+	(*Propose)(nil),       // 14: citygen.wire.Propose
+	(*Vote)(nil),          // 15: citygen.wire.Vote
+	(*VoteState)(nil),     // 16: citygen.wire.VoteState
+	(*Intervene)(nil),     // 17: citygen.wire.Intervene
+	(*StartIncident)(nil), // 18: citygen.wire.StartIncident
+	(*Incidents)(nil),     // 19: citygen.wire.Incidents
+	(*Incident)(nil),      // 20: citygen.wire.Incident
+	(*RoadMark)(nil),      // 21: citygen.wire.RoadMark
+	(*Suggest)(nil),       // 22: citygen.wire.Suggest
+	(*Intervened)(nil),    // 23: citygen.wire.Intervened
+	(*Event)(nil),         // 24: citygen.wire.Event
+	(*EventPlace)(nil),    // 25: citygen.wire.EventPlace
+	(*Error)(nil),         // 26: citygen.wire.Error
+	(*Subscribe)(nil),     // 27: citygen.wire.Subscribe
+	(*Inspect)(nil),       // 28: citygen.wire.Inspect
+	(*Snapshot)(nil),      // 29: citygen.wire.Snapshot
+	(*Delta)(nil),         // 30: citygen.wire.Delta
+	(*Inspection)(nil),    // 31: citygen.wire.Inspection
 }
 var file_wire_proto_depIdxs = []int32{
 	4,  // 0: citygen.wire.ClientMessage.join:type_name -> citygen.wire.Join
-	22, // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
+	27, // 1: citygen.wire.ClientMessage.subscribe:type_name -> citygen.wire.Subscribe
 	5,  // 2: citygen.wire.ClientMessage.ack:type_name -> citygen.wire.Ack
 	6,  // 3: citygen.wire.ClientMessage.ping:type_name -> citygen.wire.Ping
-	23, // 4: citygen.wire.ClientMessage.inspect:type_name -> citygen.wire.Inspect
-	13, // 5: citygen.wire.ClientMessage.propose:type_name -> citygen.wire.Propose
-	14, // 6: citygen.wire.ClientMessage.vote:type_name -> citygen.wire.Vote
-	16, // 7: citygen.wire.ClientMessage.intervene:type_name -> citygen.wire.Intervene
+	28, // 4: citygen.wire.ClientMessage.inspect:type_name -> citygen.wire.Inspect
+	14, // 5: citygen.wire.ClientMessage.propose:type_name -> citygen.wire.Propose
+	15, // 6: citygen.wire.ClientMessage.vote:type_name -> citygen.wire.Vote
+	17, // 7: citygen.wire.ClientMessage.intervene:type_name -> citygen.wire.Intervene
 	8,  // 8: citygen.wire.ServerMessage.welcome:type_name -> citygen.wire.Welcome
-	24, // 9: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
-	25, // 10: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
+	29, // 9: citygen.wire.ServerMessage.snapshot:type_name -> citygen.wire.Snapshot
+	30, // 10: citygen.wire.ServerMessage.delta:type_name -> citygen.wire.Delta
 	7,  // 11: citygen.wire.ServerMessage.pong:type_name -> citygen.wire.Pong
-	21, // 12: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
-	26, // 13: citygen.wire.ServerMessage.inspection:type_name -> citygen.wire.Inspection
-	11, // 14: citygen.wire.ServerMessage.clock:type_name -> citygen.wire.Clock
-	12, // 15: citygen.wire.ServerMessage.players:type_name -> citygen.wire.Players
-	15, // 16: citygen.wire.ServerMessage.vote_state:type_name -> citygen.wire.VoteState
-	18, // 17: citygen.wire.ServerMessage.intervened:type_name -> citygen.wire.Intervened
-	19, // 18: citygen.wire.ServerMessage.event:type_name -> citygen.wire.Event
-	9,  // 19: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
-	10, // 20: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
-	11, // 21: citygen.wire.Welcome.clock:type_name -> citygen.wire.Clock
-	12, // 22: citygen.wire.Welcome.players:type_name -> citygen.wire.Players
-	15, // 23: citygen.wire.Welcome.vote_state:type_name -> citygen.wire.VoteState
-	19, // 24: citygen.wire.Welcome.events:type_name -> citygen.wire.Event
-	13, // 25: citygen.wire.VoteState.proposal:type_name -> citygen.wire.Propose
-	0,  // 26: citygen.wire.VoteState.outcome:type_name -> citygen.wire.VoteOutcome
-	17, // 27: citygen.wire.Intervene.suggest:type_name -> citygen.wire.Suggest
-	20, // 28: citygen.wire.Event.place:type_name -> citygen.wire.EventPlace
-	1,  // 29: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
-	30, // [30:30] is the sub-list for method output_type
-	30, // [30:30] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	26, // 12: citygen.wire.ServerMessage.error:type_name -> citygen.wire.Error
+	31, // 13: citygen.wire.ServerMessage.inspection:type_name -> citygen.wire.Inspection
+	12, // 14: citygen.wire.ServerMessage.clock:type_name -> citygen.wire.Clock
+	13, // 15: citygen.wire.ServerMessage.players:type_name -> citygen.wire.Players
+	16, // 16: citygen.wire.ServerMessage.vote_state:type_name -> citygen.wire.VoteState
+	23, // 17: citygen.wire.ServerMessage.intervened:type_name -> citygen.wire.Intervened
+	24, // 18: citygen.wire.ServerMessage.event:type_name -> citygen.wire.Event
+	19, // 19: citygen.wire.ServerMessage.incidents:type_name -> citygen.wire.Incidents
+	9,  // 20: citygen.wire.Welcome.room_info:type_name -> citygen.wire.RoomInfo
+	11, // 21: citygen.wire.Welcome.limits:type_name -> citygen.wire.Limits
+	12, // 22: citygen.wire.Welcome.clock:type_name -> citygen.wire.Clock
+	13, // 23: citygen.wire.Welcome.players:type_name -> citygen.wire.Players
+	16, // 24: citygen.wire.Welcome.vote_state:type_name -> citygen.wire.VoteState
+	24, // 25: citygen.wire.Welcome.events:type_name -> citygen.wire.Event
+	19, // 26: citygen.wire.Welcome.incidents:type_name -> citygen.wire.Incidents
+	10, // 27: citygen.wire.RoomInfo.incidents:type_name -> citygen.wire.IncidentOffer
+	18, // 28: citygen.wire.Propose.incident:type_name -> citygen.wire.StartIncident
+	14, // 29: citygen.wire.VoteState.proposal:type_name -> citygen.wire.Propose
+	0,  // 30: citygen.wire.VoteState.outcome:type_name -> citygen.wire.VoteOutcome
+	22, // 31: citygen.wire.Intervene.suggest:type_name -> citygen.wire.Suggest
+	18, // 32: citygen.wire.Intervene.incident:type_name -> citygen.wire.StartIncident
+	20, // 33: citygen.wire.Incidents.under_way:type_name -> citygen.wire.Incident
+	25, // 34: citygen.wire.Incident.place:type_name -> citygen.wire.EventPlace
+	21, // 35: citygen.wire.Incident.marks:type_name -> citygen.wire.RoadMark
+	25, // 36: citygen.wire.Event.place:type_name -> citygen.wire.EventPlace
+	1,  // 37: citygen.wire.Error.code:type_name -> citygen.wire.ErrorCode
+	38, // [38:38] is the sub-list for method output_type
+	38, // [38:38] is the sub-list for method input_type
+	38, // [38:38] is the sub-list for extension type_name
+	38, // [38:38] is the sub-list for extension extendee
+	0,  // [0:38] is the sub-list for field type_name
 }
 
 func init() { file_wire_proto_init() }
@@ -2225,21 +2675,24 @@ func file_wire_proto_init() {
 		(*ServerMessage_VoteState)(nil),
 		(*ServerMessage_Intervened)(nil),
 		(*ServerMessage_Event)(nil),
+		(*ServerMessage_Incidents)(nil),
 	}
-	file_wire_proto_msgTypes[11].OneofWrappers = []any{
+	file_wire_proto_msgTypes[12].OneofWrappers = []any{
 		(*Propose_Speed)(nil),
+		(*Propose_Incident)(nil),
 	}
-	file_wire_proto_msgTypes[14].OneofWrappers = []any{
+	file_wire_proto_msgTypes[15].OneofWrappers = []any{
 		(*Intervene_Suggest)(nil),
+		(*Intervene_Incident)(nil),
 	}
-	file_wire_proto_msgTypes[17].OneofWrappers = []any{}
+	file_wire_proto_msgTypes[22].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_wire_proto_rawDesc), len(file_wire_proto_rawDesc)),
 			NumEnums:      2,
-			NumMessages:   20,
+			NumMessages:   25,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

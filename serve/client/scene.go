@@ -18,9 +18,9 @@ const idsMax = 1 << 20
 // ErrBadFrame marks a frame that does not fit the ones before it.
 var ErrBadFrame = errors.New("bad frame")
 
-// Entity is somebody in view.
+// Entity is somebody in view, or a vehicle.
 type Entity struct {
-	Resident simulator.ResidentID
+	Resident simulator.ResidentID // Unless the Kind is that of a vehicle.
 	Kind     wire.Kind
 	Way      motion.Path // From the frame before the last, for as far ahead as is known.
 }

@@ -54,12 +54,18 @@ func (x *Inspector) resident(who simulator.ResidentID) *wire.ResidentCard {
 	p, now := x.world.Describe(who), x.world.Now()
 	place := x.tracer.Exact(who, p.Leg, now, now).At(now)
 	card := &wire.ResidentCard{
-		Resident: uint32(who), Name: p.Name, Age: uint32(p.Age), Traits: p.Traits, Goal: p.Goal, Reason: p.Reason, Shift: p.Shift,
+		Resident: uint32(who), Name: p.Name, Age: uint32(p.Age), Traits: p.Traits, Goal: p.Goal, Reason: p.Reason, Shift: p.Shift, Health: string(p.Health),
 		OnTheWay: p.Leg.Phase != simulator.Staying, Destination: x.venue(p.Leg.To.Unit), Home: x.venue(p.Home),
 		Whereabouts: &wire.Whereabouts{X: int32(place.At.X), Y: int32(place.At.Y), BuildingId: x.tracer.Building(p.Leg, place)},
 	}
 	if place.State.Indoors() {
 		card.Whereabouts.Floor = int32(place.State.Storey())
+	}
+	if card.OnTheWay && p.Leg.Phase != simulator.Shifting {
+		card.Mode = p.Leg.Mode.String()
+	}
+	if journey, ok := x.world.Journey(who); ok && p.Leg.Mode == simulator.Transit && p.Leg.Phase != simulator.Travelling {
+		card.Line = strings.ToValidUTF8(x.world.Transit().Name(journey.Ride.Line), "\uFFFD")
 	}
 	if p.HasDuty {
 		card.Work = x.venue(p.Duty)

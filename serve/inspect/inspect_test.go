@@ -89,7 +89,7 @@ func TestCrowdedBuildingListsAFewAndCountsAll(t *testing.T) {
 		if leg.Phase == simulator.Leaving {
 			unit = leg.From.Unit
 		}
-		if id := world.Units().Building[unit]; leg.Phase != simulator.Travelling && id != 0 {
+		if id := world.Units().Building[unit]; leg.Phase != simulator.Travelling && leg.Phase < simulator.Waiting && id != 0 {
 			if counts[id]++; counts[id] > counts[fullest] {
 				fullest = id
 			}

@@ -13,6 +13,8 @@ const (
 	recheckTicksMax = 2 * recheckTicks
 	// viewsPerWork is how many views a traveller is checked against for one unit of work.
 	viewsPerWork = 8
+	// cyclingSpeed is more than a cyclist covers in a second.
+	cyclingSpeed = 8 * geom.Metre
 )
 
 // unsketched is a traveller whose path has not been unpacked.
@@ -28,10 +30,15 @@ func (x *Index) enqueue() int {
 	network, before := x.world.Walking(), len(x.backlog)
 	for _, who := range x.begun {
 		leg := x.world.Leg(who)
-		if leg.Phase != simulator.Travelling || leg.End <= x.now {
+		speed := x.world.Resident(who).Speed
+		if x.mode == simulator.Bike {
+			speed = cyclingSpeed
+		} else if leg.Phase == simulator.Riding {
+			leg.ToNode, leg.End = leg.FromNode, min(leg.End, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
+		}
+		if !x.covers(&leg) || leg.End <= x.now {
 			continue
 		}
-		speed := x.world.Resident(who).Speed
 		cost := geom.Cm((leg.End-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
 		x.backlog = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(leg.ToNode), moment(leg.Start), moment(leg.End), cost})
 		x.pace = max(x.pace, speed)

@@ -15,8 +15,9 @@ import (
 // refilePeriod is the game time in which every sketch is moved to the cell that it has come to.
 const refilePeriod = 16 * simulator.Second
 
-// Index finds travellers. It is used on its world's goroutine.
+// Index finds the travellers of one mode. It is used on its world's goroutine.
 type Index struct {
+	mode   simulator.Mode
 	world  *simulator.World
 	tracer *motion.Tracer
 	now    simulator.Time // Of the last Update.
@@ -33,12 +34,12 @@ type Index struct {
 	fresh   []slot
 }
 
-// New indexes a world's travellers, and follows it from then on. No path is unpacked yet: the
-// first updates find those whom a view may hold, and later ones the rest.
-func New(world *simulator.World, tracer *motion.Tracer) *Index {
-	x := &Index{world: world, tracer: tracer, now: world.Now()}
+// New indexes those who are on foot in a world's streets, or else its cyclists, and follows it from
+// then on. No path is unpacked yet: the first updates find those whom a view may hold, and later ones the rest.
+func New(world *simulator.World, tracer *motion.Tracer, mode simulator.Mode) *Index {
+	x := &Index{mode: mode, world: world, tracer: tracer, now: world.Now()}
 	for who := range simulator.ResidentID(world.Residents()) {
-		if world.Leg(who).Phase == simulator.Travelling {
+		if leg := world.Leg(who); x.covers(&leg) {
 			x.begun = append(x.begun, who)
 		}
 	}
@@ -47,12 +48,20 @@ func New(world *simulator.World, tracer *motion.Tracer) *Index {
 	x.begun = nil
 	world.Subscribe(func(changes []simulator.Change) {
 		for i := range changes {
-			if changes[i].Leg.Phase == simulator.Travelling {
+			if x.covers(&changes[i].Leg) {
 				x.begun = append(x.begun, changes[i].Resident)
 			}
 		}
 	})
 	return x
+}
+
+// covers reports whether a leg belongs in the index. Drivers are on foot until they have got in.
+func (x *Index) covers(leg *simulator.Leg) bool {
+	if riding := leg.Phase == simulator.Riding; x.mode == simulator.Bike || riding && leg.Mode != simulator.Car {
+		return riding && leg.Mode == simulator.Bike && x.mode == simulator.Bike
+	}
+	return inStreets(leg)
 }
 
 // Update follows the world to its present. It spends about urgent on travellers who may be in the
@@ -109,5 +118,5 @@ func (x *Index) needsRedrawing(s *sketch) bool {
 		return false
 	}
 	leg := x.world.Leg(s.who)
-	return leg.Phase == simulator.Travelling && leg.Start <= s.start.near(x.now) && leg.End > s.end.near(x.now)
+	return x.covers(&leg) && leg.Start <= s.start.near(x.now) && leg.End > s.end.near(x.now)
 }

@@ -20,7 +20,7 @@ func checkView(t *testing.T, world *simulator.World, x *Index, truth *motion.Tra
 		if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
 			continue
 		}
-		if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == who }) {
+		if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == motion.Subject(who) }) {
 			t.Fatalf("at %v, resident %d is in the view but was not found", now, who)
 		}
 	}
@@ -32,7 +32,7 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 	for name, spare := range map[string]motion.Work{"with time to spare": 1 << 30, "with none": 0} {
 		t.Run(name, func(t *testing.T) {
 			world, truth := open(t, c)
-			x := New(world, truth)
+			x := New(world, truth, simulator.Walk)
 			var view geom.Box
 			found, waited := 0, 0
 			for update := range 600 {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"citygen/internal/geom"
-	"citygen/simulator"
+	"citygen/serve/motion"
 )
 
 // NoFloor in place of a floor asks only for those outdoors.
@@ -69,7 +69,7 @@ func (o *Occupants) appendSite(dst []Sighting, s *site, floor, limit int) []Sigh
 		for row := r.first; row != 0 && len(dst) < limit; *o.spent += 2 {
 			l := o.links.At(int(row))
 			if outdoors || l.floors().has(floor) {
-				sighting.Who = simulator.ResidentID(row - 1)
+				sighting.Who = motion.Subject(row - 1)
 				dst = append(dst, sighting)
 			}
 			row = l.next & residentMask
@@ -92,7 +92,7 @@ func (o *Occupants) appendStirs(dst []Sighting, stirs []stir, box geom.Box, floo
 	for _, stir := range stirs {
 		if s := &o.all[stir.site]; s.box.Touches(box) && (anyFloor || stir.floors.has(floor) || o.units.Building[s.first] == 0) {
 			sighting := s.sighting()
-			sighting.Who = stir.who
+			sighting.Who = motion.Subject(stir.who)
 			dst = append(dst, sighting)
 		}
 	}

@@ -17,7 +17,10 @@ const (
 	// floorMax stands for itself and every floor above.
 	floorMax = 1<<(32-floorShift) - 1
 
-	_ = uint(residentMask - simulator.ResidentsMax)
+	// unlisted is the previous half of the link of somebody in the streets.
+	unlisted = residentMask
+
+	_ = uint(unlisted - 1 - simulator.ResidentsMax)
 )
 
 // floors is the range of floors that somebody passes during a leg.
@@ -113,15 +116,21 @@ func (o *Occupants) siteOf(unit simulator.UnitID) *site { return &o.all[o.roll(u
 // place files a resident for the first time.
 func (o *Occupants) place(who simulator.ResidentID, leg simulator.Leg) {
 	unit := unitOf(&leg)
-	if o.siteOf(unit).people++; leg.Phase != simulator.Travelling {
+	if o.siteOf(unit).people++; !inStreets(&leg) {
 		o.link(who, unit)
 		o.setFloors(who, &leg)
+	} else {
+		o.links.Edit(int(who) + 1).previous = unlisted
 	}
+}
+
+func inStreets(leg *simulator.Leg) bool {
+	return leg.Phase == simulator.Travelling || leg.Phase == simulator.Waiting || leg.Phase == simulator.Riding
 }
 
 // unitOf returns the unit at which a resident is counted during a leg.
 func unitOf(leg *simulator.Leg) simulator.UnitID {
-	if leg.Phase == simulator.Leaving || leg.Phase == simulator.Travelling {
+	if leg.Phase == simulator.Leaving || inStreets(leg) {
 		return leg.From.Unit
 	}
 	return leg.To.Unit
@@ -130,8 +139,10 @@ func unitOf(leg *simulator.Leg) simulator.UnitID {
 // follow takes in the leg that a resident has begun.
 func (o *Occupants) follow(who simulator.ResidentID, leg *simulator.Leg) {
 	switch from, to := leg.From.Unit, leg.To.Unit; {
-	case leg.Phase == simulator.Travelling:
-		o.unlink(who, from)
+	case inStreets(leg):
+		if o.links.At(int(who)+1).previous != unlisted { // A trip may have many legs there.
+			o.unlink(who, from)
+		}
 		return
 	case leg.Phase == simulator.Shifting && from != to:
 		o.unlink(who, from)
@@ -195,6 +206,7 @@ func (o *Occupants) unlink(who simulator.ResidentID, unit simulator.UnitID) {
 		point(&o.links.Edit(int(previous)).next, next)
 	}
 	point(&o.links.Edit(int(next)).previous, previous)
+	o.links.Edit(int(who) + 1).previous = unlisted
 }
 
 // Count returns how many are at a unit.

@@ -45,7 +45,7 @@ func TestListsAndDensityFollowTheWorld(t *testing.T) {
 		for who := range simulator.ResidentID(world.Residents()) {
 			leg := world.Leg(who)
 			unit := unitOf(&leg)
-			if leg.Phase != simulator.Travelling {
+			if !inStreets(&leg) {
 				lists[unit] = append(lists[unit], who)
 			}
 			at := world.Units().At[unit]

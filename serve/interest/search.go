@@ -6,9 +6,9 @@ import (
 	"citygen/simulator"
 )
 
-// Sighting is a resident, and roughly where they are.
+// Sighting is a resident or a vehicle, and roughly where they are.
 type Sighting struct {
-	Who simulator.ResidentID
+	Who motion.Subject
 	At  geom.Point
 	// Spread is half the size of the site that they are at, and zero for a traveller.
 	Spread geom.Point
@@ -71,7 +71,7 @@ func (x *Index) appendCell(dst []Sighting, c cell, box geom.Box) []Sighting {
 
 func (x *Index) appendIfIn(dst []Sighting, s *sketch, box geom.Box) []Sighting {
 	if at := s.at(x.now); !s.over(x.now) && box.Grown(geom.Cm(s.stray)*grain).Contains(at) {
-		return append(dst, Sighting{Who: s.who, At: at})
+		return append(dst, Sighting{Who: motion.Subject(s.who), At: at})
 	}
 	return dst
 }

@@ -16,6 +16,7 @@ const (
 // findWay sets t.way to the path of a leg to, from or between slots.
 func (t *Tracer) findWay(who simulator.ResidentID, leg simulator.Leg) (err error) {
 	from, to := spotOf(leg.From), spotOf(leg.To)
+	t.ways.TakeStairs(leg.ByStairs)
 	switch leg.Phase {
 	case simulator.Leaving:
 		t.way, err = t.ways.AppendToStreet(t.way[:0], from)

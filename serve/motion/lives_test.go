@@ -124,6 +124,11 @@ func (w walls) fault(tracer *motion.Tracer, leg simulator.Leg, path motion.Path,
 		}
 		steps, building := trail.steps(from.At, to.At), tracer.Building(leg, to)
 		switch {
+		case leg.Phase == simulator.Riding: // The roads know nothing of walls.
+			if trail.behind = to.At; to.State.Seen() && simulator.Time(from.At.Dist(to.At)-100)*simulator.Second > 1500*(to.Time-from.Time) {
+				return fmt.Sprintf("a dash of %d cm in %d ms", from.At.Dist(to.At), to.Time-from.Time)
+			}
+		case !to.State.Seen():
 		case geom.Abs(floor(to)-floor(from)) > 1:
 			return fmt.Sprintf("a jump from floor %d to %d", floor(from), floor(to))
 		case simulator.Time(from.At.Dist(to.At)-3)*simulator.Second > 250*(to.Time-from.Time): // Less rounding.
@@ -152,6 +157,11 @@ func checkLives(t *testing.T, c *city.City, residents, watched int) map[string]i
 		for _, change := range changes {
 			who, leg := change.Resident, change.Leg
 			if who%every != 0 {
+				continue
+			}
+			if leg.Phase == simulator.Riding && leg.Mode == simulator.Car { // Drives are not known ahead, and have their own test.
+				door := motion.Corner{At: world.Walking().At(leg.ToNode)}
+				ends[who] = &trail{door, door.At}
 				continue
 			}
 			path := tracer.Exact(who, leg, leg.Start, leg.End)

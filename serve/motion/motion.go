@@ -1,4 +1,4 @@
-// Package motion works out exactly where a resident is. The world knows only when a leg starts
+// Package motion works out exactly where a resident or a vehicle is. The world knows only when a leg starts
 // and ends; this package fits a path to that time, for the few residents who are watched.
 package motion
 
@@ -32,6 +32,25 @@ type Path []Corner
 func (p Path) At(t simulator.Time) Corner {
 	next := sort.Search(len(p)-1, func(i int) bool { return p[i].Time >= t })
 	return Between(p[max(next-1, 0)], p[next], t)
+}
+
+// during returns the pieces that cover the times from start to end, and at least one.
+func (p Path) during(start, end simulator.Time) Path {
+	for len(p) > 2 && p[1].Time <= start {
+		p = p[1:]
+	}
+	for len(p) > 2 && p[len(p)-2].Time >= end {
+		p = p[:len(p)-1]
+	}
+	return p
+}
+
+// with extends p, keeping its times rising.
+func (p Path) with(corner Corner) Path {
+	if n := len(p); n > 0 && corner.Time <= p[n-1].Time {
+		return p
+	}
+	return append(p, corner)
 }
 
 // Between returns the place at a moment on the piece from a to b, or its nearer end.

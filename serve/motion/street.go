@@ -16,19 +16,17 @@ func (t *Tracer) alongStreet(who simulator.ResidentID, leg simulator.Leg, start,
 	}
 	t.Spent += 2 * Work(len(t.stretch))
 	t.keepToSide(who, doing(leg.Activity), pace)
-	path := t.path
-	for len(path) > 2 && path[1].Time <= start {
-		path = path[1:]
-	}
-	for len(path) > 2 && path[len(path)-2].Time >= end {
-		path = path[:len(path)-1]
-	}
-	return path
+	return t.path.during(start, end)
 }
 
-// Centre is Exact for a traveller, along the middle of the way and without states.
-// That is cheaper, and at most SidestepMax off.
+// Centre is Exact for a walker or a cyclist, along the middle of the way and without states. That
+// is cheaper, and for a walker at most SidestepMax off. Anybody else is at the leg's first node.
 func (t *Tracer) Centre(leg simulator.Leg, start, end simulator.Time) Path {
+	if leg.Phase == simulator.Riding && leg.Mode == simulator.Bike {
+		return t.cycleCentre(leg)
+	} else if leg.Phase != simulator.Travelling {
+		return t.still(leg, Corner{At: t.network.At(leg.FromNode)})
+	}
 	pace := t.unpack(leg, start, end, 0)
 	if len(t.stretch) == 0 {
 		return t.atDoor(leg)

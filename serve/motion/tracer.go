@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"citygen/formats/city"
+	"citygen/internal/transit"
 	"citygen/internal/travel"
 	"citygen/internal/walking"
 	"citygen/schemas/wire"
@@ -18,6 +19,8 @@ type Work int
 type Tracer struct {
 	// Spent is the work done so far.
 	Spent Work
+	// Traffic holds the cars that have been asked about lately.
+	Traffic *Traffic
 
 	world     *simulator.World
 	network   *walking.Network
@@ -31,6 +34,8 @@ type Tracer struct {
 	sidesteps []sidestep
 	way       []travel.Waypoint
 	path      Path
+	cycling   cycling
+	calls     []transit.Waypoint
 }
 
 // NewTracer returns a Tracer, which must be closed before the world's city is. Walkers keep to
@@ -41,6 +46,7 @@ func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
 		return nil, err
 	}
 	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), keepsLeft: c.DrivingSide == "left"}
+	t.Traffic = newTraffic(world, &t.Spent)
 	activities := world.Catalog().Activities
 	for _, id := range activities.IDs() {
 		t.sleeping = append(t.sleeping, activities[id].Kind == "sleep")
@@ -58,11 +64,18 @@ func (t *Tracer) Err() error { return t.err }
 // Exact returns a resident's path during any leg, with at least two corners. It covers the times
 // from start to end as far as the leg does, and any two parts agree where they overlap. A leg's
 // path starts where that of the leg before ends.
+//
+// A leg by car or by transit must be the resident's present one. A drive is known only from now
+// to the end of the world's present window.
 func (t *Tracer) Exact(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
 	var err error
 	switch t.path = t.path[:0]; leg.Phase {
 	case simulator.Travelling:
 		return t.alongStreet(who, leg, start, end)
+	case simulator.Waiting:
+		return t.wait(who, leg)
+	case simulator.Riding:
+		return t.ride(who, leg, start, end)
 	case simulator.Staying:
 		var place Corner
 		if place, err = t.rest(who, leg.To, leg.Activity); err == nil {
@@ -78,6 +91,21 @@ func (t *Tracer) Exact(who simulator.ResidentID, leg simulator.Leg, start, end s
 		return t.atDoor(leg)
 	}
 	return t.path
+}
+
+func (t *Tracer) ride(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
+	if leg.Mode == simulator.Bike {
+		return t.cycle(leg, start, end)
+	}
+	journey, ok := t.world.Journey(who)
+	switch {
+	case !ok:
+		return t.atDoor(leg)
+	case leg.Mode == simulator.Car:
+		t.path = t.Traffic.appendDrive(t.path, who, leg)
+		return t.path.during(start, leg.End)
+	}
+	return t.aboard(leg, journey, start, end)
 }
 
 // Building returns the building that a corner of a leg's path is in, or 0 outdoors.
@@ -107,10 +135,6 @@ func (t *Tracer) still(leg simulator.Leg, place Corner) Path {
 }
 
 // add extends t.path, keeping its times rising.
-func (t *Tracer) add(corner Corner) {
-	if n := len(t.path); n == 0 || corner.Time > t.path[n-1].Time {
-		t.path = append(t.path, corner)
-	}
-}
+func (t *Tracer) add(corner Corner) { t.path = t.path.with(corner) }
 
 func doing(activity simulator.ActivityID) wire.State { return wire.State(0).Doing(uint8(activity)) }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"citygen/formats/catalog"
 	"citygen/formats/journal"
 	"citygen/schemas/wire"
 	"citygen/simulator"
@@ -34,10 +35,27 @@ func (s *Seat) Intervene(request *wire.Intervene) {
 }
 
 func (r *Room) intervene(seat *Seat, request *wire.Intervene) *wire.Error {
+	command := commandOf(request)
+	if refusal := r.vet(command, catalog.PlayersFreely); refusal != nil {
+		return refusal
+	}
+	if refusal := takeTurn(seat.player.interventions, r.recorder.allowance); refusal != nil {
+		return refusal
+	}
+	r.queue(command, seat, request.GetRequest())
+	return nil
+}
+
+func (r *Room) queue(command *journal.Command, seat *Seat, request uint32) {
+	command.Player = seat.player.nickname
+	r.recorder.queued = append(r.recorder.queued, order{*command, seat, request})
+}
+
+// vet says why a command cannot be given in one of the ways that the catalog names.
+func (r *Room) vet(command *journal.Command, way string) *wire.Error {
 	if !r.options.intervening() {
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_INTERVENTIONS_OFF, "The operator has turned interventions off.")
 	}
-	command := commandOf(request)
 	if command == nil {
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_INTERVENTION, "This server has no such kind of intervention.")
 	}
@@ -47,11 +65,9 @@ func (r *Room) intervene(seat *Seat, request *wire.Intervene) *wire.Error {
 	if len(r.recorder.queued) >= r.options.RoomInterventions { // The disk has stalled for a minute.
 		return errNotRecorded()
 	}
-	if refusal := takeTurn(seat.player.interventions, r.recorder.allowance); refusal != nil {
-		return refusal
+	if command.Kind == journal.KindIncident {
+		return r.vetIncident(command.Incident, way)
 	}
-	command.Player = seat.player.nickname
-	r.recorder.queued = append(r.recorder.queued, order{*command, seat, request.GetRequest()})
 	return nil
 }
 
@@ -74,6 +90,9 @@ func commandOf(request *wire.Intervene) *journal.Command {
 	if suggest := request.GetSuggest(); suggest != nil {
 		return &journal.Command{Kind: journal.KindSuggest, Resident: new(suggest.Resident), Activity: suggest.Activity}
 	}
+	if incident := request.GetIncident(); incident != nil {
+		return incidentCommand(incident)
+	}
 	return nil
 }
 
@@ -86,12 +105,15 @@ func (r *Room) carryOut(o order) {
 		event.ResidentName, event.Place = portrait.Name, r.placeOf(portrait.Leg.To.Unit)
 	}
 	var err error
+	r.incidents.starter = c.Player
 	if event.Outcome, err = replay.Apply(r.world, c); err != nil {
 		panic(err) // It has been checked.
 	}
-	r.recorder.applied = c.Sequence
+	r.recorder.applied, r.incidents.starter = c.Sequence, ""
 	o.seat.tell(wire.Encode(&wire.ServerMessage_Intervened{Intervened: &wire.Intervened{Request: o.request, Sequence: c.Sequence, TimeMs: c.Time, Outcome: event.Outcome}}))
-	r.announce(event)
+	if c.Kind != journal.KindIncident { // The world announces those.
+		r.announce(event)
+	}
 }
 
 func (r *Room) placeOf(unit simulator.UnitID) *wire.EventPlace {

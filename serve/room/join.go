@@ -85,7 +85,7 @@ func (r *Room) announcePresence(kind string, p *player) {
 func (r *Room) welcome(p *player) *wire.Welcome {
 	return &wire.Welcome{
 		RoomInfo: r.info, Tick: r.clock.tick, TimeMs: int64(r.world.Now()), CityManifestUrl: ManifestURL(r.options.City), Session: p.session, Nickname: p.nickname,
-		Clock: r.clockMessage(), Players: &wire.Players{Nicknames: r.roster.nicknames()}, VoteState: r.voteState(), Events: r.events,
+		Clock: r.clockMessage(), Players: &wire.Players{Nicknames: r.roster.nicknames()}, VoteState: r.voteState(), Events: r.events, Incidents: r.incidentList(),
 		Limits: &wire.Limits{
 			ViewSideCm: uint32(stream.ViewSideMax), Entities: uint32(r.options.ViewEntities), UnackedFrames: unackedMax,
 			Players: uint32(r.options.Players), InterventionsPerMinute: uint32(r.options.PlayerInterventions),

@@ -25,6 +25,7 @@ func (r *Room) open(ctx context.Context) error {
 		return err
 	}
 	r.streamer.Stopwatch = stopwatch
+	r.world.SubscribeEvents(r.noteEvent)
 	r.info = r.describe()
 	r.clock = clock{speed: found.Clock.Speed, achieved: float64(found.Clock.Speed)}
 	r.roster = roster{news: perMinute(newsPerMinute), emptySince: time.Now()}
@@ -86,6 +87,7 @@ func (r *Room) describe() *wire.RoomInfo {
 	}
 	if r.options.intervening() {
 		info.Suggestions = slices.DeleteFunc(slices.Clone(packs.Activities.IDs()), func(id string) bool { return !packs.Activities[id].Suggestible() })
+		info.Incidents = incidentOffers(packs)
 	}
 	return info
 }

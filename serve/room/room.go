@@ -40,15 +40,16 @@ type Room struct {
 	history history
 
 	// The rest belongs to Run.
-	world    *simulator.World
-	streamer *stream.Streamer
-	info     *wire.RoomInfo
-	clock    clock
-	roster   roster
-	poll     poll
-	recorder recorder
-	saver    saver
-	events   []*wire.Event
+	world     *simulator.World
+	streamer  *stream.Streamer
+	info      *wire.RoomInfo
+	clock     clock
+	roster    roster
+	poll      poll
+	recorder  recorder
+	saver     saver
+	events    []*wire.Event
+	incidents incidents
 }
 
 // New returns a room that cannot be joined until it is Run.

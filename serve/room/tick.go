@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"time"
@@ -36,6 +37,7 @@ func (r *Room) tick() {
 	r.announceClock()
 	r.announcePlayers()
 	r.announceVote()
+	r.announceIncidents()
 	r.saveIfDue()
 
 	spent, entities := time.Since(began), 0
@@ -111,7 +113,7 @@ func (r *Room) clockMessage() *wire.Clock {
 const eventsKept = 20
 
 func (r *Room) announce(event *wire.Event) {
-	event.TimeMs = int64(r.world.Now())
+	event.TimeMs = cmp.Or(event.TimeMs, int64(r.world.Now()))
 	r.events = append(r.events[max(len(r.events)-eventsKept+1, 0):], event)
 	r.broadcast(wire.Encode(&wire.ServerMessage_Event{Event: event}))
 }

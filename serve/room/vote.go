@@ -28,6 +28,9 @@ type vote struct {
 
 // question checks a proposal. It returns it without any unknown fields, and what to do if it passes.
 func (r *Room) question(by *player, proposal *wire.Propose) (_ *wire.Propose, enact func(), _ *wire.Error) {
+	if incident := proposal.GetIncident(); incident != nil {
+		return r.incidentQuestion(by, incident)
+	}
 	asked, ok := proposal.GetQuestion().(*wire.Propose_Speed)
 	switch {
 	case !ok || !slices.Contains(Speeds, int(asked.Speed)):
@@ -54,6 +57,11 @@ func (r *Room) propose(by *player, proposal *wire.Propose) *wire.Error {
 	case p.open == nil:
 		if wait := r.cooldown(by); wait > 0 {
 			return retryAfter(wait, wire.Errorf(wire.ErrorCode_ERROR_CODE_VOTE_COOLDOWN, "A vote has just ended. Propose again in %v.", wholeSeconds(wait)))
+		}
+		if proposal.GetIncident() != nil { // It counts even if it fails.
+			if refusal := takeTurn(by.interventions, r.recorder.allowance); refusal != nil {
+				return refusal
+			}
 		}
 		p.lastID++
 		p.open = &vote{proposal, by, enact, map[*player]bool{}, time.Now().Add(r.options.VoteTimeout)}

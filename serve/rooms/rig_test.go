@@ -40,6 +40,7 @@ func TestRooms(t *testing.T) {
 		"a majority":              majority,
 		"one question at a time":  oneQuestion,
 		"interventions":           interventions,
+		"incidents":               incidents,
 		"interventions off":       interventionsOff,
 		"the sixth room":          sixthRoom,
 		"an empty room":           emptyRoom,

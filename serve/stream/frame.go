@@ -32,14 +32,14 @@ func (f *frame) despawn(id int) {
 	f.despawned, f.lastDespawn = append(f.despawned, uint32(id-f.lastDespawn)), id
 }
 
-func (f *frame) spawn(id int, who simulator.ResidentID, kind wire.Kind, before geom.Point, place motion.Corner) {
+func (f *frame) spawn(id int, number uint32, kind wire.Kind, before geom.Point, place motion.Corner) {
 	s := &f.spawns
 	if kind != wire.Kind_KIND_ADULT {
 		s.KindRow, s.Kind = append(s.KindRow, uint32(len(s.IdGap))), append(s.Kind, kind)
 	}
 	s.State = append(s.State, uint32(place.State))
 	s.IdGap, f.lastSpawn = append(s.IdGap, uint32(id-f.lastSpawn)), id
-	s.Resident = append(s.Resident, uint32(who))
+	s.Resident = append(s.Resident, number)
 	s.Dx, s.Dy = append(s.Dx, int32(place.At.X-before.X)), append(s.Dy, int32(place.At.Y-before.Y))
 }
 
@@ -53,9 +53,9 @@ func (f *frame) move(id int, from, to motion.Corner) {
 	m.DtMs = append(m.DtMs, uint32(to.Time-from.Time))
 }
 
-func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool, activities []string) []byte {
+func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool, activities []string, lines []*wire.TransitLine) []byte {
 	return wire.Encode(&wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{
-		Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial, Density: f.density, Activities: activities,
+		Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial, Density: f.density, Activities: activities, Lines: lines,
 	}})
 }
 

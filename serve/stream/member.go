@@ -1,11 +1,12 @@
 package stream
 
 import (
+	"citygen/schemas/wire"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
-// member is a resident who is shown, or who may soon be. Most ticks read nothing but this.
+// member is a resident or a vehicle that is shown, or who may soon be. Most ticks read nothing but this.
 type member struct {
 	track    *track         // Nil for an unused id.
 	end      simulator.Time // Of the leg.
@@ -13,23 +14,24 @@ type member struct {
 	shownAt  uint32         // A tick, or 0 while hidden.
 	seenAt   uint32         // The tick of the last survey that wanted it.
 	evicted  bool
+	parked   bool // Whether it is a parked car, which may go at the start of any window.
 	from, to motion.Corner
 	sent     motion.Corner // The client's last waypoint.
 }
 
 func (m *member) at(now simulator.Time) motion.Corner { return motion.Between(m.from, m.to, now) }
 
-// member returns a resident's member, if they have one.
-func (v *Viewer) member(who simulator.ResidentID) *member {
+// member returns a subject's member, if it has one.
+func (v *Viewer) member(who motion.Subject) *member {
 	if id, ok := v.slots[who]; ok {
 		return &v.members[id]
 	}
 	return nil
 }
 
-// enrol makes a resident a hidden member.
-func (v *Viewer) enrol(who simulator.ResidentID) {
-	m := member{track: v.streamer.watch(who), seenAt: v.streamer.tick}
+// enrol makes a subject a hidden member.
+func (v *Viewer) enrol(who motion.Subject) {
+	m := member{track: v.streamer.watch(who), seenAt: v.streamer.tick, parked: who.Kind() == wire.Kind_KIND_PARKED_CAR}
 	v.streamer.tracer.Spent += enrolWork
 	v.advance(&m)
 	if last := len(v.free) - 1; last >= 0 {

@@ -72,20 +72,32 @@ func (r *rig) path(who simulator.ResidentID) motion.Path {
 	if r.known == nil {
 		r.known = make([]tracedLeg, r.world.Residents())
 	}
-	if leg := r.world.Leg(who); r.known[who].leg != leg {
+	if leg := r.world.Leg(who); r.drives(who) { // Where a car is depends on since when it has been watched.
+		return slices.Clone(r.streamer.Tracer().Exact(who, leg, leg.Start, leg.End))
+	} else if r.known[who].leg != leg {
 		r.known[who] = tracedLeg{leg, slices.Clone(r.tracer.Exact(who, leg, leg.Start, leg.End))}
 	}
 	return r.known[who].path
 }
 
-func onStorey(view stream.View, state wire.State) bool {
-	return view.Lod != wire.Lod_LOD_DENSITY && (!state.Indoors() || view.Lod == wire.Lod_LOD_FLOOR && state.Storey() == view.Floor)
+func (r *rig) drives(who simulator.ResidentID) bool {
+	leg := r.world.Leg(who)
+	return leg.Phase == simulator.Riding && leg.Mode == simulator.Car
 }
 
-// inside returns where everybody in a view is, if they are a margin within it.
+func isResident(e *client.Entity) bool { return e.Kind <= wire.Kind_KIND_CHILD }
+
+func onStorey(view stream.View, state wire.State) bool {
+	return view.Lod != wire.Lod_LOD_DENSITY && state.Seen() && (!state.Indoors() || view.Lod == wire.Lod_LOD_FLOOR && state.Storey() == view.Floor)
+}
+
+// inside returns where everybody in a view is but the drivers, if they are a margin within it.
 func (r *rig) inside(view stream.View, margin geom.Cm) map[simulator.ResidentID]geom.Point {
 	found, now := map[simulator.ResidentID]geom.Point{}, r.world.Now()
 	for who := range simulator.ResidentID(r.world.Residents()) {
+		if r.drives(who) {
+			continue
+		}
 		path := r.path(who)
 		if place := path.At(now); view.Rect.Grown(-margin).Contains(place.At) && onStorey(view, place.State) && onStorey(view, path.At(now+1).State) {
 			found[who] = place.At
@@ -146,7 +158,9 @@ func (p *player) Send(_ uint32, frame []byte) {
 func (p *player) shown(now simulator.Time) map[simulator.ResidentID]geom.Point {
 	shown := map[simulator.ResidentID]geom.Point{}
 	for e := range p.scene.All() {
-		shown[e.Resident] = e.Way.At(now).At
+		if isResident(e) {
+			shown[e.Resident] = e.Way.At(now).At
+		}
 	}
 	return shown
 }

@@ -34,8 +34,8 @@ type selection struct {
 	behind     bool   // Whether a survey has been put off.
 	leftOut    bool   // Whether the survey found more than it could list.
 	searched   geom.Box
-	wanting    bool                   // Whether the streamer has set a share of this tick's work aside.
-	waiting    []simulator.ResidentID // To be enrolled, from the end: nearest the centre first.
+	wanting    bool             // Whether the streamer has set a share of this tick's work aside.
+	waiting    []motion.Subject // To be enrolled, from the end: nearest the centre first.
 
 	// crowdRadius holds as many as the view may show, or is 0 if they all fit. Newcomers must be
 	// about that near the centre, and are kept until well outside it.
@@ -74,7 +74,11 @@ func (v *Viewer) choose() {
 		s.surveyWork -= s.tracer.Spent - before
 	case v.crowdRadius == 0:
 		s.sightings = s.index.AppendFresh(s.sightings[:0], v.searched)
+		s.sightings = s.cyclists.AppendFresh(s.sightings, v.surveyed.Grown(panSlack+s.cyclists.Reach(surveyLife)))
 		s.sightings = s.occupants.AppendFresh(s.sightings, v.surveyed.Grown(panSlack), v.view.Floor)
+		if v.window != s.window {
+			s.sightings = s.vehicles.AppendFresh(s.sightings, v.surveyed.Grown(panSlack))
+		}
 		for _, sighting := range s.sightings {
 			if v.member(sighting.Who) == nil {
 				v.waiting = append(v.waiting, sighting.Who)
@@ -113,6 +117,8 @@ func (v *Viewer) survey() {
 	surveyMargin := panSlack + s.index.Reach(surveyLife)
 	v.searched = view.Grown(surveyMargin)
 	s.sightings = s.index.AppendNear(s.sightings[:0], view, surveyMargin, v.entities+1)
+	s.sightings = s.cyclists.AppendNear(s.sightings, view, panSlack+s.cyclists.Reach(surveyLife), v.entities+1)
+	s.sightings = s.vehicles.AppendNear(s.sightings, view.Grown(panSlack), surveyLife)
 	s.sightings, v.leftOut = s.occupants.AppendNear(s.sightings, view.Grown(panSlack), view, v.view.Floor, v.entities+1)
 	s.tracer.Spent += sightingWork * motion.Work(len(s.sightings))
 	s.ranks = s.ranks[:0]

@@ -102,7 +102,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 	for range 600 {
 		r.step(1)
 		shown := p.shown(r.world.Now())
-		if len(shown) > limit || r.tick > 10 && len(shown) < limit*9/10 || !p.scene.Partial {
+		if p.scene.Len() > limit || r.tick > 10 && p.scene.Len() < limit*9/10 || !p.scene.Partial {
 			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, len(shown), limit, p.scene.Partial)
 		}
 		for who := range before {
@@ -152,14 +152,16 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 	}
 }
 
-func TestWalkersCostThreeBytesASecond(t *testing.T) {
+func TestWalkersCostThreeBytesASecondAndVehiclesFifteen(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 20_000, Workers: 1})
 	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
 	entityTicks := 0
 	for range 1200 {
 		r.step(1)
 		for e := range p.scene.All() {
-			if e.Way.At(r.world.Now()).State.Pose() == wire.Pose_POSE_WALKING {
+			if state := e.Way.At(r.world.Now()).State; state.Carriage() != wire.Carriage_CARRIAGE_FEET && e.Kind != wire.Kind_KIND_PARKED_CAR {
+				entityTicks += 5
+			} else if state.Pose() == wire.Pose_POSE_WALKING {
 				entityTicks++
 			}
 		}

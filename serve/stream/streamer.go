@@ -10,6 +10,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/schemas/wire"
 	"citygen/serve/inspect"
 	"citygen/serve/interest"
 	"citygen/serve/motion"
@@ -59,12 +60,16 @@ type Streamer struct {
 	occupants  *interest.Occupants
 	inspector  *inspect.Inspector
 	tracer     *motion.Tracer
-	index      *interest.Index
-	tracks     map[simulator.ResidentID]*track
+	index      *interest.Index // Of those on foot.
+	cyclists   *interest.Index
+	vehicles   *interest.Vehicles
+	lines      []*wire.TransitLine
+	tracks     map[motion.Subject]*track
 	viewers    []*Viewer
 
 	tick       uint32
 	now        simulator.Time
+	window     simulator.Time // The end of the world's present window, to which cars are known.
 	step       simulator.Time // The game time that the tick covers.
 	workLimit  motion.Work    // The tracer's reading at which optional work stops.
 	surveyWork motion.Work    // What is left of the surveys' part of that.
@@ -82,7 +87,7 @@ type Streamer struct {
 
 // Open starts to follow a world. The streamer must be closed before the city is.
 func Open(world *simulator.World, c *city.City) (_ *Streamer, err error) {
-	s := &Streamer{world: world, tracks: map[simulator.ResidentID]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCreditMax}
+	s := &Streamer{world: world, tracks: map[motion.Subject]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCreditMax}
 	s.Stopwatch = func() time.Duration { return 0 }
 	if s.tracer, err = motion.NewTracer(world, c); err != nil {
 		return nil, err
@@ -94,7 +99,8 @@ func Open(world *simulator.World, c *city.City) (_ *Streamer, err error) {
 		s.Close()
 		return nil, err
 	}
-	s.index = interest.New(world, s.tracer)
+	s.index, s.cyclists = interest.New(world, s.tracer, simulator.Walk), interest.New(world, s.tracer, simulator.Bike)
+	s.vehicles, s.lines = interest.NewVehicles(world, s.tracer), describeLines(world)
 	world.Subscribe(s.noteCutStays)
 	return s, nil
 }
@@ -107,7 +113,7 @@ func (s *Streamer) Close() {
 
 // Add returns a new viewer, who is shown at most so many entities and has no view yet.
 func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
-	v := &Viewer{streamer: s, sink: sink, view: View{Rect: geom.NoBox()}, allowance: newAllowance(entitiesMax), slots: map[simulator.ResidentID]int32{}}
+	v := &Viewer{streamer: s, sink: sink, view: View{Rect: geom.NoBox()}, allowance: newAllowance(entitiesMax), slots: map[motion.Subject]int32{}}
 	s.joined++
 	v.phase = simulator.Time(s.joined%TicksPerSecond) * movePeriod / TicksPerSecond
 	s.viewers = append(s.viewers, v)
@@ -147,7 +153,11 @@ func (s *Streamer) Tick(tick uint32) {
 	s.workLimit = s.tracer.Spent + budget
 	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
 	s.occupants.Update()
-	s.index.Update(s.views, budget/3, spare)
+	s.index.Update(s.views, budget/3, spare*3/4)
+	s.cyclists.Update(s.views, budget/6, spare/4)
+	if s.window = 0; len(s.tracks) > 0 || len(s.views) > 0 {
+		s.window = s.tracer.Traffic.Update()
+	}
 	s.surveyWork = budget / 3
 	for i := range s.viewers { // The first are surest of their work, so they take turns.
 		if i > 0 && s.Stopwatch() > deadline {

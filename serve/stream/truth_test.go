@@ -20,11 +20,18 @@ const tolerance geom.Cm = 25
 // check compares a player's scene with the truth, now and as far ahead as they have been told.
 func (r *rig) check(p *player, ahead simulator.Time) {
 	now, shown := r.world.Now(), p.shown(r.world.Now())
-	if r.tick-p.scene.Tick >= stream.TicksPerSecond || p.scene.Tick == r.tick && p.scene.Time != now || len(shown) != p.scene.Len() {
-		r.t.Fatalf("the scene has %d residents in %d entities at %v, and the time is %v", len(shown), p.scene.Len(), p.scene.Time, now)
+	if r.tick-p.scene.Tick >= stream.TicksPerSecond || p.scene.Tick == r.tick && p.scene.Time != now {
+		r.t.Fatalf("the scene is of %v, and the time is %v", p.scene.Time, now)
 	}
+	residents := 0
 	for e := range p.scene.All() {
-		r.checkEntity(p, e, ahead)
+		if isResident(e) {
+			residents++
+			r.checkEntity(p, e, ahead)
+		}
+	}
+	if residents != len(shown) {
+		r.t.Fatalf("the scene has %d residents in %d entities", len(shown), residents)
 	}
 	if _, ok := shown[p.view.Whom]; p.view.Follows && !ok {
 		r.t.Fatalf("resident %d is followed, but not shown", p.view.Whom)
@@ -63,8 +70,9 @@ func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
 		times = append(times, behind)
 	}
 	for _, t := range times {
+		t = min(t, path[len(path)-1].Time)
 		if off := e.Way.At(t).At.Dist(path.At(t).At); off > tolerance {
-			r.t.Fatalf("resident %d is drawn %d cm from the truth, %d ms after the frame", e.Resident, off, t-now)
+			r.t.Fatalf("resident %d is drawn %d cm from the truth, %d ms after the frame, in %+v", e.Resident, off, t-now, r.world.Leg(e.Resident))
 		}
 	}
 	if e.Way.At(now).State != place.State && e.Way.At(now+1).State != next.State {

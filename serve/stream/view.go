@@ -40,5 +40,7 @@ func ViewOf(request *wire.Subscribe, residents int) (View, *wire.Error) {
 
 func (v *View) listsEntities() bool { return v.Lod != wire.Lod_LOD_DENSITY }
 
-// shows reports whether somebody in a state is on a storey that the view draws.
-func (v *View) shows(state wire.State) bool { return !state.Indoors() || state.Storey() == v.Floor }
+// shows reports whether somebody in a state is to be seen, on a storey that the view draws.
+func (v *View) shows(state wire.State) bool {
+	return state.Seen() && (!state.Indoors() || state.Storey() == v.Floor)
+}

@@ -4,6 +4,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/interest"
+	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
@@ -33,14 +34,15 @@ type Viewer struct {
 
 	members []member // By id.
 	free    []int32
-	slots   map[simulator.ResidentID]int32
+	slots   map[motion.Subject]int32
 	shown   int
 
 	due         bool           // Whether they get a frame in this tick.
 	horizon     simulator.Time // How far ahead the client is told each entity's way.
 	phase       simulator.Time // Spreads the viewers' moves over the ticks.
 	servedTick  uint32
-	densityTick uint32 // 0 while a grid is owed.
+	window      simulator.Time // The streamer's, at that tick.
+	densityTick uint32         // 0 while a grid is owed.
 
 	sentTick    uint32 // 0 before the snapshot.
 	sentTime    simulator.Time
@@ -84,22 +86,22 @@ func (v *Viewer) serve() {
 		v.horizon = (s.now+leadTicks*s.step+v.phase)/movePeriod*movePeriod + movePeriod - v.phase
 	}
 	s.frame.reset()
-	if v.view.Follows && v.member(v.view.Whom) == nil {
-		v.enrol(v.view.Whom)
+	if whom := motion.Subject(v.view.Whom); v.view.Follows && v.member(whom) == nil {
+		v.enrol(whom)
 	}
 	if v.view.listsEntities() {
 		v.choose()
 	} else if (v.densityTick == 0 || s.tick-v.densityTick >= TicksPerSecond) && s.tracer.Spent < s.workLimit {
 		s.frame.density, v.densityTick = s.occupants.Density(v.view.Rect), s.tick
 	}
-	partial := v.diff() || v.view.listsEntities() && (v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick)))
-	v.servedTick = s.tick
+	partial := v.diff() || v.view.listsEntities() && (v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick)) || !s.cyclists.Knows(int(s.tick-v.movedTick)))
+	v.servedTick, v.window = s.tick, s.window
 	if s.frame.empty() && v.sentTick != 0 && partial == v.sentPartial && s.tick-v.sentTick < quietTicksMax {
 		return
 	}
 	var encoded []byte
 	if v.sentTick == 0 {
-		encoded = s.frame.snapshot(s.tick, s.now, partial, s.activities)
+		encoded = s.frame.snapshot(s.tick, s.now, partial, s.activities, s.lines)
 	} else {
 		encoded = s.frame.delta(s.tick, s.now-v.sentTime, partial)
 	}
@@ -114,12 +116,15 @@ func (v *Viewer) diff() (withheld bool) {
 	kept, centre := v.view.Rect.Grown(EdgeSlack), v.view.Rect.Centre()
 	var followed *member
 	if v.view.Follows {
-		followed = v.member(v.view.Whom)
+		followed = v.member(motion.Subject(v.view.Whom))
 	}
 	for id := range v.members {
 		m := &v.members[id]
 		if m.track == nil {
 			continue
+		}
+		if m.parked && v.window != s.window && s.tracer.Traffic.Parked(m.track.who) != m.to.State {
+			m.evicted = true
 		}
 		if m != followed && (m.evicted || !v.view.listsEntities()) {
 			v.hide(id)
@@ -137,7 +142,8 @@ func (v *Viewer) diff() (withheld bool) {
 			}
 		case m != followed && (!v.view.shows(place.State) || !v.view.Rect.Contains(place.At)):
 		case m == followed || spawns > 0 && v.shown < v.entities && v.admits(place.At.Dist2(centre)):
-			s.frame.spawn(id, m.track.who, s.kindOf(m.track.who), v.lastSpawn, place)
+			number, kind := s.identify(m.track.who)
+			s.frame.spawn(id, number, kind, v.lastSpawn, place)
 			v.lastSpawn = place.At
 			m.sent, m.told, m.shownAt, v.shown, spawns = place, s.now, s.tick, v.shown+1, spawns-1
 		default:

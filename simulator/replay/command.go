@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"citygen/formats/journal"
+	"citygen/internal/geom"
 	"citygen/simulator"
 )
 
@@ -17,7 +18,8 @@ type kind struct {
 }
 
 var kinds = map[string]kind{
-	journal.KindSuggest: {checkSuggestion, suggest},
+	journal.KindSuggest:  {checkSuggestion, suggest},
+	journal.KindIncident: {checkIncident, startIncident},
 }
 
 // Check says why a command could never apply to a world. Its result does not change with time.
@@ -47,4 +49,31 @@ func checkSuggestion(w *simulator.World, c *journal.Command) error {
 func suggest(w *simulator.World, c *journal.Command) (string, error) {
 	answer, err := w.Suggest(simulator.ResidentID(*c.Resident), c.Activity)
 	return string(answer), err
+}
+
+// The outcomes of a command that starts an incident.
+const (
+	Started = "started"
+	NoPlace = "no_place"
+	TooMany = "too_many"
+)
+
+func pointOf(c *journal.Command) geom.Point { return geom.Pt(geom.Cm(*c.X), geom.Cm(*c.Y)) }
+
+func checkIncident(w *simulator.World, c *journal.Command) error {
+	if c.X == nil || c.Y == nil {
+		return errors.New(`an incident needs "x_cm" and "y_cm"`)
+	}
+	return w.CheckIncident(c.Incident, pointOf(c))
+}
+
+func startIncident(w *simulator.World, c *journal.Command) (string, error) {
+	_, err := w.StartIncident(c.Incident, pointOf(c))
+	switch {
+	case errors.Is(err, simulator.ErrNoPlace):
+		return NoPlace, nil
+	case errors.Is(err, simulator.ErrTooMany):
+		return TooMany, nil
+	}
+	return Started, err
 }

@@ -1,0 +1,77 @@
+package interest
+
+import (
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/serve/motion"
+	"citygen/simulator"
+)
+
+// vehicleSpeed is about the most that a vehicle covers in a second.
+const vehicleSpeed = 30 * geom.Metre
+
+// Vehicles finds the cars, engines and transit near a view. It reads only the roads there.
+type Vehicles struct {
+	world         *simulator.World
+	tracer        *motion.Tracer
+	links, spaces *geom.Index
+}
+
+// NewVehicles indexes a world's roads and parking spaces.
+func NewVehicles(world *simulator.World, tracer *motion.Tracer) *Vehicles {
+	roads, spaces := world.Roads().Network(), world.Parking().At
+	return &Vehicles{
+		world: world, tracer: tracer,
+		links:  geom.NewIndex(roads.LinkCount(), func(i int) geom.Box { return roads.Line(driving.Link(i)).Bounds() }),
+		spaces: geom.NewIndex(len(spaces), func(i int) geom.Box { return geom.Around(spaces[i], 0) }),
+	}
+}
+
+// AppendNear adds the vehicles that are in a box, and the transit that may come into it within some time.
+func (v *Vehicles) AppendNear(dst []Sighting, box geom.Box, within simulator.Time) []Sighting {
+	dst = v.appendMoving(dst, box)
+	for space := range v.spaces.Touching(box) {
+		dst = v.appendParked(dst, simulator.SpaceID(space), box)
+	}
+	lines, now := v.world.Transit(), v.world.Now()
+	reach := box.Grown(vehicleSpeed * geom.Cm(within/simulator.Second))
+	for line := range lines.Touching(box) {
+		for run, end := lines.Runs(line, int64(now), int64(now+within)); run < end; run++ {
+			subject := motion.RunOf(line, run)
+			if at := v.tracer.Vehicle(subject, now, now).At(now).At; reach.Contains(at) {
+				dst = append(dst, Sighting{Who: subject, At: at})
+			}
+		}
+	}
+	return dst
+}
+
+// AppendFresh adds the cars that may come into a box, or stop in it, in the world's present window.
+func (v *Vehicles) AppendFresh(dst []Sighting, box geom.Box) []Sighting {
+	dst = v.appendMoving(dst, box)
+	for _, space := range v.tracer.Traffic.Settled() {
+		dst = v.appendParked(dst, space, box)
+	}
+	return dst
+}
+
+func (v *Vehicles) appendMoving(dst []Sighting, box geom.Box) []Sighting {
+	traffic, reach := v.tracer.Traffic, box.Grown(vehicleSpeed*geom.Cm(simulator.Window/simulator.Second))
+	traffic.Update()
+	for link := range v.links.Touching(reach) {
+		v.tracer.Spent++
+		traffic.Watch(driving.Link(link))
+	}
+	for subject, at := range traffic.Within(reach) {
+		dst = append(dst, Sighting{Who: subject, At: at})
+	}
+	return dst
+}
+
+func (v *Vehicles) appendParked(dst []Sighting, space simulator.SpaceID, box geom.Box) []Sighting {
+	v.tracer.Spent++
+	if at, subject := v.world.Parking().At[space], motion.ParkedIn(space); box.Contains(at) && v.tracer.Traffic.Parked(subject).Seen() {
+		return append(dst, Sighting{Who: subject, At: at})
+	}
+	return dst
+}

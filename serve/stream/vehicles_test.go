@@ -1,0 +1,116 @@
+package stream_test
+
+import (
+	"testing"
+
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/testkit/testcity"
+	"citygen/schemas/wire"
+	"citygen/serve/motion"
+	"citygen/serve/stream"
+	"citygen/simulator"
+)
+
+// drawn returns where a player draws the entities of one kind.
+func (r *rig) drawn(p *player, kind wire.Kind) (places []motion.Corner) {
+	for e := range p.scene.All() {
+		if e.Kind == kind {
+			places = append(places, e.Way.At(r.world.Now()))
+		}
+	}
+	return places
+}
+
+func holds(places []motion.Corner, at geom.Point, within geom.Cm) bool {
+	for _, place := range places {
+		if place.At.Dist(at) <= within {
+			return true
+		}
+	}
+	return false
+}
+
+// checkParked compares the parked cars with the world's, and returns how many are still on their way in.
+func (r *rig) checkParked(p *player) (late int) {
+	spaces, parked, shown := r.world.Parking(), r.drawn(p, wire.Kind_KIND_PARKED_CAR), 0
+	for space, at := range spaces.At {
+		if _, there := r.world.ParkedCar(simulator.SpaceID(space)); there && !spaces.Basement.At(space) && p.view.Rect.Contains(at) {
+			if shown++; !holds(parked, at, 0) {
+				shown, late = shown-1, late+1
+			}
+		}
+	}
+	if shown != len(parked) {
+		r.t.Fatalf("%d parked cars are drawn, and %d of them are in the world", len(parked), shown)
+	}
+	return late
+}
+
+// checkTransit returns how many runs are under way, all of which must be drawn where the timetable has them.
+func (r *rig) checkTransit(p *player) (runs int) {
+	lines, now, drawn := r.world.Transit(), int64(r.world.Now()), r.drawn(p, wire.Kind_KIND_TRANSIT)
+	for line := range lines.Touching(p.view.Rect) {
+		for run, end := lines.Runs(line, now, now); run < end; run++ {
+			way := lines.AppendWaypoints(nil, line, run, now, now+1)
+			if len(way) < 2 {
+				continue
+			}
+			at := geom.Lerp(way[0].At, way[1].At, now-way[0].Time, way[1].Time-way[0].Time)
+			if runs++; way[0].Time < now && p.view.Rect.Contains(at) && !holds(drawn, at, tolerance) {
+				r.t.Fatalf("run %d of line %d is at %v, but not among %v", run, line, at, drawn)
+			}
+		}
+	}
+	return runs
+}
+
+func TestVehiclesAreShownWhereTheWorldHasThem(t *testing.T) {
+	c := testcity.Open(t)
+	r := newRig(t, c, simulator.Options{Residents: 3000, Workers: 1})
+	p := r.join(5000, street(geom.Around(c.Span().Centre(), stream.ViewSideMax/2)))
+	var cars, missing, parked, late, runs int
+	for range 1500 {
+		if r.step(5); p.scene.Partial || r.tick%5 != 0 {
+			continue
+		}
+		r.check(p, 0)
+		parked, late, runs = parked+len(r.drawn(p, wire.Kind_KIND_PARKED_CAR)), late+r.checkParked(p), runs+r.checkTransit(p)
+		shown, roads := p.shown(r.world.Now()), r.world.Roads()
+		for link := range driving.Link(roads.Network().LinkCount()) {
+			for car := range roads.Queue(link) {
+				who, _ := r.world.Driver(car.ID)
+				if _, ok := shown[who]; !ok {
+					missing++ // It is leaving a basement.
+				}
+				cars++
+			}
+		}
+	}
+	t.Logf("%d of %d cars were missing, %d of %d parked late, %d runs", missing, cars, late, parked, runs)
+	if cars < 200 || missing > cars/10 || parked < 200 || late > parked/20 || runs == 0 && r.world.Transit().Lines() > 0 {
+		t.Fail()
+	}
+}
+
+func TestEngineDrivesToAFireAndStays(t *testing.T) {
+	c := testcity.Open(t)
+	r := newRig(t, c, simulator.Options{Residents: 300, Workers: 1})
+	p := r.join(5000, street(geom.Around(c.Span().Centre(), stream.ViewSideMax/2)))
+	fire, err := r.world.StartIncident("fire", r.world.Units().At[r.world.Resident(0).Home])
+	must(t, err)
+	places := map[geom.Point]bool{}
+	for range 450 {
+		r.step(20)
+		for _, engine := range r.drawn(p, wire.Kind_KIND_FIRE_ENGINE) {
+			places[engine.At] = true
+		}
+	}
+	late := r.join(5000, street(geom.Around(fire.At, 200*geom.Metre)))
+	r.step(1)
+	for _, viewer := range []*player{p, late} {
+		if engines := r.drawn(viewer, wire.Kind_KIND_FIRE_ENGINE); len(places) < 5 || !holds(engines, r.world.Roads().Network().At(fire.Place), 10*geom.Metre) {
+			t.Errorf("the engine was drawn in %d places, and is now at %v", len(places), engines)
+		}
+	}
+}
