@@ -40,3 +40,13 @@ func (c *Client) Suggest(request, resident uint32, activity string) error {
 	suggestion := &wire.Intervene_Suggest{Suggest: &wire.Suggest{Resident: resident, Activity: activity}}
 	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Intervene{Intervene: &wire.Intervene{Request: request, Kind: suggestion}}})
 }
+
+// Incident names an incident and a point near which it is to start.
+func Incident(id string, near geom.Point) *wire.StartIncident {
+	return &wire.StartIncident{Id: id, X: int32(near.X), Y: int32(near.Y)}
+}
+
+// Start asks for an incident that needs no vote. The answer carries the same request.
+func (c *Client) Start(request uint32, incident *wire.StartIncident) error {
+	return c.Send(&wire.ClientMessage{Body: &wire.ClientMessage_Intervene{Intervene: &wire.Intervene{Request: request, Kind: &wire.Intervene_Incident{Incident: incident}}}})
+}

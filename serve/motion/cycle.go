@@ -2,7 +2,6 @@ package motion
 
 import (
 	"citygen/internal/driving"
-	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )

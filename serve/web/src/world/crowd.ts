@@ -1,5 +1,5 @@
 // The entities in view, as docs/protocol-views.md describes them. They are held in columns, by id.
-import { type Delta, Kind, type Moves, Pose, type Snapshot, type Spawns } from "../gen/view_pb";
+import { type Delta, Kind, type Moves, Pose, type Snapshot, type Spawns, type TransitLine } from "../gen/view_pb";
 
 const ENTITIES_MAX = 1 << 20;
 const NONE = -1;
@@ -13,10 +13,13 @@ const RESIDENT = 0, KIND = 1, FROM = 2, LAST = 3, COURSE = 4, HEADING = 5, ENTIT
 export const poseOf = (state: number) => state & 3;
 export const isIndoors = (state: number) => (state & 128) !== 0;
 /** Indoors the floor, and outdoors the level. */
-export const storeyOf = (state: number) => (state >>> 17) ^ -((state >>> 16) & 1);
+export const storeyOf = (state: number) => ((state >>> 17) & 255) ^ -((state >>> 16) & 1);
+export const carriageOf = (state: number) => (state >>> 25) & 3;
+export const lookOf = (state: number) => state >>> 27;
 
 /** Where an entity is, in metres. Crowd.each reuses one for every entity. */
 export interface Sighting {
+  /** For transit, a row of Crowd.lines. */
   resident: number;
   /** A Kind, or one that this client does not know. */
   kind: number;
@@ -39,6 +42,7 @@ export class Crowd {
   /** The game time of the latest frame. */
   time = 0;
   size = 0;
+  lines: TransitLine[] = [];
   private entities = new Float64Array(0);
   private waypoints = new Float64Array(0);
   private waypointsUsed = 0;
@@ -52,6 +56,7 @@ export class Crowd {
     this.firstFree = NONE;
     this.lastSpawn = { x: 0, y: 0 };
     this.time = Number(snapshot.timeMs);
+    this.lines = snapshot.lines;
     if (snapshot.entities) this.spawn(snapshot.entities);
     if (snapshot.moves) this.move(snapshot.moves, -Infinity);
   }

@@ -2,6 +2,7 @@ import { City } from "../city/city";
 import { clamp, contains, type Point, type Rect } from "../city/geometry";
 import type { Building } from "../city/piece";
 import { type Delta, type Density, Lod, type Snapshot } from "../gen/view_pb";
+import type { Incident } from "../gen/wire_pb";
 import { Camera, type Viewpoint } from "./camera";
 import { Clock } from "./clock";
 import { Controls } from "./controls";
@@ -9,6 +10,7 @@ import { Crowd, isIndoors, storeyOf } from "./crowd";
 import { daylightAt } from "./daylight";
 import { paintDensity } from "./density";
 import { Figures } from "./figures";
+import { Scenes } from "./incidents";
 import { Lettering, type Marker } from "./lettering";
 import { type LoadedPiece, Renderer } from "./render/renderer";
 import { type Overlays, Scenery } from "./scenery";
@@ -58,6 +60,7 @@ export class World {
   private readonly clock = new Clock();
   private readonly crowd = new Crowd();
   private readonly figures = new Figures();
+  private readonly scenes = new Scenes();
   private density?: LoadedPiece;
   private floor = 0;
   private followed?: number;
@@ -178,6 +181,12 @@ export class World {
     this.stale = true;
   }
 
+  /** Sets the incidents that are under way. */
+  setIncidents(incidents: Incident[]): void {
+    this.scenes.set(incidents);
+    this.stale = true;
+  }
+
   setOverlays(overlays: Overlays): void {
     this.overlays = overlays;
     this.stale = true;
@@ -242,16 +251,20 @@ export class World {
     this.controls.advance(elapsed);
     camera.advance(elapsed);
     figures.gather(this.crowd, time, elapsed, camera.rect, camera.roofs < 1 ? this.floor : undefined, [this.followed, this.selected.resident]);
-    if (camera.scale >= PEOPLE_SCALE) figures.outdoors.count = 0; // They have yet to be despawned.
+    if (camera.scale >= PEOPLE_SCALE) figures.outdoors.count = figures.props.count = 0; // They have yet to be despawned.
     this.keepUp(elapsed);
 
     const place = [camera.x, camera.y, camera.scale].join();
     const changed = this.stale || place !== last.camera;
-    const step = this.crowd.size ? time : Math.floor(time / LIGHT_STEP_MS);
+    const step = this.crowd.size || this.scenes.showing ? time : Math.floor(time / LIGHT_STEP_MS);
     if (!changed && step === last.time) return;
     Object.assign(last, { camera: place, time: step });
     this.stale = false;
-    if (changed) this.scenery.update(camera, this.floor, this.overlays);
+    if (changed) {
+      this.scenery.update(camera, this.floor, this.overlays);
+      this.scenes.update(camera, this.scenery.buildings);
+    }
+    this.scenes.add(figures.props, figures.plumes, camera);
     this.draw(time, changed);
   };
 

@@ -1,6 +1,6 @@
 import { VERTEX_WORDS } from "../../city/paint/sheet";
 import type { MeshData } from "../../city/piece";
-import { type Batch, FIGURE_FLOATS } from "../figures";
+import type { Batch } from "../figures";
 
 type GL = WebGL2RenderingContext;
 
@@ -42,18 +42,18 @@ export class MeshBuffer {
   }
 }
 
-/** A batch of figures on the graphics card, replaced every frame. */
+/** A batch of figures or props on the graphics card, replaced every frame. */
 export class FigureBuffer {
   private readonly array: WebGLVertexArrayObject;
   private readonly buffer: WebGLBuffer;
   count = 0;
 
-  constructor(private readonly gl: GL) {
+  constructor(private readonly gl: GL, private readonly floatsEach: number) {
     gl.bindVertexArray((this.array = gl.createVertexArray()));
     this.buffer = bindNew(gl, gl.ARRAY_BUFFER);
-    [4, 1].forEach((size, location) => {
+    [4, floatsEach - 4].forEach((size, location) => {
       gl.enableVertexAttribArray(location);
-      gl.vertexAttribPointer(location, size, gl.FLOAT, false, FIGURE_FLOATS * 4, location * 16);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, floatsEach * 4, location * 16);
       gl.vertexAttribDivisor(location, 1);
     });
   }
@@ -61,7 +61,7 @@ export class FigureBuffer {
   fill({ floats, count }: Batch): void {
     if (!(this.count = count)) return;
     this.gl.bindBuffer(this.gl.ARRAY_BUFFER, this.buffer);
-    this.gl.bufferData(this.gl.ARRAY_BUFFER, floats, this.gl.STREAM_DRAW, 0, count * FIGURE_FLOATS);
+    this.gl.bufferData(this.gl.ARRAY_BUFFER, floats, this.gl.STREAM_DRAW, 0, count * this.floatsEach);
   }
 
   draw(): void {

@@ -2,11 +2,13 @@ import { ramp } from "../../city/geometry";
 import type { Pass, Piece } from "../../city/piece";
 import type { Camera } from "../camera";
 import type { Daylight, Tint } from "../daylight";
-import type { Figures } from "../figures";
+import { FIGURE_FLOATS, type Figures } from "../figures";
+import { PROP_FLOATS } from "../props";
 import { FigureBuffer, makeTexture, MeshBuffer } from "./buffers";
 import { FIGURE } from "./figure";
 import { GRAIN_SIDE, makeGrain } from "./grain";
 import { Program } from "./program";
+import { PROP } from "./prop";
 import { BUILDING, FLAT, LIGHT, SHAPE } from "./shaders";
 
 export interface LoadedPiece extends Omit<Piece, "meshes"> {
@@ -54,14 +56,18 @@ export class Renderer {
   private readonly lightMap;
   private readonly outdoors: FigureBuffer;
   private readonly indoors: FigureBuffer;
+  private readonly props: FigureBuffer;
+  private readonly plumes: FigureBuffer;
 
   constructor(canvas: HTMLCanvasElement) {
     const gl = canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("This browser has no WebGL 2.");
     this.gl = gl;
-    this.programs = { flat: new Program(gl, FLAT), light: new Program(gl, LIGHT), shape: new Program(gl, SHAPE), building: new Program(gl, BUILDING), figure: new Program(gl, FIGURE) };
-    this.outdoors = new FigureBuffer(gl);
-    this.indoors = new FigureBuffer(gl);
+    this.programs = { flat: new Program(gl, FLAT), light: new Program(gl, LIGHT), shape: new Program(gl, SHAPE), building: new Program(gl, BUILDING), figure: new Program(gl, FIGURE), prop: new Program(gl, PROP) };
+    this.outdoors = new FigureBuffer(gl, FIGURE_FLOATS);
+    this.indoors = new FigureBuffer(gl, FIGURE_FLOATS);
+    this.props = new FigureBuffer(gl, PROP_FLOATS);
+    this.plumes = new FigureBuffer(gl, PROP_FLOATS);
     this.grain = makeTexture(gl, gl.REPEAT, gl.LINEAR_MIPMAP_NEAREST);
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA, GRAIN_SIDE, GRAIN_SIDE, 0, gl.RGBA, gl.UNSIGNED_BYTE, makeGrain());
     gl.generateMipmap(gl.TEXTURE_2D);
@@ -90,6 +96,8 @@ export class Renderer {
     const { gl } = this;
     this.outdoors.fill(scene.figures.outdoors);
     this.indoors.fill(scene.figures.indoors);
+    this.props.fill(scene.figures.props);
+    this.plumes.fill(scene.figures.plumes);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
     this.drawLightMap(scene);
 
@@ -129,6 +137,13 @@ export class Renderer {
     buffer.draw();
   }
 
+  private drawProps(scene: Scene, buffer: FigureBuffer, uniforms: Uniforms): void {
+    const { figures, camera, stride, light } = scene;
+    if (!buffer.count) return;
+    this.use(scene, "prop", { origin: [figures.centre[0] - camera.x, figures.centre[1] - camera.y], seconds: stride / 1000, night: light.night, beams: 0, ...uniforms });
+    buffer.draw();
+  }
+
   private drawLightMap(scene: Scene): void {
     const { gl, lightMap } = this;
     const { camera, light } = scene;
@@ -155,6 +170,7 @@ export class Renderer {
     const [lamps, glow] = [light.night * nearness(camera), light.night * (1 - nearness(camera))];
     if (lamps) this.drawPass(scene, "shape", "lamps", { override: asLight(LAMPLIGHT, 0.85 * lamps) });
     if (glow) this.drawPass(scene, "flat", "glow", { override: asLight(LAMPLIGHT, glow) });
+    if (light.night) for (const buffer of [this.props, this.plumes]) this.drawProps(scene, buffer, { beams: light.night });
     // The floors also mark where the light of those indoors may fall.
     gl.enable(gl.DEPTH_TEST);
     this.drawPass(scene, "flat", "floors", { override: asLight(light.indoors), depth: CANOPY_DEPTH });
@@ -207,9 +223,13 @@ export class Renderer {
 
     // People stay brighter than the night, and show faintly through whatever hides them.
     const bright = light.open.map((value) => 0.65 + 0.35 * value);
+    const dim = light.open.map((value) => 0.3 + 0.7 * value);
+    this.whereHidden(() => this.drawProps(scene, this.props, { tint: [...dim, 0.3] }));
+    this.drawProps(scene, this.props, { tint: [...dim, 1] });
     this.whereHidden(() => this.drawFigures(scene, this.outdoors, { tint: [...bright, 0.45] }));
     this.drawFigures(scene, this.outdoors, { tint: [...bright, 1] });
     gl.disable(gl.DEPTH_TEST);
+    this.drawProps(scene, this.plumes, { tint: [...dim, 0.45 + 0.55 * camera.roofs] });
   }
 }
 

@@ -1,0 +1,110 @@
+import { contains, type Point } from "../city/geometry";
+import type { Building } from "../city/piece";
+import type { Incident, RoadMark } from "../gen/wire_pb";
+import type { Camera } from "./camera";
+import { FLASHING, LIT, Prop, type Props, type Size } from "./props";
+import { CAR_SIZES } from "./vehicles";
+
+const STALL: Size = [2.6, 3.4], STAGE: Size = [6, 10], CONE: Size = [0.5, 0.5];
+const FLAMES_MAX = 14, STALLS_MAX = 10;
+const GOLDEN_ANGLE = 2.39996;
+
+interface Placed {
+  at: Point;
+  heading: number;
+  look: number;
+  size: Size;
+  paint: number;
+  /** Set for what is drawn over the roofs. */
+  height?: number;
+}
+
+/** Points that spread evenly out from a centre, about gap apart. */
+function spiral([x, y]: Point, gap: number, count: number): Point[] {
+  return Array.from({ length: count }, (_, i) => [x + 0.6 * gap * Math.sqrt(i) * Math.cos(i * GOLDEN_ANGLE), y + 0.6 * gap * Math.sqrt(i) * Math.sin(i * GOLDEN_ANGLE)]);
+}
+
+/** A place some metres ahead of a mark, and some to its left. */
+function offset({ x, y, heading }: RoadMark, ahead: number, left: number): { at: Point; heading: number } {
+  const angle = (heading * Math.PI) / 180;
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  return { at: [x / 100 + ahead * cos - left * sin, y / 100 + ahead * sin + left * cos], heading: angle };
+}
+
+function fire(centre: Point, building: Building | undefined): Placed[] {
+  const seats = building ? spiral(centre, 4.5, 80).filter((at) => contains(building.footprint, at)).slice(0, FLAMES_MAX) : [];
+  if (!seats.length) seats.push(centre);
+  const height = building?.height ?? 0;
+  return [
+    ...seats.map((at, paint): Placed => ({ at, heading: 0, look: Prop.FLAME, size: [9, 9], paint, height })),
+    { at: [centre[0] + 19, centre[1] + 11], heading: 0.52, look: Prop.SMOKE, size: [56, 30], paint: 0, height },
+  ];
+}
+
+function crash(mark: RoadMark, paint: number): Placed[] {
+  const kerb = -mark.widthCm / 200;
+  const wreck = (ahead: number, turned: number, i: number): Placed => {
+    const { at, heading } = offset(mark, ahead, kerb);
+    return { at, heading: heading + turned, look: Prop.CAR | FLASHING, size: CAR_SIZES[i], paint: (paint + 11 * i) % 32 };
+  };
+  const cones = [-8, -6, 6].map((ahead, i): Placed => ({ ...offset(mark, ahead, kerb + 0.8 * i), look: Prop.CONE, size: CONE, paint }));
+  const smoke: Placed = { ...offset(mark, 4, kerb), look: Prop.SMOKE, size: [10, 5], paint, height: 1 };
+  return [wreck(-2, 0.2, 0), wreck(1.6, -0.75, 1), ...cones, smoke];
+}
+
+/** A stage, or stalls, that face the centre from wherever no building stands. */
+function gathering(centre: Point, staged: boolean, buildings: Building[]): Placed[] {
+  const size = staged ? STAGE : STALL;
+  const clear = (at: Point) => spiral(at, size[1] / 2.6, 12).every((point) => !buildings.some(({ footprint }) => contains(footprint, point)));
+  const places = spiral(centre, 5, 90).slice(staged ? 7 : 3).filter(clear).slice(0, staged ? 1 : STALLS_MAX);
+  const look = (staged ? Prop.STAGE : Prop.STALL) | LIT;
+  return places.map((at, paint) => ({ at, heading: Math.atan2(centre[1] - at[1], centre[0] - at[0]), look, size, paint }));
+}
+
+/** What an incident puts in the streets. An illness puts nothing there. */
+export function stage({ id, kind, serial, place, marks }: Incident, buildings: Building[]): Placed[] {
+  const centre: Point = [(place?.x ?? 0) / 100, (place?.y ?? 0) / 100];
+  switch (kind) {
+    case "fire":
+      return fire(centre, buildings.find((building) => building.id === Number(place?.buildingId)));
+    case "accident":
+      return marks.flatMap((mark) => crash(mark, Number(serial)));
+    case "closure":
+      return marks.map((mark) => ({ ...offset(mark, 0, 0), look: Prop.BARRIER | FLASHING, size: [0.7, mark.widthCm / 100], paint: 0 }));
+    case "gathering":
+      return gathering(centre, id === "concert", buildings);
+  }
+  return [];
+}
+
+/** The incidents under way, as they are drawn. */
+export class Scenes {
+  private incidents: Incident[] = [];
+  private placed: Placed[] = [];
+  /** Which incidents, among how many buildings, have been staged. */
+  private staged = "";
+
+  get showing(): boolean {
+    return this.placed.length > 0;
+  }
+
+  set(incidents: Incident[]): void {
+    this.incidents = incidents;
+  }
+
+  /** Stages those that are near the camera among the buildings in view. */
+  update({ rect: [west, south, east, north] }: Camera, buildings: Building[]): void {
+    const reach = 300; // A closed street may be long.
+    const near = this.incidents.filter(({ place }) => place && place.x / 100 > west - reach && place.x / 100 < east + reach && place.y / 100 > south - reach && place.y / 100 < north + reach);
+    const key = [buildings.length, ...near.map(({ serial }) => serial)].join();
+    if (key !== this.staged) this.placed = near.flatMap((incident) => stage(incident, buildings));
+    this.staged = key;
+  }
+
+  add(ground: Props, sky: Props, camera: Camera): void {
+    for (const { at, heading, look, size, paint, height } of this.placed) {
+      const [x, y] = height ? camera.toCity(camera.toScreen(at, height)) : at;
+      (height === undefined ? ground : sky).add(x, y, heading, look, size, paint);
+    }
+  }
+}
