@@ -81,7 +81,7 @@ func (u *unsketched) maySee(views []geom.Box, now, until simulator.Time) bool {
 	start, end := u.start.near(now), u.end.near(now)
 	perMs := float64(u.cost) / float64(end-start)
 	covered := int64(perMs*float64(min(until, end)-start)) + int64(motion.SidestepMax) + 1
-	remaining := int64(perMs*float64(end-now)) + int64(motion.SidestepMax) + 1
+	remaining := int64(perMs*float64(end-now)) + int64(motion.StopReach)
 	for _, view := range views {
 		if view.Nearest(u.from).Dist2(u.from) <= covered*covered && view.Nearest(u.to).Dist2(u.to) <= remaining*remaining {
 			return true
@@ -98,9 +98,13 @@ func (x *Index) sketch(i int) {
 	if end <= x.now {
 		return
 	}
-	path := x.tracer.Centre(x.world.Leg(u.who), x.now, end)
+	leg := x.world.Leg(u.who)
+	path := x.tracer.Centre(leg, x.now, end)
 	x.tracer.Spent += motion.Work(len(path)/2 + sketchSteps)
 	s := draw(u.who, path, x.now, end)
+	if x.mode == simulator.Walk && leg.Phase != simulator.Travelling {
+		s.stray = inGrains(motion.StopReach)
+	}
 	x.stray = max(x.stray, geom.Cm(s.stray)*grain)
 	x.fresh = append(x.fresh, x.grid.add(s, x.cellFor(&s)))
 }

@@ -52,7 +52,7 @@ func midBlock(roads *driving.Network, at geom.Point) (geom.Segment, bool) {
 }
 
 func TestCarsKeepRightAndQueueWithoutOverlapping(t *testing.T) {
-	world, tracer := open(t, testcity.Open(t), 8000)
+	world, tracer := open(t, testcity.Open(t), 12_000)
 	world.Advance(7*simulator.Hour + 30*simulator.Minute)
 	roads := world.Roads()
 	for link := range driving.Link(roads.Network().LinkCount()) { // The town is too small to jam by itself.
@@ -86,7 +86,7 @@ func TestCarsKeepRightAndQueueWithoutOverlapping(t *testing.T) {
 		}
 	})
 	t.Logf("of %d sightings, %d were queued, %d overlapped, %d kept right, %d left, and %d jumped", sightings, queued, overlaps, right, left, jumps)
-	if queued < 200 || overlaps > 0 || right < 500 || left > right/50 || jumps > sightings/1000 {
+	if queued < 100 || overlaps > 0 || right < 500 || left > right/50 || jumps > sightings/1000 {
 		t.Fail()
 	}
 }

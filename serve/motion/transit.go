@@ -8,34 +8,53 @@ import (
 	"citygen/simulator"
 )
 
-// queueReach is how far along the kerb people wait from their stop.
-const queueReach = 3 * geom.Metre
+const (
+	// StopReach is the furthest from its node that somebody is seen at a stop.
+	StopReach = 25 * geom.Metre
+	// queueReach is how far along the kerb people wait from their stop.
+	queueReach      = 3 * geom.Metre
+	strollWork Work = 200
+)
 
 var queuePurpose = seeded.For("place at a stop")
 
-// wait is Exact for somebody at a stop. They walk to their own place by it, and last to the vehicle.
+// wait is Exact for somebody at a stop. As far as there is time, they walk to their own place by
+// it, and last to the vehicle.
 func (t *Tracer) wait(who simulator.ResidentID, leg simulator.Leg) Path {
 	journey, ok := t.world.Journey(who)
 	if !ok || leg.End <= leg.Start {
 		return t.atDoor(leg)
 	}
-	ride, speed := journey.Ride, t.world.Resident(who).Speed
+	ride, speed, level := journey.Ride, t.world.Resident(who).Speed, t.network.Nodes.Level[leg.FromNode]
 	node, stop := t.network.At(leg.FromNode), t.world.Transit().StopAt(ride.Line, ride.Board)
 	door := t.run(ride.Line, journey.Run, leg.End, leg.End, 0).At(leg.End).At
 	random := seeded.New(0, uint64(who), queuePurpose)
 	place := stop.Add(door.Sub(stop).Left().WithLen(geom.Cm(random.Between(0, int(2*queueReach))) - queueReach))
-	if walkTime(node, place, speed)+walkTime(place, door, speed) >= leg.End-leg.Start {
-		place = node
+	walking := doing(leg.Activity).On(int(level))
+	t.path = append(t.path[:0], Corner{Time: leg.Start, At: node, State: walking})
+
+	// stroll returns the way on to a point and how long it takes, or nothing if it is too far.
+	stroll := func(to geom.Point) (geom.Line, simulator.Time) {
+		t.Spent += strollWork
+		last := t.path[len(t.path)-1]
+		way, ok := t.ways.Stroll(last.At, to, queueReach, level)
+		duration := simulator.Time(way.Len()) * simulator.Second / simulator.Time(speed)
+		if !ok || last.Time+duration >= leg.End-1 || !geom.Around(node, StopReach*2/3).Covers(way.Bounds()) {
+			return nil, 0
+		}
+		return way, duration
 	}
-	state := doing(leg.Activity).On(int(t.network.Nodes.Level[leg.FromNode]))
-	boarding := min(walkTime(place, door, speed), leg.End-leg.Start)
-	t.path = append(t.path[:0], Corner{Time: leg.Start, At: node, State: state})
-	t.add(Corner{Time: leg.Start + walkTime(node, place, speed), At: place, State: state})
-	t.add(Corner{Time: leg.End - boarding, At: place, State: state.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
-	if boarding < walkTime(place, door, speed) { // They have no time to be seen getting on.
-		state = unseen(state)
+	follow := func(way geom.Line) {
+		for _, s := range way.Segments() {
+			t.add(Corner{Time: t.path[len(t.path)-1].Time + walkTime(s.A, s.B, speed), At: s.B, State: walking})
+		}
 	}
-	t.add(Corner{Time: leg.End, At: door, State: state})
+	way, _ := stroll(place)
+	follow(way)
+	way, boarding := stroll(door)
+	t.add(Corner{Time: leg.End - 1 - boarding, At: t.path[len(t.path)-1].At, State: walking.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
+	follow(way)
+	t.add(Corner{Time: leg.End, At: door, State: unseen(walking)})
 	return t.path
 }
 

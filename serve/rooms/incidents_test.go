@@ -19,7 +19,7 @@ func (r *rig) awaitEvent(c *client.Client, kind, subject string) *wire.Event {
 }
 
 func incidents(r *rig) {
-	r.options.Limits.PlayerInterventions = 3
+	r.options.Room.PlayerInterventions = 3
 	r.open()
 	var home, road geom.Point
 	r.must(r.Read(r.ctx, r.id, func(w *simulator.World) {

@@ -1,10 +1,14 @@
 package stream
 
 import (
+	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
+
+// jumpMin is the least gap between two legs that is jumped, and not closed on the way to the next corner.
+const jumpMin geom.Cm = 10
 
 // member is a resident or a vehicle that is shown, or who may soon be. Most ticks read nothing but this.
 type member struct {
@@ -88,6 +92,9 @@ func (v *Viewer) sendWay(id int, place motion.Corner) {
 		}
 	default:
 		for _, corner := range s.ahead(m.track, v.horizon) {
+			if corner.Time == m.sent.Time && corner.At.Dist(m.sent.At) > jumpMin {
+				corner.Time++
+			}
 			if m.sent.Time <= v.horizon {
 				send(corner)
 			}

@@ -105,7 +105,8 @@ func (v *Viewer) surveyIsStale() bool {
 		return outgrown && !v.surveyed.Grown(-v.surveyed.Size().X/4).Contains(v.view.Rect.Centre()) || s.now-v.surveyTime > 2*surveyLife
 	}
 	if v.crowdRadius > 0 {
-		return outgrown && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Rect.Contains(v.surveyed.Centre()))
+		emptied := v.shown < v.entities*9/10 && !v.canEnrol() // As when a crowd boards a bus.
+		return (outgrown || emptied) && (s.tick-v.surveyTick >= crowdSurveyTicks || !v.view.Rect.Contains(v.surveyed.Centre()))
 	}
 	return outgrown || skipped || v.behind
 }

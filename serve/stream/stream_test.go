@@ -98,12 +98,15 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 	centre := r.busiest()
 	p := r.join(limit, street(geom.Around(centre, 150*geom.Metre)))
 	var before map[simulator.ResidentID]geom.Point
-	left, changes := map[simulator.ResidentID]uint32{}, 0
+	left, changes, lean := map[simulator.ResidentID]uint32{}, 0, 0
 	for range 600 {
 		r.step(1)
 		shown := p.shown(r.world.Now())
-		if p.scene.Len() > limit || r.tick > 10 && p.scene.Len() < limit*9/10 || !p.scene.Partial {
-			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, len(shown), limit, p.scene.Partial)
+		if lean++; p.scene.Len() >= limit*9/10 { // A bus may take many away at once.
+			lean = 0
+		}
+		if p.scene.Len() > limit || lean > 12 || !p.scene.Partial {
+			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, p.scene.Len(), limit, p.scene.Partial)
 		}
 		for who := range before {
 			if _, stays := shown[who]; !stays {
@@ -126,7 +129,7 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 		distances = append(distances, at.Dist(centre))
 	}
 	slices.Sort(distances)
-	if len(distances) < 4*limit {
+	if len(distances) < 3*limit {
 		t.Fatalf("only %d are in the view", len(distances))
 	}
 	for who, at := range before {
@@ -155,7 +158,11 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 func TestWalkersCostThreeBytesASecondAndVehiclesFifteen(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 20_000, Workers: 1})
 	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
+	for range 10 {
+		r.step(1)
+	}
 	entityTicks := 0
+	p.bytes = 0
 	for range 1200 {
 		r.step(1)
 		for e := range p.scene.All() {

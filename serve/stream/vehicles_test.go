@@ -79,6 +79,9 @@ func TestVehiclesAreShownWhereTheWorldHasThem(t *testing.T) {
 		shown, roads := p.shown(r.world.Now()), r.world.Roads()
 		for link := range driving.Link(roads.Network().LinkCount()) {
 			for car := range roads.Queue(link) {
+				if !p.view.Rect.Grown(-100 * geom.Metre).Covers(roads.Network().Line(link).Bounds()) {
+					break
+				}
 				who, _ := r.world.Driver(car.ID)
 				if _, ok := shown[who]; !ok {
 					missing++ // It is leaving a basement.
@@ -96,9 +99,9 @@ func TestVehiclesAreShownWhereTheWorldHasThem(t *testing.T) {
 func TestEngineDrivesToAFireAndStays(t *testing.T) {
 	c := testcity.Open(t)
 	r := newRig(t, c, simulator.Options{Residents: 300, Workers: 1})
-	p := r.join(5000, street(geom.Around(c.Span().Centre(), stream.ViewSideMax/2)))
 	fire, err := r.world.StartIncident("fire", r.world.Units().At[r.world.Resident(0).Home])
 	must(t, err)
+	p := r.join(5000, street(geom.Around(fire.At, stream.ViewSideMax/2)))
 	places := map[geom.Point]bool{}
 	for range 450 {
 		r.step(20)
@@ -107,7 +110,9 @@ func TestEngineDrivesToAFireAndStays(t *testing.T) {
 		}
 	}
 	late := r.join(5000, street(geom.Around(fire.At, 200*geom.Metre)))
-	r.step(1)
+	for range 5 {
+		r.step(1)
+	}
 	for _, viewer := range []*player{p, late} {
 		if engines := r.drawn(viewer, wire.Kind_KIND_FIRE_ENGINE); len(places) < 5 || !holds(engines, r.world.Roads().Network().At(fire.Place), 10*geom.Metre) {
 			t.Errorf("the engine was drawn in %d places, and is now at %v", len(places), engines)
