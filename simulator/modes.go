@@ -79,7 +79,7 @@ func (m *mind) chooseMode() (best Mode, length Time) {
 	offer := func(mode Mode, feel catalog.ModeFeel, possible bool, timeIt func() (Time, bool)) {
 		percent := Time(habit.Between(100-m.rules.HabitPercent, 100+m.rules.HabitPercent))
 		bother := Time(feel.BotherS) * Second * percent / 100
-		if !possible || bother >= least {
+		if !possible || bother >= least || cost < metres(feel.ShortestM) {
 			return
 		}
 		if took, ok := timeIt(); ok && bother+took*Time(feel.TimePercent)*percent/10_000 < least {

@@ -36,6 +36,7 @@ type Travel struct {
 // ModeFeel compares a mode with walking.
 type ModeFeel struct {
 	TimePercent int `json:"time_percent" min:"1" max:"1000" doc:"How long its time from door to door feels."`
+	ShortestM   int `json:"shortest_m,omitempty" min:"0" max:"100000" doc:"It is not considered in place of a shorter walk."`
 	BotherS     int `json:"bother_s" min:"0" max:"7200" doc:"The time that the bother of it adds."`
 }
 
