@@ -13,8 +13,10 @@ func (r *region) drawCountry() {
 			continue
 		}
 		random := r.random("fields", id)
-		for _, b := range r.divide(r.wholeCell(id, func(e *edge) bool { return e.street.laid }), r.rules.FieldM2, false, random) {
-			if len(farms) > 0 && !c.taken && c.fertility > 0 && random.Chance(1, 6) {
+		for _, b := range r.divide(r.wholeCell(id, func(e *edge) bool { return e.street.laid || e.street.track }), r.rules.FieldM2, false, random) {
+			// A city ends a tile beyond its buildings, so a road that swings further out needs one to stay whole.
+			remote := !r.built.Grown(geom.TileSize / 4).Contains(middle(b.ring))
+			if len(farms) > 0 && !c.taken && (remote || c.fertility > 0 && random.Chance(1, 6)) {
 				farm := pick(random, farms)
 				if r.buildPremises(b, farm, max(farm.Levels, 1), r.rules.FieldM2, tags("name", r.name(random)+" "+farm.Name)) > 0 {
 					r.drawGround(b, farm, "")
