@@ -71,7 +71,9 @@ func (c *course) trace() (path geom.Line, levels []int8, along []geom.Cm) {
 		if len(path) > 0 {
 			length += path[len(path)-1].Dist(at)
 		}
-		path, levels = append(path, at), append(levels, here.level)
+		if len(path) == 0 || at != path[len(path)-1] { // Two corners can meet once moved into the lane.
+			path, levels = append(path, at), append(levels, here.level)
+		}
 		if i == c.calls[len(along)].corner {
 			along = append(along, length)
 		}
