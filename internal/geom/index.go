@@ -2,6 +2,7 @@ package geom
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 )
 
@@ -56,15 +57,24 @@ func (x *Index) Touching(query Box) iter.Seq[int] {
 
 func (x *Index) search(depth, first int, query Box, yield func(int) bool) bool {
 	level := x.levels[depth]
-	for i := first; i < min(first+indexFanOut, len(level)); i++ {
-		if !level[i].Touches(query) {
-			continue
-		}
+	for hits := touchMask(level[first:min(first+indexFanOut, len(level))], query); hits != 0; hits &= hits - 1 {
+		i := first + bits.TrailingZeros64(hits)
 		if depth == 0 && !yield(int(x.items[i])) || depth > 0 && !x.search(depth-1, i*indexFanOut, query, yield) {
 			return false
 		}
 	}
 	return true
+}
+
+// touchMask returns a bit for each box that touches query. It has no branch for the processor to guess wrong.
+func touchMask(boxes []Box, query Box) (hits uint64) {
+	west, south, east, north := int64(query.Min.X), int64(query.Min.Y), int64(query.Max.X), int64(query.Max.Y)
+	for i := len(boxes) - 1; i >= 0; i-- {
+		b := &boxes[i]
+		overlaps := (east - int64(b.Min.X)) | (int64(b.Max.X) - west) | (north - int64(b.Min.Y)) | (int64(b.Max.Y) - south)
+		hits = hits<<1 | uint64(^overlaps)>>63
+	}
+	return hits
 }
 
 // Hilbert returns how far p lies along a curve that fills whole: points close on the curve

@@ -21,6 +21,8 @@ type Finder struct {
 	tiles []openTile // The latest used first.
 
 	unpacker  navmesh.Unpacker
+	unpacked  *byte        // The mesh that the unpacker holds, in a tile that is open,
+	entry     navmesh.Spot // and where its room is entered.
 	searcher  navmesh.Searcher
 	line      geom.Line
 	crossings [1 << crossingBits]crossing
@@ -42,6 +44,12 @@ func (f *Finder) Close() {
 		t.release()
 	}
 	f.tiles = nil
+	f.forget()
+}
+
+// forget drops what is known by its address in a tile.
+func (f *Finder) forget() {
+	f.unpacked = nil
 	clear(f.crossings[:])
 }
 
@@ -53,7 +61,7 @@ func (f *Finder) open(tile geom.Tile) (*city.FloorMeshRows, error) {
 			return nil, err
 		}
 		if len(f.tiles) == tilesKept {
-			clear(f.crossings[:])
+			f.forget()
 			f.tiles[tilesKept-1].release()
 			f.tiles = f.tiles[:tilesKept-1]
 		}

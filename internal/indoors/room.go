@@ -11,7 +11,7 @@ import (
 
 // crossingBits sets how many crossings a Finder remembers. Those of halls and landings recur,
 // on each floor of one path and in every path of a building.
-const crossingBits = 8
+const crossingBits = 11
 
 // crossing is a short path through a room.
 type crossing struct {
@@ -63,11 +63,16 @@ func (f *Finder) recall(room *city.FloorRoom, from, to geom.Point) (line geom.Li
 
 // search returns the path between two points of a room, until the next call, or what is wrong with the room.
 func (f *Finder) search(room *city.FloorRoom, from, to geom.Point) (line geom.Line, problem string) {
-	mesh, err := f.unpacker.Unpack(room.Mesh, room.Corner)
-	if err != nil {
-		return nil, "has a room whose mesh cannot be read"
+	if f.unpacked != &room.Mesh[0] {
+		f.unpacked = nil
+		mesh, err := f.unpacker.Unpack(room.Mesh, room.Corner)
+		if err != nil {
+			return nil, "has a room whose mesh cannot be read"
+		}
+		f.entry, _ = mesh.Locate(room.Entry, city.FloorReach)
+		f.unpacked = &room.Mesh[0]
 	}
-	if entry, ok := mesh.Locate(room.Entry, city.FloorReach); ok {
+	if entry, mesh := f.entry, f.entry.Mesh; mesh != nil {
 		start, startOK := mesh.LocateOn(entry.Part(), from, city.FloorReach)
 		goal, goalOK := mesh.LocateOn(entry.Part(), to, city.FloorReach)
 		if startOK && goalOK && f.pull(entry, start, goal) {
@@ -81,6 +86,10 @@ func (f *Finder) search(room *city.FloorRoom, from, to geom.Point) (line geom.Li
 // by a little, so the ways from the entry, which the distances were measured on, are preferred
 // unless it beats them.
 func (f *Finder) pull(entry, start, goal navmesh.Spot) bool {
+	if _, straight := navmesh.Sight(nil, start, goal.At); straight {
+		f.line = append(f.line[:0], start.At, goal.At)
+		return true
+	}
 	direct := math.Inf(1)
 	if start != entry && goal != entry {
 		var err error

@@ -66,6 +66,7 @@ func (b *Builder) Build(box geom.Box) (Mesh, error) {
 		return Mesh{}, fmt.Errorf("box %v, limit %d cm a side: %w", box, SideMax, ErrTooLarge)
 	}
 	b.sweep.reset(box)
+	b.sweep.addBox(box, boxWinding)
 	if len(b.walkable) > 1 {
 		b.addOutlines(polygon.Offset(b.walkable, crackHalf), -BodyRadius-crackHalf, 1)
 	} else {

@@ -26,10 +26,15 @@ func (b *RoomBuilder) Build(outline geom.Ring, wall geom.Cm, obstacles []geom.Bo
 	b.outline = polygon.AppendOutline(b.outline[:0], geom.Polygon{outline}, 0, -BodyRadius-wall)
 	for i := range b.outline {
 		e := b.outline.Edge(i)
-		b.sweep.addEdge(e.A, e.B, 1)
+		b.sweep.addEdge(e.A, e.B, boxWinding+1) // It is within the box, so it stands for that too.
 	}
+	floor := b.outline.Bounds()
 	for _, obstacle := range obstacles {
-		b.sweep.addBox(obstacle.Grown(BodyRadius), -1)
+		// Most stand against a wall. Cut off there, they start and end where the sweep stops anyway.
+		obstacle = obstacle.Grown(BodyRadius)
+		if obstacle.Min.X, obstacle.Max.X = max(obstacle.Min.X, floor.Min.X), min(obstacle.Max.X, floor.Max.X); !obstacle.Empty() {
+			b.sweep.addBox(obstacle, -1)
+		}
 	}
 	if !b.sweep.run() {
 		return nil, fmt.Errorf("room %v needs over %d cells: %w", box, CellsMax, ErrTooLarge)

@@ -4,6 +4,7 @@ import "citygen/internal/geom"
 
 // Sight walks straight from a spot to a point, across tiles if need be, and returns the spot
 // there. It reports false if the line leaves the mesh, and may if it only runs along a cell's side.
+// Tiles may be nil for a point within the box of the spot's mesh.
 func Sight(tiles Tiles, from Spot, to geom.Point) (Spot, bool) {
 	ray, m, at := geom.Segment{A: from.At, B: to}, from.Mesh, uint16(from.Cell)
 	for {

@@ -55,7 +55,6 @@ func (s *sweep) reset(box geom.Box) {
 	s.box, s.edges, s.active, s.crossings = box, s.edges[:0], s.active[:0], s.crossings[:0]
 	s.cells, s.bounds, s.closed = s.cells[:0], s.bounds[:0], s.closed[:0]
 	s.ends.reset(int(box.Size().X) + 1)
-	s.addBox(box, boxWinding)
 }
 
 func (s *sweep) addBox(box geom.Box, step int32) {

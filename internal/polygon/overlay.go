@@ -23,6 +23,7 @@ type edge struct {
 // edges, sweep them to find the result's borders, and trace those into rings.
 type overlay struct {
 	edges, spare []edge
+	layerBorders [LayersMax][]edge
 	ring         geom.Ring
 	sorter       sorter
 	noder

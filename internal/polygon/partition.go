@@ -36,7 +36,10 @@ func Partition(layers [][]geom.Polygon, box geom.Box, owner func(covered uint) i
 		}
 		return none
 	}
-	borders := make([][]edge, len(layers))
+	borders := o.layerBorders[:len(layers)]
+	for i := range borders {
+		borders[i] = borders[i][:0]
+	}
 	for i, e := range o.edges {
 		above, below := ownerAt(o.above[i].winding), ownerAt(o.above[i].winding.plus(e.step.negated()))
 		if above != below && above >= 0 {
