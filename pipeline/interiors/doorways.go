@@ -45,6 +45,9 @@ func (g *Generator) standable(ring geom.Ring, gap geom.Segment) bool {
 func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (best geom.Segment, distance int64, ok bool) {
 	for i := range ring {
 		wall := ring.Edge(i)
+		if wall.Bounds().Nearest(at).Dist2(at) >= within {
+			continue
+		}
 		on := wall.Nearest(at)
 		length := wall.Len()
 		if length < doorMin || on.Dist2(at) >= within {
@@ -81,29 +84,25 @@ func (g *Generator) passageDoorway(ring geom.Ring) (geom.Segment, bool) {
 // facesNeighbour reports whether a doorway opens into another building, other than where a passage through that ends.
 func (g *Generator) facesNeighbour(gap geom.Segment) bool {
 	const inPassage = 40
-	centre, step := g.out.Frame.ToCity(gap.Bounds().Centre()), g.out.Frame.ToCity(zone.Step(zone.Reversed(gap)))
+	centre := g.out.Frame.ToCity(gap.Bounds().Centre())
 	for _, door := range g.building.Doors {
 		if door.At.Dist(centre) <= inPassage {
 			return false
 		}
 	}
-	for _, neighbour := range g.building.Neighbours {
-		if neighbour.Contains(step) {
-			return true
-		}
-	}
-	return false
+	return g.overlooked(zone.Step(zone.Reversed(gap)))
 }
 
 // opensOutside reports whether there is open air for a step behind a doorway, with not even the tip of a room in it.
 func (g *Generator) opensOutside(gap geom.Segment) bool {
 	way := geom.Segment{A: gap.Bounds().Centre().Add(gap.A.Sub(gap.B).Left().WithLen(3)), B: zone.Step(zone.Reversed(gap))}
+	near := way.Bounds()
 	for _, ring := range g.ground {
 		if ring.Contains(way.B) {
 			return false
 		}
 		for i := range ring {
-			if ring.Edge(i).Crosses(way) {
+			if wall := ring.Edge(i); near.Touches(wall.Bounds()) && wall.Crosses(way) {
 				return false
 			}
 		}
