@@ -15,7 +15,7 @@ export default defineConfig(
       eqeqeq: "error",
       "no-eval": "error",
       "no-restricted-properties": ["error", ...markupSinks.map((property) => ({ property, message: "Text stays text: use textContent." }))],
-      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true }],
+      "@typescript-eslint/no-confusing-void-expression": ["error", { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true }],
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
       "@typescript-eslint/no-floating-promises": [
         "error",

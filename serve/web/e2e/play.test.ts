@@ -40,7 +40,7 @@ let failed = false;
 
 /** Runs a step unless an earlier one has failed, which spares waiting for what cannot come. */
 function step(name: string, act: () => Promise<void>): void {
-  test(name, async (t) => {
+  test(name, async (t): Promise<void> => {
     if (failed) return t.skip();
     failed = true;
     await act();
@@ -146,6 +146,19 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   await until("the camera has left them", () => (camera(ann)?.scale ?? 0) > 1 && camera(ann)?.follow === undefined);
   await press(ann, /suggested to/, ".feed");
   await until("the feed has led back", () => (camera(ann)?.scale ?? 1) < 0.11);
+});
+
+step("an incident is placed by a click, and one that needs a vote gets it", async () => {
+  await ann.evaluate((fragment) => (location.hash = fragment), fragmentOf({ x, y, scale: 0.3, floor: 0 }));
+  await until("the camera is there", () => camera(ann)?.scale === 0.3);
+  await press(ann, "Stir things up");
+  await press(ann, /market/i, ".picker");
+  await ann.mouse.click(550, 320);
+  await shows(ann, ".feed", /Ann started: .*market/i);
+  await press(ann, "Stir things up");
+  await press(ann, /fire/i, ".picker");
+  await press(ann, "Middle of the view"); // A lone player's vote passes at once.
+  await shows(ann, ".under-way", /fire/i);
 });
 
 step("a city is ordered by dragging a box, and its progress outlasts a reload", async () => {

@@ -25,9 +25,10 @@ const CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"
 
 /** Waits until probe gives something true, and returns that. */
 export async function until<Value>(what: string, probe: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(100)) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; ) {
     const value = await probe();
     if (value) return value;
+    await sleep(100);
   }
   throw new Error(`Gave up waiting until ${what}`);
 }

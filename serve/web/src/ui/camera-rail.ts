@@ -42,7 +42,7 @@ export class CameraRail {
       h("div", { class: "panel" },
         iconButton("plus", t.room.zoomIn, () => world.zoomBy(1 / ZOOM_STEP)),
         iconButton("minus", t.room.zoomOut, () => world.zoomBy(ZOOM_STEP)),
-        iconButton("map", t.room.wholeCity, () => world.flyTo({ scale: Number.MAX_VALUE })),
+        iconButton("map", t.room.wholeCity, () => world.showAll()),
         iconButton("home", t.room.inside, () => world.flyTo({ scale: INDOOR_SCALE }))),
       view.lod === Lod.FLOOR && this.floorSelector(view));
   }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { create } from "@bufbuild/protobuf";
-import { ErrorCodeSchema, ErrorSchema } from "../gen/wire_pb";
+import { ErrorCode, ErrorSchema } from "../gen/wire_pb";
 import { Refusal } from "../net/api";
 import { refusalOf } from "../net/connection";
 import { clockText, dayNumber, weekdayText } from "./calendar";
@@ -16,7 +16,7 @@ const documented = [...codesIn(manual, /^\| \d[^|]*\|([^|]*)\|/gm), ...codesIn(m
 
 test("every code of the socket and of the HTTP reference has a sentence in each language", () => {
   assert.ok(documented.includes("saves_full") && documented.includes("no_buildings"));
-  const refusals = [...ErrorCodeSchema.values.map(({ number }) => refusalOf(create(ErrorSchema, { code: number }))), ...documented.map((code) => new Refusal(code))];
+  const refusals = [...Object.values(ErrorCode).flatMap((code) => (typeof code === "string" ? [] : [refusalOf(create(ErrorSchema, { code }))])), ...documented.map((code) => new Refusal(code))];
   for (const refusal of refusals) {
     for (const t of [en, ru]) assert.notEqual(explain(t, refusal), t.errors.unexpected, refusal.code);
     assert.match(explain(en, refusal), /^[A-Z].*\.$/);

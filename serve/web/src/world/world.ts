@@ -36,8 +36,8 @@ export type Subject = { resident: number; building?: undefined } | { building: B
 export interface WorldEvents {
   /** The view has changed. It comes at most once a frame. */
   view?: (view: View) => void;
-  /** The player has clicked somebody, a building, or nothing. */
-  pick?: (subject: Subject | undefined) => void;
+  /** The player has clicked somebody, a building, or nothing, at a point on the ground in metres. */
+  pick?: (subject: Subject | undefined, at: Point) => void;
   /** A file of the city could not be loaded. It is tried again while it is in view. */
   error?: (error: unknown) => void;
 }
@@ -110,7 +110,7 @@ export class World {
       },
       zoom: (factor, pixel) => camera.zoomBy(factor, this.followed === undefined ? pixel : undefined),
       climb: (floors) => this.setFloor(clamp(this.floor + floors, 0, Math.max(this.view.floors - 1, 0))),
-      click: (pixel) => this.on.pick?.(this.pick(pixel)),
+      click: (pixel) => this.on.pick?.(this.pick(pixel), camera.toCity(pixel)),
     }, stage.signal);
     stage.fit(camera);
     camera.place(camera.fitting(city.builtUp()));
@@ -152,6 +152,11 @@ export class World {
   flyTo(viewpoint: Partial<Viewpoint>): void {
     this.follow(undefined);
     this.camera.flyTo(viewpoint);
+  }
+
+  /** Glides to the view of the whole town. */
+  showAll(): void {
+    this.flyTo(this.camera.fitting(this.city.builtUp()));
   }
 
   zoomBy(factor: number): void {

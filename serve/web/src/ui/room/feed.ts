@@ -33,11 +33,15 @@ export class Feed {
 
   private tell({ kind, player, subject, outcome, residentName }: Event): Child {
     const who = [h("strong", {}, name(player)), " "];
+    const incident = () => h("strong", {}, this.room.label("incidents", subject));
     switch (kind) {
       case "joined":
       case "left": return [who, t.event[kind]];
       case "speed": return [who, t.event.speed(Number(subject))];
       case "suggest": return [who, `${t.event.suggest} `, name(residentName), `: ${this.room.label("activities", subject).toLowerCase()}. `, h("q", {}, lookUp(t.outcomes, outcome))];
+      case "began": return player ? [who, `${t.event.started}: `, incident()] : [incident(), `: ${t.event.began}`];
+      case "engine_arrived":
+      case "ended": return [incident(), `: ${t.event[kind]}`];
       default: return undefined;
     }
   }

@@ -1,20 +1,22 @@
-import { grown } from "../../city/geometry";
-import type { RoomInfo, Welcome } from "../../gen/wire_pb";
+import { centreOf, contains, grown } from "../../city/geometry";
+import type { Incident, Intervened, RoomInfo, Welcome } from "../../gen/wire_pb";
 import type { Pack } from "../../net/api";
 import { type Connection, type Incoming, type Outgoing, refusalOf } from "../../net/connection";
 import { throttled } from "../../net/pace";
 import { SCALES, type View, type World } from "../../world/world";
 import { CameraRail, INDOOR_SCALE } from "../camera-rail";
 import { button, h } from "../dom";
-import { explain } from "../explain";
+import { explain, lookUp } from "../explain";
 import { icon } from "../icons";
 import { languageSwitch, toast } from "../widgets";
 import { t } from "../words";
 import { ClockPanel } from "./clock-panel";
 import type { Context, Spot } from "./context";
 import { Feed } from "./feed";
+import { IncidentPicker } from "./incident-picker";
 import { Inspector } from "./inspector";
 import { Plate, shareButton } from "./plate";
+import { UnderWay } from "./under-way";
 import { VotePanel } from "./vote-panel";
 
 const SUBSCRIBE_MS = 150;
@@ -26,7 +28,9 @@ const MARGIN_MAX_M = 24;
 export class Game implements Context {
   private readonly plate = new Plate(this);
   private readonly clock = new ClockPanel(this);
-  private readonly vote = new VotePanel(this);
+  private readonly underWay = new UnderWay(this);
+  private readonly vote = new VotePanel(this, (incident) => this.underWay.propose(incident));
+  private readonly picker = new IncidentPicker(this);
   private readonly feed = new Feed(this);
   private readonly inspector = new Inspector(this, (body) => this.connection.send(body));
   private readonly crowded = h("p", { class: "hint", hidden: true }, t.room.partial);
@@ -40,15 +44,19 @@ export class Game implements Context {
     const hint = h("p", { class: "hint" }, t.room.hint);
     const meet = () => this.inspector.meet(Math.floor(Math.random() * info.residents), INDOOR_SCALE);
     stage.append(h("div", { class: "hud" },
-      h("div", { class: "hud-left" }, this.plate.element, this.feed.element),
+      h("div", { class: "hud-left" }, this.plate.element, this.underWay.element, this.feed.element),
       h("div", { class: "hud-top" }, this.clock.element, this.vote.element),
-      h("div", { class: "hud-bottom" }, hint, this.crowded, h("div", { class: "actions" }, button({ class: "primary", onclick: meet }, icon("person"), t.room.meet))),
+      h("div", { class: "hud-bottom" }, hint, this.crowded, this.picker.element,
+        h("div", { class: "actions" }, button({ class: "primary", onclick: meet }, icon("person"), t.room.meet), this.picker.opener)),
       h("div", { class: "panel corner" }, shareButton(world), languageSwitch()),
       this.inspector.element, rail.element));
     document.title = `${info.cityName} · citygen`;
     world.setLanguage(t.language);
     world.on.error = () => toast(t.errors.no_file);
-    world.on.pick = (subject) => this.inspector.pick(subject);
+    world.on.pick = (subject, at) => {
+      const leaning = subject?.building && !contains(subject.building.footprint, at); // A roof is drawn beside its footprint.
+      if (!this.picker.place(leaning ? centreOf(subject.building.bounds) : at)) this.inspector.pick(subject);
+    };
     world.on.view = (view) => {
       hint.hidden ||= view.scale < SCALES.street;
       rail.show(view);
@@ -93,18 +101,31 @@ export class Game implements Context {
       case "voteState": return this.vote.show(body.value);
       case "event": return this.feed.add(body.value);
       case "inspection": return this.inspector.receive(body.value);
-      case "intervened": return this.inspector.answer(body.value);
+      case "incidents": return this.showIncidents(body.value.underWay);
+      case "intervened": return this.answer(body.value);
       case "error": return toast(explain(t, refusalOf(body.value)));
     }
   }
 
-  private welcome({ roomInfo, timeMs, clock, players, voteState, events }: Welcome): void {
+  private answer(intervened: Intervened): void {
+    const refusal = lookUp(t.incident.refusals, intervened.outcome);
+    if (refusal) toast(refusal);
+    else this.inspector.answer(intervened);
+  }
+
+  private showIncidents(incidents: Incident[]): void {
+    this.underWay.show(incidents);
+  }
+
+  private welcome({ roomInfo, timeMs, clock, players, voteState, events, incidents }: Welcome): void {
     this.info = roomInfo ?? this.info;
     this.world.setTime(Number(timeMs));
     if (clock) this.clock.set(clock);
     this.plate.show(players?.nicknames ?? []);
     this.vote.show(voteState);
     this.feed.reset(events);
+    this.picker.reset();
+    this.showIncidents(incidents?.underWay ?? []);
     this.subscribe(this.world.view);
   }
 }

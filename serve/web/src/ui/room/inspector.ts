@@ -68,7 +68,8 @@ export class Inspector {
   }
 
   answer({ request, outcome }: Intervened): void {
-    if (request === this.token) patch(this.reply, lookUp(t.outcomes, outcome));
+    const reply = lookUp(t.outcomes, outcome);
+    if (reply && request === this.token) patch(this.reply, reply);
   }
 
   private suggest(activity: string): void {

@@ -17,10 +17,10 @@ export function venueLine(room: Context, venue: Venue, symbol: IconName, title =
   return button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(venue) }, icon(symbol), h("span", {}, name(title), h("small", {}, details)));
 }
 
-function goal(room: Context, { goal, reason, onTheWay, destination, home }: ResidentCard): HTMLElement {
+function goal(room: Context, { goal, reason, onTheWay, destination, home, mode, line }: ResidentCard): HTMLElement {
   const visiting = destination?.home && (destination.buildingId !== home?.buildingId || destination.floor !== home.floor);
   return h("section", { class: "goal" },
-    h("h3", {}, onTheWay ? t.resident.onTheWay : t.resident.now),
+    h("h3", {}, onTheWay ? t.resident.onTheWay : t.resident.now, h("small", {}, lookUp(t.resident.modes, mode), line && [" · ", name(line)])),
     h("strong", {}, room.label("activities", goal)),
     reason && facts(lookUp(t.resident.reasons, reason) ?? t.resident.need(room.label("needs", reason))),
     destination && venueLine(room, destination, "pin", visiting ? t.resident.otherHome : undefined));
@@ -33,6 +33,7 @@ export function residentCard(room: Context, card: ResidentCard, followed: boolea
     h("header", {},
       h("span", { class: `portrait tint-${card.resident % 4}`, "aria-hidden": "true" }, card.name.split(" ").slice(0, 2).map((word) => Array.from(word)[0])),
       h("div", {}, h("h2", {}, name(card.name)), facts(t.resident.age(card.age), ...card.traits.map((trait) => room.label("traits", trait))))),
+    h("p", { class: `health ${card.health}` }, lookUp(t.resident.health, card.health)),
     button({ "aria-pressed": String(followed), onclick: toggle }, icon("eye"), followed ? t.resident.following : t.resident.follow),
     goal(room, card),
     h("section", {}, h("h3", {}, t.resident.needs, h("small", {}, t.resident.needsAbout)), h("div", { class: "needs" }, card.needs.map(({ need, percent }) =>

@@ -1,6 +1,6 @@
-import { type Propose, VoteOutcome, type VoteState } from "../../gen/wire_pb";
-import { button, h, name, patch } from "../dom";
-import { facts, toast } from "../widgets";
+import { type Propose, type StartIncident, VoteOutcome, type VoteState } from "../../gen/wire_pb";
+import { button, type Child, h, name, patch } from "../dom";
+import { facts, iconButton, toast } from "../widgets";
 import { t } from "../words";
 import type { Context } from "./context";
 
@@ -11,10 +11,12 @@ export class VotePanel {
   readonly element = h("section", { class: "panel vote", hidden: true }, this.ballot, this.fuse);
   private burning?: number;
 
-  constructor(private readonly room: Context) {}
+  /** mark is told of the incident that is being voted on, if any. */
+  constructor(private readonly room: Context, private readonly mark: (incident?: StartIncident) => void) {}
 
   show(vote: VoteState | undefined): void {
     this.element.hidden = vote?.outcome !== VoteOutcome.OPEN;
+    this.mark(!this.element.hidden && vote?.proposal?.question.case === "incident" ? vote.proposal.question.value : undefined);
     if (vote?.outcome === VoteOutcome.REJECTED) toast(t.vote.rejected);
     if (vote?.outcome === VoteOutcome.TIMED_OUT) toast(t.vote.timedOut);
     if (vote?.outcome !== VoteOutcome.OPEN) {
@@ -31,7 +33,10 @@ export class VotePanel {
     this.burning = vote.id;
   }
 
-  private question(proposal: Propose | undefined) {
-    return proposal?.question.case === "speed" && t.vote.speed(proposal.question.value);
+  private question(proposal: Propose | undefined): Child {
+    const question = proposal?.question;
+    if (question?.case !== "incident") return question?.case === "speed" && t.vote.speed(question.value);
+    const { id, x, y } = question.value;
+    return [this.room.label("incidents", id), iconButton("pin", t.room.goThere, () => this.room.goTo({ x, y, floor: 0, buildingId: 0n }))];
   }
 }

@@ -69,6 +69,12 @@ export const en = {
     joined: "joined", left: "left",
     speed: (speed: number): string => (speed ? `set the speed to ×${speed}` : "paused the town"),
     suggest: "suggested to",
+    started: "started", began: "just begun", engine_arrived: "the fire engine has arrived", ended: "all over",
+  },
+  incident: {
+    open: "Stir things up", freely: "Whenever you like", byVote: "By the room’s vote", where: "Click the map to say where.", here: "Middle of the view",
+    underWay: "Going on now", until: (time: string) => `until ${time}`,
+    refusals: { no_place: "There is no suitable place near there. Try closer to streets and buildings.", too_many: "Too much is going on already. Wait for something to end." },
   },
   outcomes: { accepted: "Gladly!", on_the_move: "Not now, I’m on my way somewhere.", on_duty: "I can’t, duty calls.", unwilling: "I’d rather not.", nowhere: "I know of nowhere open for that." },
   resident: {
@@ -76,7 +82,9 @@ export const en = {
     now: "Now", onTheWay: "On the way", needs: "Needs", needsAbout: "A longer bar is more pressing", today: "The day so far", home: "Home", work: "Work or school", otherHome: "Somebody’s home",
     follow: "Follow", following: "Following", suggest: "Suggest something",
     need: (need: string) => `Because of a need: ${need.toLowerCase()}`,
-    reasons: { duty: "Because duty calls", liking: "Because they like it", suggestion: "Because a player suggested it" },
+    reasons: { duty: "Because duty calls", liking: "Because they like it", suggestion: "Because a player suggested it", illness: "Because they are ill", emergency: "Because of an emergency" },
+    modes: { walk: "On foot", bike: "By bicycle", car: "By car", transit: "By public transport" },
+    health: { incubating: "Has caught something", unaware: "Infectious, and does not know it", ill: "Ill", immune: "Has recovered, and is immune" },
   },
   building: {
     floors: (n: number) => count(n, "floor"), homes: (n: number) => count(n, "home"), jobs: (n: number) => count(n, "job"),

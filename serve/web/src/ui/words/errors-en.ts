@@ -27,7 +27,7 @@ export const errorsEn = {
   vote_in_progress: "Another vote is under way.",
   vote_cooldown: "A vote has only just ended.",
   bad_intervention: "That cannot be done there.",
-  intervention_limit: "The town needs a rest from suggestions.",
+  intervention_limit: "The town needs a rest from interventions.",
   interventions_off: "On this server you can only watch.",
   not_recorded: "The server could not record that, so nothing was done.",
   bad_population: "This server does not allow that population.",
