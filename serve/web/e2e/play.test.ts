@@ -13,7 +13,7 @@ import { markup, Rig, TOKEN, until } from "./rig";
 const rig = new Rig();
 after(() => rig.close());
 const [x, y] = await rig.prepare().catch(abandon);
-await rig.start({ rasterTiles: false }).catch(abandon);
+await rig.start({ rasterTiles: false, interventions: false }).catch(abandon);
 const [ann, boris] = [await rig.visitor("en-GB"), await rig.visitor("ru-RU")];
 
 async function abandon(error: unknown): Promise<never> {
@@ -70,6 +70,7 @@ step("joining shows the town, the player and the map's credit", async () => {
   await shows(ann, ".players .mine", markup("Ann"));
   await shows(ann, ".feed", `${markup("Ann")} joined`);
   await shows(ann, ".calendar", "Monday");
+  assert.equal(await ann.getByText("Stir things up").isVisible(), false, "interventions are off until the restart");
   await ann.getByRole("link", { name: "OpenStreetMap contributors" }).click({ trial: true }); // Nothing covers it.
 });
 
@@ -113,7 +114,7 @@ step("both come back by themselves after a restart", async () => {
   const time = await ann.locator(".calendar time").textContent();
   await rig.stop();
   await shows(ann, ".banner", "Reconnecting");
-  await rig.start({ rasterTiles: true });
+  await rig.start({ rasterTiles: true, interventions: true });
   for (const page of [ann, boris]) await page.locator("[data-connection=live]").waitFor();
   await shows(ann, ".players", "Борис");
   await shows(ann, ".remark", "Paused");
@@ -145,7 +146,7 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   await press(ann, "Whole city");
   await until("the camera has left them", () => (camera(ann)?.scale ?? 0) > 1 && camera(ann)?.follow === undefined);
   await press(ann, /suggested to/, ".feed");
-  await until("the feed has led back", () => (camera(ann)?.scale ?? 1) < 0.11);
+  await until("the feed has led back", () => (camera(ann)?.scale ?? 1) < 0.16);
 });
 
 step("an incident is placed by a click, and one that needs a vote gets it", async () => {
@@ -181,10 +182,11 @@ step("a city is ordered by dragging a box, and its progress outlasts a reload", 
   await drag(170, 100);
   const box = parseBox(await edges.inputValue());
   await ann.getByLabel("Name", { exact: true }).fill(markup("Quarter"));
-  await press(ann, "Build the city");
+  const [release] = await Promise.all([rig.holdBuild(), press(ann, "Build the city")]);
   await ann.locator(".order progress").waitFor();
   await ann.reload();
-  await shows(ann, ".order", markup("Quarter"));
+  await shows(ann, ".order:has(progress)", markup("Quarter"));
+  release();
   await ann.locator(".order").getByRole("link", { name: "Join" }).click();
   await shows(ann, ".plate h1", markup("Quarter"));
   assert.equal(requests.filter((request) => request === "POST /api/jobs").length, 1);

@@ -1,5 +1,5 @@
 // The real program, a mock source of raster tiles, and Chromium, all on loopback.
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -78,11 +78,11 @@ export class Rig {
   }
 
   /** Starts the server, at its earlier address if it has had one. */
-  async start({ rasterTiles }: { rasterTiles: boolean }): Promise<void> {
+  async start({ rasterTiles, interventions }: { rasterTiles: boolean; interventions: boolean }): Promise<void> {
     const server = (this.server = spawn(this.program, [
       "serve", join(this.scratch, "city"), "--pack", join(this.scratch, "hostile"), "--extract", SAMPLE, "--data", join(this.scratch, "data"),
       "--listen", this.url ? new URL(this.url).host : "127.0.0.1:0", "--residents", "3000", "--max-area-km2", "5",
-      "--vote-timeout-s", "300", "--vote-cooldown-s", "0", "--log-level", "warn", "--json",
+      "--vote-timeout-s", "300", "--vote-cooldown-s", "0", "--player-interventions", interventions ? "6" : "0", "--log-level", "warn", "--json",
       ...(rasterTiles ? ["--tile-url", `${this.tileOrigin}/{z}/{x}/{y}.png`, "--tile-attribution", markup("Tiles")] : []),
     ], { cwd: "../..", env: { ...process.env, CITYGEN_ADMIN_TOKEN: TOKEN }, stdio: ["ignore", "pipe", "inherit"] }));
     let output = "";
@@ -91,6 +91,13 @@ export class Rig {
       if (server.exitCode !== null) throw new Error(`The server exited: ${output}`);
       return /"url": *"(.*?)"/.exec(output)?.[1];
     });
+  }
+
+  /** Freezes the server's next build, so that it is under way until the result is called, however fast the machine. */
+  async holdBuild(): Promise<() => void> {
+    const build = await until("a build starts", () => parseInt(spawnSync("pgrep", ["-P", String(this.server?.pid)], { encoding: "utf8" }).stdout));
+    process.kill(build, "SIGSTOP");
+    return () => process.kill(build, "SIGCONT");
   }
 
   async stop(): Promise<void> {

@@ -1,9 +1,9 @@
 // Chooses the page by its address.
 import "./ui/theme.css";
 import { openAdmin } from "./ui/admin";
-import { openCityPage } from "./ui/city-page";
 import { openLobby } from "./ui/lobby/lobby";
 import { openRoom } from "./ui/room/room";
+import { openViewer } from "./ui/viewer/viewer";
 import { mountToasts } from "./ui/widgets";
 import { t } from "./ui/words";
 
@@ -13,6 +13,6 @@ const [room, city] = [query.get("room"), query.get("city")];
 document.documentElement.lang = t.language;
 if (location.pathname === "/admin") openAdmin();
 else if (room) openRoom(room);
-else if (city) void openCityPage(city);
+else if (city) void openViewer(city);
 else openLobby();
 mountToasts();

@@ -20,6 +20,11 @@ export function toast(text: string): void {
 export const iconButton = (name: IconName, label: string, onclick: () => void, disabled = false) =>
   button({ class: "round", title: label, "aria-label": label, onclick, disabled }, icon(name));
 
+export const backButton = () => h("a", { class: "button round", href: "/", title: t.common.lobby, "aria-label": t.common.lobby }, icon("back"));
+
+/** Links to an object such as way/123. */
+export const osmLink = (object: string, text = object) => h("a", { href: `https://www.openstreetmap.org/${encodeURI(object)}`, target: "_blank", rel: "noopener" }, text);
+
 export const facts = (...parts: (string | false | 0 | undefined)[]) => h("p", { class: "muted" }, parts.filter(Boolean).join(" · "));
 
 export const field = (label: string, input: HTMLElement, about?: string) => h("label", { class: "field" }, h("span", {}, label), input, about && h("small", {}, about));
@@ -40,7 +45,7 @@ export function page(...content: Child[]): void {
   document.body.append(
     h("header", { class: "masthead" }, h("a", { class: "brand", href: "/" }, h("img", { src: new URL("icon.svg", import.meta.url).href, alt: "" }), "citygen"), languageSwitch()),
     h("main", { class: "page" }, content),
-    h("a", { class: "credit", href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noopener" }, t.common.credit),
+    h("p", { class: "credit" }, osmLink("copyright", t.common.credit)),
   );
 }
 

@@ -4,7 +4,7 @@ import type { Building } from "../../world/world";
 import { INDOOR_SCALE } from "../camera-rail";
 import { button, type Child, h, name } from "../dom";
 import { icon } from "../icons";
-import { facts } from "../widgets";
+import { facts, osmLink } from "../widgets";
 import { t } from "../words";
 import type { Context } from "./context";
 import { venueLine } from "./resident-card";
@@ -30,6 +30,6 @@ export function buildingCard(room: Context, building: Building, card: BuildingCa
     building.enterable ? button({ onclick: () => room.world.flyTo({ x, y, scale: INDOOR_SCALE }) }, icon("eye"), t.room.inside) : facts(t.building.shut),
     places.length > 0 && h("section", {}, h("h3", {}, t.building.places), places),
     card && occupants(room, card, meet),
-    h("a", { href: `https://www.openstreetmap.org/${encodeURI(building.osm)}`, target: "_blank", rel: "noopener" }, t.building.osm),
+    osmLink(building.osm, t.building.osm),
   ];
 }

@@ -19,5 +19,6 @@ export interface Context {
   label(registry: string, id: string): string;
   /** Sends what the player asked for, or tells them that it cannot go. */
   send(body: Outgoing): void;
-  goTo(spot: Spot): void;
+  /** Flies there, and into the building unless it is to be seen from outside. */
+  goTo(spot: Spot, outside?: boolean): void;
 }

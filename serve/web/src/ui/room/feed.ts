@@ -26,7 +26,7 @@ export class Feed {
     if (!story) return;
     const content = [h("time", {}, clockText(Number(event.timeMs))), h("span", {}, story)];
     const reading = lines.scrollHeight - lines.scrollTop - lines.clientHeight > 20;
-    lines.append(h("li", {}, place ? button({ class: "line", title: t.room.goThere, onclick: () => this.room.goTo(place) }, content, icon("pin")) : h("div", { class: "line" }, content)));
+    lines.append(h("li", {}, place ? button({ class: "line", title: t.room.goThere, onclick: () => this.room.goTo(place, event.incident !== 0n) }, content, icon("pin")) : h("div", { class: "line" }, content)));
     if (lines.childElementCount > LINES_KEPT) lines.firstElementChild?.remove();
     if (!reading) lines.scrollTop = lines.scrollHeight;
   }

@@ -23,6 +23,7 @@ const SUBSCRIBE_MS = 150;
 /** People are asked for a little beyond the screen's edge, so that they are there when the camera is. */
 const MARGIN_PIXELS = 60;
 const MARGIN_MAX_M = 24;
+const OUTDOOR_SCALE = 0.75 * SCALES.street;
 
 /** Joins the world, the panels and the connection. */
 export class Game implements Context {
@@ -63,6 +64,7 @@ export class Game implements Context {
       this.inspector.setFollowed(view.follow);
       this.subscribe(view);
     };
+    world.on.view(world.view);
   }
 
   get nickname(): string {
@@ -79,8 +81,8 @@ export class Game implements Context {
     if (!this.connection.send(body)) toast(t.errors.unreachable);
   }
 
-  goTo({ x, y, floor, buildingId }: Spot): void {
-    this.world.flyTo({ x: x / 100, y: y / 100, scale: buildingId ? INDOOR_SCALE : SCALES.street / 2 });
+  goTo({ x, y, floor, buildingId }: Spot, outside = false): void {
+    this.world.flyTo({ x: x / 100, y: y / 100, scale: buildingId && !outside ? INDOOR_SCALE : OUTDOOR_SCALE });
     this.world.setFloor(buildingId ? floor : 0);
   }
 

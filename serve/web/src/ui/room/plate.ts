@@ -2,7 +2,7 @@ import type { World } from "../../world/world";
 import { h, name, patch } from "../dom";
 import { icon } from "../icons";
 import { fragmentOf } from "../links";
-import { ask, facts, field, iconButton, toast } from "../widgets";
+import { ask, backButton, facts, field, iconButton, toast } from "../widgets";
 import { t } from "../words";
 import type { Context } from "./context";
 
@@ -15,7 +15,7 @@ export class Plate {
   show(nicknames: string[]): void {
     const { info, nickname } = this.room;
     patch(this.element,
-      h("a", { class: "button round", href: "/", title: t.common.lobby, "aria-label": t.common.lobby }, icon("back")),
+      backButton(),
       h("div", {}, h("h1", {}, name(info.cityName)), facts(t.residents(info.residents), `${t.common.seed}\u00a0${String(info.seed)}`)),
       h("ul", { class: "chips players", "aria-label": t.players(nicknames.length) }, nicknames.map((each) =>
         h("li", { class: each === nickname && "mine" }, icon("person"), name(each), each === nickname && h("small", {}, t.room.you)))));

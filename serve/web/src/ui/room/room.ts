@@ -1,6 +1,6 @@
 // A room's page: gets a seat, says how the connection is doing, and hands the rest to Game.
 import type { Welcome } from "../../gen/wire_pb";
-import { api, type Pack } from "../../net/api";
+import { api, manifestUrl, type Pack } from "../../net/api";
 import { Connection, type Incoming, type Status } from "../../net/connection";
 import { World } from "../../world/world";
 import { button, type Child, h, patch } from "../dom";
@@ -17,6 +17,7 @@ class RoomPage {
   private readonly notice = h("div", { class: "notice", role: "status" });
   private readonly packs = api.packs(t.language).catch((): Pack[] => []); // The city's own labels will do.
   private readonly connection: Connection;
+  private world?: Promise<World | undefined>;
   private game?: Game;
   /** What has come since the latest welcome, while the city loads. */
   private backlog?: Incoming[];
@@ -26,7 +27,8 @@ class RoomPage {
     const seat = { room, nickname: browserMemory.get("nickname").trim(), session: tabMemory.get(`session.${room}`) };
     const dial = () => new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
     this.connection = new Connection(seat, dial, { status: (status) => this.showStatus(status), message: (body) => this.receive(body) });
-    document.body.append(this.stage, this.notice);
+    this.stage.append(this.notice);
+    document.body.append(this.stage);
   }
 
   open(): void {
@@ -34,6 +36,14 @@ class RoomPage {
     addEventListener("pageshow", ({ persisted }) => persisted && this.connection.join());
     if (this.connection.seat.nickname) this.connection.join();
     else this.askNickname();
+    api.rooms().then((rooms) => { // The city loads while the server reopens the room, or the player thinks of a name.
+      const listed = rooms.find(({ id, state }) => id === this.room && state !== "unavailable");
+      if (listed) void this.openWorld(manifestUrl(listed.city_digest));
+    }, () => undefined);
+  }
+
+  private openWorld(url: string): Promise<World | undefined> {
+    return (this.world ??= World.create(this.stage, url).catch(() => undefined));
   }
 
   private askNickname(problem?: string): void {
@@ -52,7 +62,6 @@ class RoomPage {
   private showStatus(status: Status): void {
     this.status = status;
     this.stage.dataset.connection = status.state;
-    this.stage.inert = status.state === "stopped";
     if (status.state !== "live") this.game?.cutOff();
     if (status.state === "needs-nickname") this.askNickname(explain(t, status.reason));
     patch(this.notice, this.noticeFor(status));
@@ -82,7 +91,7 @@ class RoomPage {
   }
 
   private async load({ cityManifestUrl, roomInfo }: Welcome): Promise<void> {
-    const world = await World.create(this.stage, cityManifestUrl).catch(() => undefined);
+    const world = await this.openWorld(cityManifestUrl);
     if (!world || !roomInfo) {
       this.connection.leave();
       return patch(this.notice, curtain(t.errors.no_picture, button({ class: "primary", onclick: () => location.reload() }, t.common.retry)));

@@ -17,7 +17,7 @@ export class UnderWay {
   show(incidents: Incident[]): void {
     const { room } = this;
     this.element.hidden = !incidents.length;
-    patch(this.element, incidents.map(({ id, kind, place, endMs }) => place && button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(place) },
+    patch(this.element, incidents.map(({ id, kind, place, endMs }) => place && button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(place, true) },
       incidentIcon(kind), h("span", {}, room.label("incidents", id)), h("small", {}, t.incident.until(clockText(Number(endMs)))))));
     this.pins = incidents.flatMap(({ id, kind, place }) => (place ? [{ x: place.x / 100, y: place.y / 100, colour: incidentColour(kind), text: room.label("incidents", id) }] : []));
     this.pin();

@@ -90,6 +90,7 @@ export const en = {
     floors: (n: number) => count(n, "floor"), homes: (n: number) => count(n, "home"), jobs: (n: number) => count(n, "job"),
     inside: "Inside now", empty: "Nobody is in.", shut: "Nobody can go in here.", places: "Places", more: (n: number) => `and ${number(n)} more`, osm: "See it on OpenStreetMap",
   },
+  viewer: { hour: "Time", navmesh: "Navmesh", report: "Report", none: "Nothing marked", hint: "Click a building to see what it is. Zoom in to lift the roofs." },
   admin: {
     token: "Operator’s token", signIn: "Sign in", signOut: "Sign out", jobs: "Requested cities", none: "None.",
     quotas: { saves: "Saves", cities: "Cities" },

@@ -85,7 +85,7 @@ export const ru: Words = {
   outcomes: { accepted: "С удовольствием!", on_the_move: "Не сейчас, я в пути.", on_duty: "Не могу, дела зовут.", unwilling: "Что-то не хочется.", nowhere: "Не знаю, где это сейчас можно." },
   resident: {
     age: (years) => count(years, "год", "года", "лет"),
-    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Чем длиннее полоса, тем острее", today: "Как идёт день", home: "Дом", work: "Работа или учёба", otherHome: "Чужой дом",
+    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Длиннее — острее", today: "Как идёт день", home: "Дом", work: "Работа или учёба", otherHome: "Чужой дом",
     follow: "Следовать", following: "Следуем", suggest: "Посоветовать",
     need: (need) => `Из-за потребности: ${need.toLowerCase()}`,
     reasons: { duty: "Потому что надо", liking: "Потому что нравится", suggestion: "По совету игрока", illness: "Из-за болезни", emergency: "Из-за происшествия" },
@@ -97,6 +97,7 @@ export const ru: Words = {
     jobs: (n) => count(n, "рабочее место", "рабочих места", "рабочих мест"),
     inside: "Сейчас внутри", empty: "Никого нет.", shut: "Сюда нельзя войти.", places: "Заведения", more: (n) => `и ещё ${number(n)}`, osm: "Открыть в OpenStreetMap",
   },
+  viewer: { hour: "Время", navmesh: "Навигационная сетка", report: "Отчёт", none: "Ничего не отмечать", hint: "Щёлкните по зданию, чтобы узнать о нём. Приблизьте карту, чтобы снять крыши." },
   admin: {
     token: "Токен администратора", signIn: "Войти", signOut: "Выйти", jobs: "Заказанные города", none: "Пусто.",
     quotas: { saves: "Сохранения", cities: "Города" },

@@ -1,0 +1,79 @@
+// A city with no room, for builders who are checking their work.
+import type { Finding } from "../../city/piece";
+import { api, manifestUrl } from "../../net/api";
+import { type Building, type Overlays, World } from "../../world/world";
+import { clockText, hourOf } from "../calendar";
+import { CameraRail } from "../camera-rail";
+import { type Child, h, name, patch } from "../dom";
+import { backButton, curtain, facts, languageSwitch, osmLink, toast } from "../widgets";
+import { t } from "../words";
+import "./viewer.css";
+
+const HOUR_MS = 3_600_000;
+const PINS_MAX = 2000;
+const OBJECTS_LISTED = 40;
+
+const reportTrouble = () => toast(t.errors.no_file);
+
+function hourSlider(world: World): HTMLElement {
+  const shown = h("time", {}, clockText(world.time));
+  const hour = h("input", { type: "range", name: "hour", min: 0, max: 24, step: 0.25, value: hourOf(world.time) });
+  hour.oninput = () => {
+    world.setTime(hour.valueAsNumber * HOUR_MS);
+    patch(shown, clockText(hour.valueAsNumber * HOUR_MS));
+  };
+  return h("label", {}, t.viewer.hour, hour, shown);
+}
+
+function overlayControls(world: World): Child {
+  const overlays: Overlays = {};
+  const navmesh = h("input", { type: "checkbox", name: "navmesh" });
+  navmesh.onchange = () => world.setOverlays(Object.assign(overlays, { navmesh: navmesh.checked }));
+  const report = h("select", { name: "report" }, h("option", { value: "" }, t.viewer.none));
+  const explanation = h("p", { class: "viewer-finding" });
+
+  async function mark(finding: Finding | undefined): Promise<void> {
+    world.setOverlays(Object.assign(overlays, { finding: finding?.code }));
+    patch(explanation, finding && [h("span", { lang: "en" }, finding.meaning), finding.objects.slice(0, OBJECTS_LISTED).map((object) => osmLink(object))]);
+    const centres = finding ? await world.city.ask("locate", finding.objects) : [];
+    if (overlays.finding === finding?.code) world.setMarkers(centres.slice(0, PINS_MAX).map(([x, y]) => ({ x, y, colour: "#e0184c" })));
+  }
+  world.city.ask("findings").then((findings) => {
+    report.append(...findings.map(({ code, count }) => h("option", { value: code }, `${code} (${count})`)));
+    report.onchange = () => void mark(findings.find(({ code }) => code === report.value)).catch(reportTrouble);
+  }, reportTrouble);
+  return [h("label", {}, t.viewer.navmesh, navmesh), h("label", {}, t.viewer.report, report), explanation];
+}
+
+function describe(world: World, { name: title, use, levels, homes, beds, jobs, osm }: Building): Child {
+  const label = world.city.label(t.language, "uses", use);
+  return [
+    h("h2", {}, name(title || label)),
+    facts(title && label, t.building.floors(levels), homes && t.building.homes(homes), beds && t.beds(beds), jobs && t.building.jobs(jobs)),
+    osmLink(osm),
+  ];
+}
+
+function furnish(stage: HTMLElement, world: World): void {
+  const [rail, card] = [new CameraRail(world), h("div", { class: "viewer-card" }, facts(t.viewer.hint))];
+  world.setLanguage(t.language);
+  world.on.error = reportTrouble;
+  world.on.view = (view) => rail.show(view);
+  world.on.pick = (subject) => {
+    world.select({ building: subject?.building?.id });
+    patch(card, subject?.building ? describe(world, subject.building) : facts(t.viewer.hint));
+  };
+  stage.append(h("div", { class: "hud" },
+    h("aside", { class: "panel viewer" }, h("header", {}, backButton(), h("h1", {}, name(world.city.manifest.name))), hourSlider(world), overlayControls(world), card),
+    h("div", { class: "panel corner" }, languageSwitch()),
+    rail.element));
+  document.title = `${world.city.manifest.name} · citygen`;
+}
+
+export async function openViewer(digest: string): Promise<void> {
+  const stage = document.body.appendChild(h("main", { class: "stage" }));
+  const world = await World.create(stage, manifestUrl(digest)).catch(() => undefined);
+  if (world) return furnish(stage, world);
+  const gone = await api.cities().then((cities) => !cities.some((city) => city.digest === digest), () => false);
+  stage.append(curtain(gone ? t.errors.no_such_city : t.errors.no_picture));
+}
