@@ -40,8 +40,11 @@ let failed = false;
 
 /** Runs a step unless an earlier one has failed, which spares waiting for what cannot come. */
 function step(name: string, act: () => Promise<void>): void {
-  test(name, async (t): Promise<void> => {
-    if (failed) return t.skip();
+  test(name, async (t) => {
+    if (failed) {
+      t.skip();
+      return;
+    }
     failed = true;
     await act();
     failed = false;
@@ -134,7 +137,12 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   await press(ann, "Having coffee");
   await shows(ann, ".reply", /./);
   await shows(ann, ".feed", `suggested to ${name}`);
-  const start = await until("the camera is on them", () => (camera(ann)?.follow === undefined ? undefined : camera(ann)));
+  const start = await until("the camera has come to rest on them", async () => {
+    const before = ann.url();
+    await drawn(ann);
+    await ann.waitForTimeout(1000); // Longer than the address lags behind the camera.
+    return ann.url() === before && before.includes("follow=") ? camera(ann) : undefined;
+  });
   const day = await ann.locator(".diary").innerText();
   await press(ann, "×600");
   await until("their day goes on, and the camera with it", async () => {

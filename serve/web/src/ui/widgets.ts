@@ -72,6 +72,7 @@ export function ask({ title, content, action, submit, cancel, problem }: Questio
     try {
       await submit();
       dialog.close("done");
+      dialog.remove(); // At once: the close event waits for a frame, and the next question may not.
     } catch (error) {
       alert.textContent = explain(t, error);
     }

@@ -117,6 +117,7 @@ export class Game implements Context {
 
   private showIncidents(incidents: Incident[]): void {
     this.underWay.show(incidents);
+    this.world.setIncidents(incidents);
   }
 
   private welcome({ roomInfo, timeMs, clock, players, voteState, events, incidents }: Welcome): void {

@@ -94,7 +94,8 @@ class RoomPage {
     const world = await this.openWorld(cityManifestUrl);
     if (!world || !roomInfo) {
       this.connection.leave();
-      return patch(this.notice, curtain(t.errors.no_picture, button({ class: "primary", onclick: () => location.reload() }, t.common.retry)));
+      patch(this.notice, curtain(t.errors.no_picture, button({ class: "primary", onclick: () => location.reload() }, t.common.retry)));
+      return;
     }
     this.game = new Game(this.stage, world, this.connection, roomInfo, await this.packs);
     for (const body of this.backlog?.splice(0) ?? []) this.game.receive(body);

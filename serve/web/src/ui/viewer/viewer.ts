@@ -13,6 +13,7 @@ const HOUR_MS = 3_600_000;
 const PINS_MAX = 2000;
 const OBJECTS_LISTED = 40;
 
+const isGone = (digest: string) => api.cities().then((cities) => !cities.some((city) => city.digest === digest), () => false);
 const reportTrouble = () => toast(t.errors.no_file);
 
 function hourSlider(world: World): HTMLElement {
@@ -73,7 +74,6 @@ function furnish(stage: HTMLElement, world: World): void {
 export async function openViewer(digest: string): Promise<void> {
   const stage = document.body.appendChild(h("main", { class: "stage" }));
   const world = await World.create(stage, manifestUrl(digest)).catch(() => undefined);
-  if (world) return furnish(stage, world);
-  const gone = await api.cities().then((cities) => !cities.some((city) => city.digest === digest), () => false);
-  stage.append(curtain(gone ? t.errors.no_such_city : t.errors.no_picture));
+  if (world) furnish(stage, world);
+  else stage.append(curtain((await isGone(digest)) ? t.errors.no_such_city : t.errors.no_picture));
 }
