@@ -1806,7 +1806,7 @@ type Incident struct {
 	Place         *EventPlace            `protobuf:"bytes,4,opt,name=place,proto3" json:"place,omitempty"`
 	StartMs       int64                  `protobuf:"varint,5,opt,name=start_ms,json=startMs,proto3" json:"start_ms,omitempty"`
 	EndMs         int64                  `protobuf:"varint,6,opt,name=end_ms,json=endMs,proto3" json:"end_ms,omitempty"`
-	Marks         []*RoadMark            `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"` // Where an accident is, or both ends of a closed street.
+	Marks         []*RoadMark            `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"` // Where an accident is, both ends of a closed street, or the pitches of a gathering.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1890,13 +1890,14 @@ func (x *Incident) GetMarks() []*RoadMark {
 	return nil
 }
 
-// RoadMark is a point on a road.
+// RoadMark is a point on a road, or a pitch: a point clear of the roads, which may be in a building.
+// Pitches come nearest first.
 type RoadMark struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	X             int32                  `protobuf:"zigzag32,1,opt,name=x,proto3" json:"x,omitempty"`
 	Y             int32                  `protobuf:"zigzag32,2,opt,name=y,proto3" json:"y,omitempty"`
-	Heading       uint32                 `protobuf:"varint,3,opt,name=heading,proto3" json:"heading,omitempty"` // Of the road, in degrees anticlockwise from east.
-	WidthCm       uint32                 `protobuf:"varint,4,opt,name=width_cm,json=widthCm,proto3" json:"width_cm,omitempty"`
+	Heading       uint32                 `protobuf:"varint,3,opt,name=heading,proto3" json:"heading,omitempty"`                // Along the road, or from a pitch towards it, in degrees anticlockwise from east.
+	WidthCm       uint32                 `protobuf:"varint,4,opt,name=width_cm,json=widthCm,proto3" json:"width_cm,omitempty"` // Of the road, or twice the way from a pitch to the kerb.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

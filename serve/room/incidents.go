@@ -1,22 +1,20 @@
 package room
 
 import (
+	"slices"
+
 	"citygen/formats/catalog"
-	"citygen/formats/city"
 	"citygen/formats/journal"
-	"citygen/internal/driving"
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
-// barrierInset keeps the ends of a closed street out of its junctions.
-const barrierInset = 8 * geom.Metre
-
 // incidents is what the room has yet to say about the world's incidents.
 type incidents struct {
-	starter string // The player whose command is being applied.
-	changed bool   // Since the players were told.
+	starter   string           // The player whose command is being applied.
+	changed   bool             // Since the players were told.
+	described []*wire.Incident // The last list.
 }
 
 func incidentOffers(packs *catalog.Catalog) (offers []*wire.IncidentOffer) {
@@ -72,26 +70,17 @@ func (r *Room) announceIncidents() {
 }
 
 func (r *Room) incidentList() *wire.Incidents {
-	list, roads := &wire.Incidents{}, r.world.Roads().Network()
+	list, before := &wire.Incidents{}, r.incidents.described
 	for _, in := range r.world.Incidents() {
-		told := &wire.Incident{Serial: uint64(in.Serial), Id: in.ID, Kind: in.Kind, Place: sceneOf(&in), StartMs: int64(in.Start), EndMs: int64(in.End)}
-		switch link := in.Place.Link; in.Kind {
-		case catalog.Accident:
-			told.Marks = []*wire.RoadMark{roadMark(roads, link, in.Place.Along)}
-		case catalog.Closure:
-			length := roads.Links.Length[link]
-			inset := min(barrierInset, length/3)
-			told.Marks = []*wire.RoadMark{roadMark(roads, link, inset), roadMark(roads, link, length-inset)}
+		if i := slices.IndexFunc(before, func(told *wire.Incident) bool { return told.Serial == uint64(in.Serial) }); i >= 0 {
+			list.UnderWay = append(list.UnderWay, before[i])
+			continue
 		}
-		list.UnderWay = append(list.UnderWay, told)
+		list.UnderWay = append(list.UnderWay, &wire.Incident{
+			Serial: uint64(in.Serial), Id: in.ID, Kind: in.Kind, Place: sceneOf(&in), StartMs: int64(in.Start), EndMs: int64(in.End),
+			Marks: marksOf(&in, r.world.Roads().Network()),
+		})
 	}
+	r.incidents.described = list.UnderWay
 	return list
-}
-
-func roadMark(roads *driving.Network, link driving.Link, along geom.Cm) *wire.RoadMark {
-	line := roads.Line(link)
-	at, _ := line.At(along)
-	behind, _ := line.At(max(along-geom.Metre, 0))
-	ahead, _ := line.At(along + geom.Metre)
-	return &wire.RoadMark{X: int32(at.X), Y: int32(at.Y), Heading: uint32(city.HeadingOf(ahead.Sub(behind))), WidthCm: uint32(roads.Links.Width[link])}
 }

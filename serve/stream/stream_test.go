@@ -155,7 +155,7 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 	}
 }
 
-func TestWalkersCostThreeBytesASecondAndVehiclesFifteen(t *testing.T) {
+func TestWalkersCostThreeBytesASecond(t *testing.T) {
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 20_000, Workers: 1})
 	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
 	for range 10 {
@@ -167,7 +167,7 @@ func TestWalkersCostThreeBytesASecondAndVehiclesFifteen(t *testing.T) {
 		r.step(1)
 		for e := range p.scene.All() {
 			if state := e.Way.At(r.world.Now()).State; state.Carriage() != wire.Carriage_CARRIAGE_FEET && e.Kind != wire.Kind_KIND_PARKED_CAR {
-				entityTicks += 5
+				entityTicks += 5 // A vehicle may cost five times as much.
 			} else if state.Pose() == wire.Pose_POSE_WALKING {
 				entityTicks++
 			}

@@ -3,6 +3,8 @@ package stream_test
 import (
 	"testing"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	"citygen/internal/driving"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
@@ -117,5 +119,44 @@ func TestEngineDrivesToAFireAndStays(t *testing.T) {
 		if engines := r.drawn(viewer, wire.Kind_KIND_FIRE_ENGINE); len(places) < 5 || !holds(engines, r.world.Roads().Network().At(fire.Place), 10*geom.Metre) {
 			t.Errorf("the engine was drawn in %d places, and is now at %v", len(places), engines)
 		}
+	}
+}
+
+// rowBytes returns the size of the row of Moves that leads from one waypoint to the next.
+func rowBytes(from, to motion.Corner) int {
+	const idGap, stateRow = 1, 1
+	step := to.At.Sub(from.At)
+	size := idGap + protowire.SizeVarint(protowire.EncodeZigZag(int64(step.X))) + protowire.SizeVarint(protowire.EncodeZigZag(int64(step.Y))) + protowire.SizeVarint(uint64(to.Time-from.Time))
+	if from.State != to.State {
+		size += stateRow + protowire.SizeVarint(uint64(to.State))
+	}
+	return size
+}
+
+func TestCarsCostFifteenBytesASecond(t *testing.T) {
+	c := testcity.Open(t)
+	r := newRig(t, c, simulator.Options{Residents: 5000, Workers: 1})
+	p := r.join(5000, street(geom.Around(c.Span().Centre(), stream.ViewSideMax/2)))
+	counted, bytes, carTicks := map[simulator.ResidentID]simulator.Time{}, 0, 0
+	for range 2000 {
+		r.step(1)
+		for e := range p.scene.All() {
+			state := e.Way.At(r.world.Now() + 1).State
+			if !isResident(e) || state.Carriage() != wire.Carriage_CARRIAGE_VEHICLE {
+				continue
+			}
+			if state.Pose() == wire.Pose_POSE_WALKING {
+				carTicks++
+			}
+			for i, to := range e.Way[1:] {
+				if to.Time > counted[e.Resident] && to.Time > r.world.Now() {
+					bytes, counted[e.Resident] = bytes+rowBytes(e.Way[i], to), to.Time
+				}
+			}
+		}
+	}
+	rate := float64(bytes) * stream.TicksPerSecond / float64(carTicks)
+	if t.Logf("%.1f bytes a second, over %d s of driving", rate, carTicks/stream.TicksPerSecond); carTicks < 2000 || rate > 15 {
+		t.Fail()
 	}
 }

@@ -5,7 +5,8 @@ import type { Camera } from "./camera";
 import { FLASHING, LIT, Prop, type Props, type Size } from "./props";
 import { CAR_SIZES } from "./vehicles";
 
-const STALL: Size = [2.6, 3.4], STAGE: Size = [6, 10], CONE: Size = [0.5, 0.5];
+const STALL: Size = [2.6, 3.4], CONE: Size = [0.5, 0.5];
+const STAGES: Size[] = [[6, 10], [4.2, 7], [2.6, 4.4]];
 const FLAMES_MAX = 14, STALLS_MAX = 10;
 const GOLDEN_ANGLE = 2.39996;
 
@@ -42,27 +43,35 @@ function fire(centre: Point, building: Building | undefined): Placed[] {
 }
 
 function crash(mark: RoadMark, paint: number): Placed[] {
-  const kerb = -mark.widthCm / 200;
+  const kerb = 1.1 - mark.widthCm / 200;
   const wreck = (ahead: number, turned: number, i: number): Placed => {
     const { at, heading } = offset(mark, ahead, kerb);
     return { at, heading: heading + turned, look: Prop.CAR | FLASHING, size: CAR_SIZES[i], paint: (paint + 11 * i) % 32 };
   };
-  const cones = [-8, -6, 6].map((ahead, i): Placed => ({ ...offset(mark, ahead, kerb + 0.8 * i), look: Prop.CONE, size: CONE, paint }));
+  const cones = [-8, -6, 6].map((ahead, i): Placed => ({ ...offset(mark, ahead, kerb - 0.6 + 0.6 * i), look: Prop.CONE, size: CONE, paint }));
   const smoke: Placed = { ...offset(mark, 4, kerb), look: Prop.SMOKE, size: [10, 5], paint, height: 1 };
   return [wreck(-2, 0.2, 0), wreck(1.6, -0.75, 1), ...cones, smoke];
 }
 
-/** A stage, or stalls, that face the centre from wherever no building stands. */
-function gathering(centre: Point, staged: boolean, buildings: Building[]): Placed[] {
-  const size = staged ? STAGE : STALL;
-  const clear = (at: Point) => spiral(at, size[1] / 2.6, 12).every((point) => !buildings.some(({ footprint }) => contains(footprint, point)));
-  const places = spiral(centre, 5, 90).slice(staged ? 7 : 3).filter(clear).slice(0, staged ? 1 : STALLS_MAX);
+/** Stalls, or the largest stage that fits, on the nearest pitches where no building stands. */
+function gathering(pitches: RoadMark[], staged: boolean, buildings: Building[]): Placed[] {
+  const placed: Placed[] = [];
   const look = (staged ? Prop.STAGE : Prop.STALL) | LIT;
-  return places.map((at, paint) => ({ at, heading: Math.atan2(centre[1] - at[1], centre[0] - at[0]), look, size, paint }));
+  for (const size of staged ? STAGES : [STALL]) {
+    const [depth, width] = size;
+    for (const pitch of pitches) {
+      const { at, heading } = offset(pitch, 0, 0);
+      const outline = [[0, 0], [1, 1], [1, -1], [-1, 1], [-1, -1]].map(([ahead, left]) => offset(pitch, 0.4 * ahead * depth, 0.4 * left * width).at);
+      if (pitch.widthCm < 100 * depth || placed.some((other) => Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 1.25 * width)) continue;
+      if (buildings.some(({ footprint }) => outline.some((point) => contains(footprint, point)))) continue;
+      if (placed.push({ at, heading, look, size, paint: placed.length }) === (staged ? 1 : STALLS_MAX)) return placed;
+    }
+  }
+  return placed;
 }
 
 /** What an incident puts in the streets. An illness puts nothing there. */
-export function stage({ id, kind, serial, place, marks }: Incident, buildings: Building[]): Placed[] {
+function stage({ id, kind, serial, place, marks }: Incident, buildings: Building[]): Placed[] {
   const centre: Point = [(place?.x ?? 0) / 100, (place?.y ?? 0) / 100];
   switch (kind) {
     case "fire":
@@ -72,7 +81,7 @@ export function stage({ id, kind, serial, place, marks }: Incident, buildings: B
     case "closure":
       return marks.map((mark) => ({ ...offset(mark, 0, 0), look: Prop.BARRIER | FLASHING, size: [0.7, mark.widthCm / 100], paint: 0 }));
     case "gathering":
-      return gathering(centre, id === "concert", buildings);
+      return gathering(marks, id === "concert", buildings);
   }
   return [];
 }

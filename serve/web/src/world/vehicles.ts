@@ -7,7 +7,7 @@ const BICYCLE: Size = [1.8, 0.6];
 const ENGINE: Size = [8, 2.5];
 const PUSHED_ASIDE_M = 0.45;
 const TRANSIT: Record<string, number> = { road: Prop.BUS, rails: Prop.TRAM, water: Prop.FERRY };
-const { ADULT, CHILD, PARKED_CAR, FIRE_ENGINE, TRANSIT: RUN }: Record<keyof typeof Kind & string, number> = Kind;
+const { ADULT, CHILD, PARKED_CAR, FIRE_ENGINE, TRANSIT: RUN }: Record<keyof typeof Kind, number> = Kind;
 const CYCLING: number = Carriage.BICYCLE, WALKING: number = Pose.WALKING;
 
 export const isResident = ({ kind }: Sighting) => kind === ADULT || kind === CHILD;

@@ -1,6 +1,7 @@
 import { VERTEX_WORDS } from "../../city/paint/sheet";
 import type { MeshData } from "../../city/piece";
 import type { Batch } from "../figures";
+import type { Props } from "../props";
 
 type GL = WebGL2RenderingContext;
 
@@ -58,7 +59,7 @@ export class FigureBuffer {
     });
   }
 
-  fill({ floats, count }: Batch): void {
+  fill({ floats, count }: Batch | Props): void {
     if (!(this.count = count)) return;
     this.gl.bindBuffer(this.gl.ARRAY_BUFFER, this.buffer);
     this.gl.bufferData(this.gl.ARRAY_BUFFER, floats, this.gl.STREAM_DRAW, 0, count * this.floatsEach);

@@ -140,14 +140,15 @@ void stall(vec2 side) {
 
 void stage(vec2 side) {
   slab(.2, vec3(.24, .22, .27));
+  float shrunk = size.y / 5.;
   for (float i = -1.; i <= 1.; i++) {
-    vec2 player = vec2(1. - 1.1 * abs(i) + .12 * sin(seconds * 6. + i), 2.3 * i);
-    drawn.rgb += .55 * spotlight(2. * i) * (1. - smoothstep(.6, 1.7, length(place - player)));
+    vec2 player = vec2(1. - 1.1 * abs(i) + .12 * sin(seconds * 6. + i), 2.3 * i) * shrunk;
+    drawn.rgb += .55 * spotlight(2. * i) * (1. - smoothstep(.6, 1.7, length(place - player) / shrunk));
     glow(box(place, player, vec2(.2, .33), .2), spotlight(4. + i) * .8);
     glow(length(place - player) - .14, vec3(.3, .2, .13));
   }
-  fill(length(vec2(side.x + 1.6, abs(side.y - .4) - .1)) - .34, PALE);
-  fill(box(side, size - .7, vec2(.55), .06), DARK * .5);
+  fill(length(vec2(side.x + 1.6 * shrunk, abs(side.y - .4) - .1)) - .34, PALE);
+  fill(box(side, size - .7 * shrunk, vec2(.55 * shrunk), .06), DARK * .5);
   fill(box(side, vec2(.3 - size.x, 0), vec2(.2, size.y), 0.), vec3(.7));
   glow(length(vec2(side.x + size.x - .3, repeated(place.y, 1.4))) - .2 + step(size.y, side.y), spotlight(floor(place.y / 1.4 + .5)));
 }
@@ -168,7 +169,8 @@ void smoke() {
 vec4 light(int kind) {
   float pool = 1. - smoothstep(0., kind == 10 ? 18. : kind == 5 || kind == 8 ? 13. : 5., length(place));
   if (kind == 10) return vec4(.9, .5, .22, pool * (.2 + .15 * noise(vec2(seconds * 6., luck))));
-  if (kind == 8) return vec4(spotlight(0.) * .7, pool);
+  if (kind == 8) return vec4(spotlight(0.) * .3 + .3, pool);
+  if (kind == 4) return vec4(.62, .52, .34, .5 * (1. - smoothstep(0., 3., hull(place))));
   if (kind == 7) return vec4(.62, .52, .34, pool);
   if ((look & 256) != 0 && blink(0.)) return vec4((kind == 5 ? BLUE : AMBER) * .8, pool * .8);
   if ((look & 64) == 0) return vec4(0);

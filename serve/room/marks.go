@@ -1,0 +1,61 @@
+package room
+
+import (
+	"math"
+
+	"citygen/formats/catalog"
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/schemas/wire"
+	"citygen/simulator"
+)
+
+const (
+	// barrierInset keeps the ends of a closed street out of its junctions.
+	barrierInset = 8 * geom.Metre
+	// So many pitches are tried, on a spiral that puts them about 3.5 m apart.
+	pitchesTried = 160
+	pitchSpread  = 210
+	goldenAngle  = 137
+	// kerbClearance is half the depth of a stall.
+	kerbClearance = 130
+)
+
+// marksOf returns the points that a client needs to draw an incident.
+func marksOf(in *simulator.Incident, roads *driving.Network) []*wire.RoadMark {
+	switch link := in.Place.Link; in.Kind {
+	case catalog.Accident:
+		return []*wire.RoadMark{roadMark(roads, link, in.Place.Along)}
+	case catalog.Closure:
+		length := roads.Links.Length[link]
+		inset := min(barrierInset, length/3)
+		return []*wire.RoadMark{roadMark(roads, link, inset), roadMark(roads, link, length-inset)}
+	case catalog.Gathering:
+		return pitches(roads, in.At)
+	}
+	return nil
+}
+
+func roadMark(roads *driving.Network, link driving.Link, along geom.Cm) *wire.RoadMark {
+	line := roads.Line(link)
+	at, _ := line.At(along)
+	behind, _ := line.At(max(along-geom.Metre, 0))
+	ahead, _ := line.At(along + geom.Metre)
+	return &wire.RoadMark{X: int32(at.X), Y: int32(at.Y), Heading: uint32(city.HeadingOf(ahead.Sub(behind))), WidthCm: uint32(roads.Links.Width[link])}
+}
+
+func pitches(roads *driving.Network, centre geom.Point) (marks []*wire.RoadMark) {
+	for i := 1; i <= pitchesTried; i++ {
+		at := centre.Add(city.Heading(i * goldenAngle % 360).Vector().WithLen(geom.Cm(pitchSpread * math.Sqrt(float64(i)))))
+		towards, room := centre.Sub(at), 100*geom.Metre
+		if place, ok := roads.Nearest(at); ok {
+			towards = roads.At(place).Sub(at)
+			room = towards.Len() - roads.Links.Width[place.Link]/2
+		}
+		if room >= kerbClearance {
+			marks = append(marks, &wire.RoadMark{X: int32(at.X), Y: int32(at.Y), Heading: uint32(city.HeadingOf(towards)), WidthCm: uint32(2 * room)})
+		}
+	}
+	return marks
+}
