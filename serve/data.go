@@ -16,7 +16,7 @@ import (
 
 // storage is where a server keeps everything.
 type storage struct {
-	cities  cities.Store
+	cities  cities.Folder
 	rooms   saves.Storage
 	jobs    jobs.Store
 	scratch string // A local folder, empty at the start.

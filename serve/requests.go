@@ -87,12 +87,12 @@ func (q *requests) createCity(w http.ResponseWriter, r *http.Request) error {
 func (s *server) createRoom(request rooms.Request) (room.Status, error) {
 	s.placing.RLock()
 	defer s.placing.RUnlock()
-	return s.Rooms.Create(request)
+	return s.directory.Create(request)
 }
 
 // roomOn returns a room on a requested city, and makes one only if there is none.
 func (s *server) roomOn(digest string, seed uint64) (string, error) {
-	if ids := s.Rooms.RoomsOn(digest); len(ids) > 0 {
+	if ids := s.directory.RoomsOn(digest); len(ids) > 0 {
 		return ids[0], nil
 	}
 	status, err := s.createRoom(rooms.Request{City: digest, Seed: &seed})
@@ -102,7 +102,7 @@ func (s *server) roomOn(digest string, seed uint64) (string, error) {
 func (s *server) deleteCity(digest string) error {
 	s.placing.Lock()
 	defer s.placing.Unlock()
-	if ids := s.Rooms.RoomsOn(digest); len(ids) > 0 {
+	if ids := s.directory.RoomsOn(digest); len(ids) > 0 {
 		return reply.Refuse(http.StatusConflict, "city_in_use", "The city is used by the rooms %q. Delete those first.", ids)
 	}
 	return s.Catalog.Delete(digest)

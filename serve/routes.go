@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"citygen/serve/admin"
+	"citygen/serve/cluster"
 	"citygen/serve/guard"
 	"citygen/serve/jobs"
 	"citygen/serve/reply"
@@ -44,7 +45,7 @@ func (s *server) routes() http.Handler {
 	}
 	mux.Handle("GET /metrics", s.metrics.Handler())
 	mux.Handle(admin.Prefix, admin.API{
-		Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.Rooms, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity,
+		Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.directory, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity,
 	}.Handler())
 	web.Register(mux, settings.URL(s.TileURL).Origin())
 	return s.metrics.Count(compressed(mux))
@@ -69,8 +70,11 @@ func (s *server) serveReadiness(w http.ResponseWriter, _ *http.Request) error {
 	if unopened == nil {
 		return errNotReady
 	}
+	if s.node != nil && !s.node.InTouch() {
+		return cluster.ErrOutOfTouch
+	}
 	for _, id := range *unopened {
-		if detail, _ := s.Rooms.Get(id, math.MaxUint32); detail.State == room.Unavailable {
+		if detail, _ := s.directory.Get(id, math.MaxUint32); detail.State == room.Unavailable {
 			return reply.Refuse(errNotReady.Status, errNotReady.Code, "Room %s is unavailable. %s", id, detail.Problem)
 		}
 	}
@@ -106,7 +110,7 @@ func (s *server) serveCities(w http.ResponseWriter, _ *http.Request) error {
 }
 
 func (s *server) serveRooms(w http.ResponseWriter, _ *http.Request) error {
-	return reply.JSON(w, http.StatusOK, s.Rooms.List())
+	return reply.JSON(w, http.StatusOK, s.directory.List())
 }
 
 func (s *server) serveRoom(w http.ResponseWriter, r *http.Request) error {
@@ -114,7 +118,7 @@ func (s *server) serveRoom(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	detail, err := s.Rooms.Get(r.PathValue("id"), after)
+	detail, err := s.directory.Get(r.PathValue("id"), after)
 	if err != nil {
 		return err
 	}

@@ -52,6 +52,9 @@ type server struct {
 	Options
 	metrics.Parts
 	metrics *metrics.Metrics
+	// directory is every room, and Rooms those that this process holds. They differ only in a cluster.
+	directory rooms.Directory
+	node      *node // Nil outside a cluster.
 	// placing is read-locked to make a room and locked to delete a city, so that no room loses its city.
 	placing sync.RWMutex
 	// unopened is nil until the start is over, and then the named cities' rooms that could not be opened.
@@ -76,7 +79,12 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 	go func() { stop(web.Serve(listener)) }()
 	defer drain(web)
 
-	if s.Catalog, err = cities.Open(store.cities, store.scratch, s.CitiesQuota()); err != nil {
+	if s.NATS == "" {
+		s.Catalog, err = cities.Open(store.cities, store.scratch, s.CitiesQuota())
+	} else if err = s.connect(running, &store); err == nil {
+		defer s.node.close()
+	}
+	if err != nil {
 		return err
 	}
 	defer s.Catalog.Close()
@@ -85,7 +93,11 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 		return err
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent)) // Only now, since it would slow the builds of named maps.
-	door.open(s.routes(), s.Gateway)
+	routes := s.routes()
+	if s.node != nil {
+		routes = s.joinCluster(routes)
+	}
+	door.open(routes, s.Gateway)
 	var builders sync.WaitGroup
 	builders.Go(func() { s.Jobs.Run(running) })
 	if err := s.openNamed(running, named); err != nil {
@@ -134,14 +146,20 @@ func (s *server) assemble(ctx context.Context, store storage) (named []string, e
 	if err != nil {
 		return nil, err
 	}
-	s.Rooms, err = rooms.New(rooms.Options{
+	options := rooms.Options{
 		Limits: s.RoomLimits(), Storage: store.rooms, Acquire: s.Catalog.Acquire, Packs: s.Offer.Extend,
 		Hooks: room.Hooks{Ticked: s.metrics.Ticked, Saved: s.metrics.Saved},
-	})
+	}
+	if s.node == nil {
+		s.Rooms, err = rooms.New(options)
+		s.directory = s.Rooms
+	} else if s.node.rooms, err = s.node.Rooms(options); err == nil {
+		s.Rooms, s.directory = s.node.rooms.Local, s.node.rooms
+	}
 	if err != nil {
 		return nil, err
 	}
-	s.Gateway = gateway.New(s.Rooms, s.GatewayLimits(), s.Trust())
+	s.Gateway = gateway.New(s.directory, s.GatewayLimits(), s.Trust())
 	s.metrics.Watch(s.Parts)
 	return named, nil
 }
@@ -151,14 +169,14 @@ func (s *server) assemble(ctx context.Context, store storage) (named []string, e
 func (s *server) openNamed(ctx context.Context, digests []string) error {
 	statuses, unopened := []room.Status{}, []string{}
 	for _, digest := range digests {
-		request := rooms.Request{City: digest, Seed: &s.Seed, Residents: s.Residents, Speed: new(int(s.Speed)), Packs: packs.IDs(s.Offer.All.Packs[1:])}
-		status, err := s.Rooms.Ensure(ctx, request, func(r room.Status) { s.Progress("opening room "+r.ID, int64(1000*r.Progress), 1000) })
+		request := rooms.Request{City: digest, Seed: s.Seed, Residents: s.Residents, Speed: new(int(s.Speed)), Packs: packs.IDs(s.Offer.All.Packs[1:])}
+		status, err := s.directory.Ensure(ctx, request, func(r room.Status) { s.Progress("opening room "+r.ID, int64(1000*r.Progress), 1000) })
 		if err != nil && (status.ID == "" || ctx.Err() != nil) {
 			return err
 		}
 		if err != nil {
 			slog.Error("could not open a named city's room", "cause", err)
-			detail, _ := s.Rooms.Get(status.ID, 0)
+			detail, _ := s.directory.Get(status.ID, 0)
 			status, unopened = detail.Status, append(unopened, status.ID)
 		}
 		statuses = append(statuses, status)
@@ -174,7 +192,7 @@ func (s *server) shutDown() error {
 	deadline, cancel := context.WithTimeout(context.Background(), time.Duration(s.ShutdownTimeoutS)*time.Second)
 	defer cancel()
 	defer s.Gateway.Close()
-	if err := s.Rooms.Shutdown(deadline); err != nil {
+	if err := s.directory.Shutdown(deadline); err != nil {
 		return fmt.Errorf("not every room was saved, so some will recover from their journals: %w", err)
 	}
 	return nil

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
+	"maps"
 	"net"
 	"os"
 	"reflect"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,6 +25,7 @@ func init() { commands = append(commands, newServeCommand) }
 
 func newServeCommand() *cobra.Command {
 	sources, check := settings.Sources{Environment: os.Environ(), Flags: map[string][]string{}}, false
+	var imported string
 	cmd := &cobra.Command{
 		Use:   "serve [CITY or OSM file]...",
 		Short: "Run cities as shared worlds, over HTTP and WebSocket",
@@ -46,11 +50,15 @@ func newServeCommand() *cobra.Command {
 			if check {
 				return printResult(cmd, loaded.Settings, loaded.Print)
 			}
+			if imported != "" {
+				return runImport(cmd, &loaded.Settings, imported)
+			}
 			return runServer(cmd, serve.Options{Settings: loaded.Settings, Offer: offer, Version: version})
 		},
 	}
 	cmd.Flags().StringVar(&sources.File, "config", "", "read settings from this JSONC `file`")
 	cmd.Flags().BoolVar(&check, "check", false, "print the settings in force, and exit")
+	cmd.Flags().StringVar(&imported, "import", "", "copy a stopped server's data `folder` into the cluster at --nats, and exit")
 	cmd.Flags().SortFlags = false
 	for _, field := range settings.Fields() {
 		if field.Flag == "" {
@@ -71,7 +79,7 @@ type settingFlag struct {
 }
 
 func (f settingFlag) String() string {
-	if f.Default == "false" {
+	if f.Default == "false" || f.Default == "null" {
 		return ""
 	}
 	return strings.Trim(f.Default, `"[]`)
@@ -120,6 +128,24 @@ func runServer(cmd *cobra.Command, opts serve.Options) error {
 	}
 	slog.Info("listening", "url", url, "version", version, "data", opts.Data)
 	return serve.Run(cmd.Context(), listener, opts)
+}
+
+func runImport(cmd *cobra.Command, s *settings.Settings, dir string) error {
+	if s.NATS == "" {
+		return usageError{errors.New("--import copies a data folder into a cluster; name that with --nats")}
+	}
+	done, err := serve.Import(cmd.Context(), s, dir)
+	if err != nil {
+		return err
+	}
+	return printResult(cmd, done, func(out io.Writer) {
+		fmt.Fprintf(out, "The cluster has the folder's cities (%d) and rooms (%d).\n", done.Cities, len(done.Rooms))
+		for _, id := range slices.Sorted(maps.Keys(done.Rooms)) {
+			if done.Rooms[id] != id {
+				fmt.Fprintf(out, "Room %s is now %s, since its id was taken.\n", id, done.Rooms[id])
+			}
+		}
+	})
 }
 
 // logSteps stands in for a progress bar where standard error is a log.

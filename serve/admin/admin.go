@@ -28,7 +28,7 @@ const (
 type API struct {
 	Token   string // With none, the API is off.
 	Dump    bool
-	Rooms   *rooms.Manager
+	Rooms   rooms.Directory
 	Catalog *cities.Catalog
 	Jobs    *jobs.Queue
 	// DeleteCity refuses a city that a room uses.

@@ -73,7 +73,9 @@ func (c *Catalog) take(ctx context.Context, dir string, checkSpace func(bytes in
 	if err := c.store.Put(ctx, manifest.Digest, dir); err != nil {
 		return "", err
 	}
-	c.replace(manifest.Digest, &entry{Info: infoOf(manifest)})
+	if c.copies == nil { // A remote lists it by itself.
+		c.replace(manifest.Digest, &entry{Info: infoOf(manifest)})
+	}
 	return manifest.Digest, nil
 }
 

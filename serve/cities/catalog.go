@@ -50,6 +50,7 @@ type Catalog struct {
 	store   Store
 	scratch string
 	quota   int64
+	copies  *copies // Nil unless the store is remote.
 
 	changing sync.Mutex    // Held while a city is added or deleted.
 	drawing  chan struct{} // Full while a thumbnail is drawn.
@@ -69,8 +70,8 @@ type entry struct {
 
 // Open lists a store's cities, and leaves alone those that it cannot read. Requested cities are
 // refused past quota bytes. Work in progress goes under scratch.
-func Open(store Store, scratch string, quota int64) (*Catalog, error) {
-	c := &Catalog{store: store, scratch: scratch, quota: quota, drawing: make(chan struct{}, 1), entries: map[string]*entry{}}
+func Open(store Folder, scratch string, quota int64) (*Catalog, error) {
+	c := newCatalog(store, scratch, quota)
 	digests, err := store.Digests()
 	for _, digest := range digests {
 		opened, err := c.open(digest)
@@ -82,6 +83,10 @@ func Open(store Store, scratch string, quota int64) (*Catalog, error) {
 		_ = opened.Close() // Nothing is mapped yet.
 	}
 	return c, err
+}
+
+func newCatalog(store Store, scratch string, quota int64) *Catalog {
+	return &Catalog{store: store, scratch: scratch, quota: quota, drawing: make(chan struct{}, 1), entries: map[string]*entry{}}
 }
 
 func (c *Catalog) open(digest string) (*city.City, error) {
@@ -123,6 +128,13 @@ var errNoSuchCity = reply.Refuse(http.StatusNotFound, "no_such_city", "There is 
 
 // Acquire opens a city, which all its users share. It stays open until release is called.
 func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err error) {
+	if c.copies != nil {
+		unpin, err := c.copies.pin(digest)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer unpin()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := c.entries[digest]

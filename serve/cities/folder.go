@@ -20,14 +20,16 @@ const syncsAtOnce = 16
 // Store keeps cities by digest, and small notes by name. The catalog never calls it for one digest
 // from two goroutines.
 type Store interface {
-	// Digests lists the cities.
-	Digests() ([]string, error)
 	// Dir returns a local folder that holds a city.
 	Dir(digest string) (string, error)
 	// Put takes over a folder in the scratch space, in place of any city with that digest.
 	Put(ctx context.Context, digest, dir string) error
 	Delete(digest string) error
+	Notes
+}
 
+// Notes are small, and can be made again.
+type Notes interface {
 	// Note returns fs.ErrNotExist for a name that was never set.
 	Note(name string) ([]byte, error)
 	SetNote(name string, content []byte) error
@@ -43,7 +45,7 @@ func OpenFolder(data, scratch string) (Folder, error) {
 	return f, errors.Join(os.MkdirAll(f.cities, 0o777), os.MkdirAll(f.notes, 0o777))
 }
 
-// Digests implements Store.
+// Digests lists the cities.
 func (f Folder) Digests() (digests []string, _ error) {
 	entries, err := os.ReadDir(f.cities)
 	for _, entry := range entries {
@@ -139,6 +141,10 @@ func copyFile(root *os.Root, path, to string) error {
 		return err
 	}
 	defer in.Close()
+	return writeFile(to, in)
+}
+
+func writeFile(to string, in io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
 		return err
 	}

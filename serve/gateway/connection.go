@@ -41,17 +41,18 @@ type connection struct {
 	ctx     context.Context
 	end     context.CancelCauseFunc // With a *wire.Error, if the client is to be told.
 	replies chan answer
-	seated  chan *room.Seat // Unbuffered, so that no answer overtakes the Welcome.
+	seated  chan (<-chan []byte) // An outbox. Unbuffered, so that no answer overtakes the Welcome.
 
 	// The rest belongs to the reader.
 	limiter *rate.Limiter
 	seat    *room.Seat
+	relay   *relay // In place of a seat, if the room runs on a peer.
 	joining *time.Timer
 	silence *time.Timer
 }
 
 func newConnection(g *Gateway, socket *gws.Conn, address netip.Addr, limiter *rate.Limiter) *connection {
-	c := &connection{gateway: g, socket: socket, address: address, limiter: limiter, replies: make(chan answer, repliesMax), seated: make(chan *room.Seat)}
+	c := &connection{gateway: g, socket: socket, address: address, limiter: limiter, replies: make(chan answer, repliesMax), seated: make(chan (<-chan []byte))}
 	c.ctx, c.end = context.WithCancelCause(context.Background())
 	socket.Session().Store(sessionKey, c)
 	return c
@@ -114,8 +115,7 @@ func (c *connection) write() {
 	var outbox <-chan []byte
 	for c.ctx.Err() == nil {
 		select {
-		case seat := <-c.seated:
-			outbox = seat.Outbox()
+		case outbox = <-c.seated:
 			c.send(gws.OpcodeBinary, <-outbox)
 		case message := <-outbox:
 			c.send(gws.OpcodeBinary, message)

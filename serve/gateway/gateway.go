@@ -42,6 +42,9 @@ type Rooms interface {
 
 // Gateway is the handler of /ws.
 type Gateway struct {
+	// Locate, if set before use, returns the id of the room that a Join means, and the peer that runs it: nil for this server.
+	Locate func(ctx context.Context, room string) (id string, _ *Peer, _ *wire.Error)
+
 	rooms    Rooms
 	limits   Limits
 	trust    guard.Trust

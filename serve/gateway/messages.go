@@ -70,8 +70,11 @@ func decode(opcode gws.Opcode, payload []byte) (*wire.ClientMessage, *wire.Error
 
 // handle acts on a message, or returns why the connection must end.
 func (c *connection) handle(message *wire.ClientMessage) *wire.Error {
-	if joining := message.GetJoin() != nil; joining != (c.seat == nil) {
+	if joining := message.GetJoin() != nil; joining != (c.seat == nil && c.relay == nil) {
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_MESSAGE, "Send Join first, and only once.")
+	}
+	if c.relay != nil {
+		return c.relay.pass(message)
 	}
 	switch body := message.Body.(type) {
 	case *wire.ClientMessage_Join:
@@ -107,14 +110,27 @@ func (c *connection) join(request *wire.Join) (refusal *wire.Error) {
 		return wire.Errorf(wire.ErrorCode_ERROR_CODE_VERSION, "This client speaks protocol version %d, and the server version %d. %s", version, wire.Version, remedy)
 	}
 	c.joining.Stop()
+	if locate := c.gateway.Locate; locate != nil {
+		var peer *Peer
+		if request.Room, peer, refusal = locate(c.ctx, request.Room); refusal != nil {
+			return refusal
+		} else if peer != nil {
+			return c.joinThrough(peer, request)
+		}
+	}
 	if c.seat, refusal = c.gateway.rooms.Join(c.ctx, request.Room, room.Visitor{Nickname: request.Nickname, Session: request.Session, Address: c.address}); refusal != nil {
 		return refusal
 	}
 	context.AfterFunc(c.ctx, c.vacate)
 	c.seat.OnClose(func(reason *wire.Error) { c.end(reason) })
+	c.drain(c.seat.Outbox())
+	return nil
+}
+
+// drain gives the writer an outbox, which must hold a first message.
+func (c *connection) drain(outbox <-chan []byte) {
 	select {
-	case c.seated <- c.seat:
+	case c.seated <- outbox:
 	case <-c.ctx.Done():
 	}
-	return nil
 }

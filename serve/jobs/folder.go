@@ -20,6 +20,14 @@ type Store interface {
 	Delete(id string) error
 }
 
+// Shared is a Store that several queues use. Putting a job that is under way claims it, and Put
+// fails for a job that another living queue has claimed.
+type Shared interface {
+	Store
+	// BuiltElsewhere reports whether another living queue has claimed a job.
+	BuiltElsewhere(id string) bool
+}
+
 // Folder is a Store with a JSON file for each job.
 type Folder string
 

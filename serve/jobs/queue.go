@@ -56,20 +56,40 @@ type Queue struct {
 	Options
 	wake chan struct{}
 
-	mu   sync.Mutex
-	jobs []*wire.CityJob // Oldest first.
+	mu      sync.Mutex
+	jobs    []*wire.CityJob          // Oldest first.
+	working map[string]*wire.CityJob // Being built here, by id.
+	told    time.Time                // When progress was last shared.
+	shared  Shared                   // The store, if other queues use it too.
 }
 
 // Open loads the jobs, and queues again those that were cut short. Nothing is built before Run.
 func Open(opts Options) (*Queue, error) {
-	stored, err := opts.Store.Load()
+	q := &Queue{Options: opts, wake: make(chan struct{}, opts.Builds), working: map[string]*wire.CityJob{}}
+	q.shared, _ = opts.Store.(Shared)
+	return q, q.load()
+}
+
+// lock takes mu, and brings in what other queues have done.
+func (q *Queue) lock() {
+	if q.mu.Lock(); q.shared != nil {
+		if err := q.load(); err != nil {
+			slog.Warn("could not read every job", "cause", err)
+		}
+	}
+}
+
+func (q *Queue) load() error {
+	stored, err := q.Store.Load()
 	slices.SortFunc(stored, func(a, b *wire.CityJob) int {
 		return cmp.Or(cmp.Compare(a.GetCreatedMs(), b.GetCreatedMs()), cmp.Compare(a.GetId(), b.GetId()))
 	})
-	for _, job := range stored {
+	for i, job := range stored {
 		switch {
-		case isFinished(job):
-		case opts.Builds == 0:
+		case q.working[job.GetId()] != nil:
+			stored[i] = q.working[job.GetId()]
+		case isFinished(job), q.shared != nil && q.shared.BuiltElsewhere(job.GetId()):
+		case q.Builds == 0 && q.shared == nil:
 			fail(job, errBuildsOff)
 		case job.GetAttempts() >= attemptsMax:
 			fail(job, failure("build_failed", "The server stopped each time it built this city. Choose a smaller box."))
@@ -77,7 +97,8 @@ func Open(opts Options) (*Queue, error) {
 			requeue(job)
 		}
 	}
-	return &Queue{Options: opts, wake: make(chan struct{}, opts.Builds), jobs: stored}, err
+	q.jobs = stored
+	return err
 }
 
 var errBuildsOff = reply.Refuse(http.StatusForbidden, "builds_off", "This server builds no cities on request.")
@@ -113,7 +134,7 @@ func (q *Queue) Submit(asked *wire.CreateCity, admit func() error) (*wire.CityJo
 	if err != nil {
 		return nil, err
 	}
-	q.mu.Lock()
+	q.lock()
 	defer q.mu.Unlock()
 	job := &wire.CityJob{Id: string(recipe), Request: request, CreatedMs: time.Now().UnixMilli()}
 	earlier := q.find(job.GetId())
@@ -188,7 +209,7 @@ func (q *Queue) view(job *wire.CityJob) *wire.CityJob {
 
 // Get returns a job, or the refusal no_such_job.
 func (q *Queue) Get(id string) (*wire.CityJob, error) {
-	q.mu.Lock()
+	q.lock()
 	defer q.mu.Unlock()
 	if job := q.find(id); job != nil {
 		return q.view(job), nil
@@ -198,7 +219,7 @@ func (q *Queue) Get(id string) (*wire.CityJob, error) {
 
 // List returns the jobs, oldest first.
 func (q *Queue) List() []*wire.CityJob {
-	q.mu.Lock()
+	q.lock()
 	defer q.mu.Unlock()
 	shown := make([]*wire.CityJob, len(q.jobs))
 	for i, job := range q.jobs {

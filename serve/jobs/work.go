@@ -16,9 +16,16 @@ import (
 // buildShare is the child's part of a job's progress. Checking and storing the city is the rest.
 const buildShare = 0.95
 
+// sharePeriod is how often a queue looks for others' jobs, and tells them how its own go.
+const sharePeriod = time.Second
+
 // Run builds until ctx is done. It then kills the builds under way, and queues them for the next start.
 func (q *Queue) Run(ctx context.Context) {
 	var builders sync.WaitGroup
+	var polls <-chan time.Time
+	if q.shared != nil {
+		polls = time.Tick(sharePeriod)
+	}
 	for range q.Builds {
 		builders.Go(func() {
 			for ctx.Err() == nil {
@@ -29,6 +36,7 @@ func (q *Queue) Run(ctx context.Context) {
 				select {
 				case <-ctx.Done():
 				case <-q.wake:
+				case <-polls:
 				}
 			}
 		})
@@ -38,7 +46,7 @@ func (q *Queue) Run(ctx context.Context) {
 
 // claim starts the oldest queued job. Its id and request never change, so they need no lock.
 func (q *Queue) claim() *wire.CityJob {
-	q.mu.Lock()
+	q.lock()
 	defer q.mu.Unlock()
 	i := slices.IndexFunc(q.jobs, isQueued)
 	if i < 0 {
@@ -49,7 +57,12 @@ func (q *Queue) claim() *wire.CityJob {
 	if job.State = wire.JobState_JOB_STATE_GENERATING; q.Extract == nil {
 		job.State = wire.JobState_JOB_STATE_DOWNLOADING
 	}
-	q.record(job)
+	if q.shared == nil {
+		q.record(job)
+	} else if q.shared.Put(job) != nil {
+		return nil
+	}
+	q.working[job.GetId()] = job
 	return job
 }
 
@@ -68,6 +81,7 @@ func (q *Queue) work(ctx context.Context, job *wire.CityJob) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	defer q.record(job)
+	delete(q.working, job.GetId())
 	switch {
 	case ctx.Err() != nil:
 		job.Attempts--
@@ -118,4 +132,8 @@ func (q *Queue) advance(job *wire.CityJob, state wire.JobState, stage string, pr
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	job.State, job.Stage, job.Progress = max(job.GetState(), state), stage, max(job.GetProgress(), progress)
+	if q.shared != nil && time.Since(q.told) >= sharePeriod {
+		q.record(job)
+		q.told = time.Now()
+	}
 }

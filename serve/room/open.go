@@ -29,6 +29,7 @@ func (r *Room) open(ctx context.Context) error {
 	r.info = r.describe()
 	r.clock = clock{speed: found.Clock.Speed, achieved: float64(found.Clock.Speed)}
 	r.roster = roster{news: perMinute(newsPerMinute), emptySince: time.Now()}
+	r.holdPlaces()
 	r.recorder = newRecorder(found, r.options.RoomInterventions)
 	if found.Current {
 		r.saver.holds, r.saver.began = r.moment(), time.Now()

@@ -63,6 +63,8 @@ type Options struct {
 	City *city.City // It must stay open until Run returns.
 	// Packs is called only for a new world, since a snapshot holds its own.
 	Packs func() (*catalog.Catalog, error)
+	// Places are held for those who were playing where the room last ran.
+	Places []Place
 	// Turn has space for one. A room fills it while it makes a new world.
 	Turn chan struct{}
 }

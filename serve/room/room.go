@@ -56,7 +56,7 @@ type Room struct {
 func New(opts Options) *Room {
 	r := &Room{id: opts.Kept.ID, options: opts, mailbox: make(chan func()), opened: make(chan struct{}), closing: make(chan struct{})}
 	r.figures.Status = StatusOf(opts.Kept)
-	r.figures.State = Preparing
+	r.figures.State, r.figures.Places = Preparing, opts.Places
 	return r
 }
 

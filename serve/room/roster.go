@@ -77,6 +77,9 @@ func (r *Room) sweep() {
 		}
 		return gone
 	})
+	if len(left) > 0 {
+		r.publishPlaces()
+	}
 	if r.roster.changed {
 		r.rosterChanged()
 	}
@@ -91,6 +94,7 @@ func (r *Room) rosterChanged() {
 	r.roster.changed, r.poll.changed = true, true
 	connected := len(r.roster.nicknames())
 	r.publish(func(f *Figures) { f.Players = connected })
+	r.publishPlaces()
 }
 
 func (r *Room) announcePlayers() {

@@ -13,6 +13,9 @@ const dumpPage = 200
 
 var errClosedByOperator = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The operator has closed the room.")
 
+// ErrClosed refuses what needs an open room.
+var ErrClosed = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The room is closed. Join to reopen it.")
+
 // running returns nil for a room that is closed.
 func (m *Manager) running(id string) (*run, error) {
 	m.mu.Lock()
@@ -27,7 +30,7 @@ func (m *Manager) running(id string) (*run, error) {
 func (m *Manager) mustBeRunning(id string) (*run, error) {
 	r, err := m.running(id)
 	if r == nil && err == nil {
-		err = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The room is closed. Join to reopen it.")
+		err = ErrClosed
 	}
 	return r, err
 }
@@ -53,6 +56,11 @@ func (m *Manager) Close(ctx context.Context, id string) error {
 
 // Delete closes a room, and removes all that is kept of it.
 func (m *Manager) Delete(id string) error {
+	return m.remove(id, errClosedByOperator, func(e *entry) error { return e.kept.Delete() })
+}
+
+// remove closes a room, and stops listing it unless last fails.
+func (m *Manager) remove(id string, why *wire.Error, last func(*entry) error) error {
 	m.mu.Lock()
 	e, refusal := m.find(id)
 	if refusal != nil {
@@ -63,10 +71,10 @@ func (m *Manager) Delete(id string) error {
 	e.deleting = true
 	m.mu.Unlock()
 	if r != nil {
-		r.close(errClosedByOperator)
+		r.close(why)
 		<-r.done
 	}
-	err := e.kept.Delete()
+	err := last(e)
 
 	m.mu.Lock()
 	defer m.mu.Unlock()

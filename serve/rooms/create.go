@@ -31,6 +31,11 @@ type Request struct {
 	Speed     *int     // One of room.Speeds; by default 1.
 }
 
+// Fits reports whether a room is what the request asks for.
+func (r Request) Fits(spec *saves.Spec) bool {
+	return spec.City == r.City && (r.Seed == nil || *r.Seed == spec.Seed) && slices.Equal(spec.Asked, r.Packs) && (r.Residents == 0 || r.Residents == spec.Residents)
+}
+
 // Create makes a visitor's room, which is preparing when it returns.
 func (m *Manager) Create(request Request) (room.Status, error) {
 	e, err := m.create(request, true)
@@ -73,9 +78,7 @@ func (m *Manager) fitting(request Request) *entry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, e := range m.entries {
-		spec := &e.kept.Spec
-		if spec.City == request.City && (request.Seed == nil || *request.Seed == spec.Seed) && slices.Equal(spec.Asked, request.Packs) &&
-			(request.Residents == 0 || request.Residents == spec.Residents) && !e.deleting {
+		if request.Fits(&e.kept.Spec) && !e.deleting {
 			return e
 		}
 	}
@@ -150,16 +153,31 @@ func (m *Manager) promise(cityName string, byVisitor bool) (id string, refusal *
 		if refusal := m.vacancy(); refusal != nil {
 			return "", refusal
 		}
-		if len(m.entries) >= m.options.Kept {
-			return "", wire.Errorf(wire.ErrorCode_ERROR_CODE_SAVES_FULL, "The server keeps its limit of %d rooms. Join one of them, or ask the operator to delete some.", m.options.Kept)
+		if refusal := m.options.CheckKept(len(m.entries)); refusal != nil {
+			return "", refusal
 		}
 		m.promised = 1
 	}
-	id = slug(cityName)
-	for n := 2; !filepath.IsLocal(id) || slices.ContainsFunc(m.entries, func(e *entry) bool { return e.kept.ID == id }); n++ {
+	return NewID(cityName, func(id string) bool {
+		return slices.ContainsFunc(m.entries, func(e *entry) bool { return e.kept.ID == id })
+	}), nil
+}
+
+// CheckKept refuses a further room where so many are kept.
+func (l *Limits) CheckKept(kept int) *wire.Error {
+	if kept >= l.Kept {
+		return wire.Errorf(wire.ErrorCode_ERROR_CODE_SAVES_FULL, "The server keeps its limit of %d rooms. Join one of them, or ask the operator to delete some.", l.Kept)
+	}
+	return nil
+}
+
+// NewID names a room after its city.
+func NewID(cityName string, taken func(id string) bool) string {
+	id := slug(cityName)
+	for n := 2; !filepath.IsLocal(id) || taken(id); n++ {
 		id = fmt.Sprintf("%s-%d", slug(cityName), n)
 	}
-	return id, nil
+	return id
 }
 
 // slug makes a room's id, which people type and put in addresses, from a name.
@@ -171,10 +189,13 @@ func slug(name string) string {
 	return fmt.Sprintf("%.40s", strings.Join(words, "-"))
 }
 
+// ErrNoSpace refuses what would pass the quota.
+var ErrNoSpace = wire.Errorf(wire.ErrorCode_ERROR_CODE_SAVES_FULL, "The server has no space to save the room. The operator must delete a room, or raise the quota.")
+
 // noSpace words a full quota for whoever asked. Any other error is the server's own.
 func noSpace(err error) error {
 	if errors.Is(err, saves.ErrQuota) {
-		return fmt.Errorf("%w (%w)", wire.Errorf(wire.ErrorCode_ERROR_CODE_SAVES_FULL, "The server has no space to save the room. The operator must delete a room, or raise the quota."), err)
+		return fmt.Errorf("%w (%w)", ErrNoSpace, err)
 	}
 	return err
 }

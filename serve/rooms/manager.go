@@ -39,6 +39,8 @@ type Options struct {
 	// Packs resolves the packs that a room asks for on top of its city's.
 	Packs func(c *city.City, ids []string) (*catalog.Catalog, error)
 	Hooks room.Hooks
+	// Elsewhere, in a cluster, returns what every room takes of the quota.
+	Elsewhere func() map[string]saves.Usage
 }
 
 // Manager may be used from any goroutine.
@@ -62,6 +64,7 @@ type entry struct {
 	run      *run      // Nil while it is closed.
 	failed   time.Time // When it last did.
 	deleting bool
+	places   []room.Place // Of those who play on after a move between nodes.
 }
 
 var errStopping = wire.Errorf(wire.ErrorCode_ERROR_CODE_SERVER_STOPPING, "The server is stopping. Join again in a moment.")
@@ -72,6 +75,7 @@ func New(opts Options) (*Manager, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading the saved rooms: %w", err)
 	}
+	vault.Elsewhere = opts.Elsewhere
 	m := &Manager{options: opts, vault: vault, turn: make(chan struct{}, 1)}
 	m.stopping, m.stop = context.WithCancelCause(context.Background())
 	for _, kept := range vault.Rooms() {
@@ -117,9 +121,14 @@ func (m *Manager) runs() (runs []*run) {
 func (m *Manager) find(id string) (*entry, *wire.Error) {
 	i := slices.IndexFunc(m.entries, func(e *entry) bool { return !e.deleting && (id == "" || e.kept.ID == id) })
 	if i < 0 {
-		return nil, wire.Errorf(wire.ErrorCode_ERROR_CODE_NO_SUCH_ROOM, "There is no room %.64q. /api/rooms lists them.", id)
+		return nil, NoSuchRoom(id)
 	}
 	return m.entries[i], nil
+}
+
+// NoSuchRoom refuses an id.
+func NoSuchRoom(id string) *wire.Error {
+	return wire.Errorf(wire.ErrorCode_ERROR_CODE_NO_SUCH_ROOM, "There is no room %.64q. /api/rooms lists them.", id)
 }
 
 // status needs mu.

@@ -18,8 +18,8 @@ import (
 const (
 	// joinPatience is how long a join waits for its room to open before it is told to try again.
 	joinPatience = 2 * time.Second
-	// failedRest is how long a room that has failed is left alone, so that joins do not keep replaying a fault.
-	failedRest = 30 * time.Second
+	// FailedRest is how long a room that has failed is left alone, so that joins do not keep replaying a fault.
+	FailedRest = 30 * time.Second
 )
 
 var errNoCity = errors.New("its city is missing")
@@ -74,8 +74,13 @@ func (m *Manager) vacancy() *wire.Error {
 	if m.stopping.Err() != nil {
 		return errStopping
 	}
-	if len(m.runs())+m.promised >= m.options.Open {
-		return wire.Errorf(wire.ErrorCode_ERROR_CODE_TOO_MANY_ROOMS, "The server has its limit of %d open rooms. Join one of them, or try again later.", m.options.Open)
+	return m.options.CheckOpen(len(m.runs()) + m.promised)
+}
+
+// CheckOpen refuses a further room where so many are open.
+func (l *Limits) CheckOpen(open int) *wire.Error {
+	if open >= l.Open {
+		return wire.Errorf(wire.ErrorCode_ERROR_CODE_TOO_MANY_ROOMS, "The server has its limit of %d open rooms. Join one of them, or try again later.", l.Open)
 	}
 	return nil
 }
@@ -86,7 +91,7 @@ func (m *Manager) start(e *entry) (*run, *wire.Error) {
 		return e.run, nil
 	}
 	problem := e.kept.Summary().Problem
-	if saves.IsNewer(problem) || errors.Is(problem, saves.ErrNoSpec) || problem != nil && time.Since(e.failed) < failedRest {
+	if saves.IsNewer(problem) || errors.Is(problem, saves.ErrNoSpec) || problem != nil && time.Since(e.failed) < FailedRest {
 		return nil, unavailable(problem)
 	}
 	if refusal := m.vacancy(); refusal != nil {
@@ -99,7 +104,7 @@ func (m *Manager) start(e *entry) (*run, *wire.Error) {
 	e.kept.SetProblem(nil)
 	ctx, closeRoom := context.WithCancelCause(m.stopping)
 	r := &run{close: closeRoom, done: make(chan struct{}), Room: room.New(room.Options{
-		Limits: m.options.Room, Hooks: m.options.Hooks, Kept: e.kept, City: c, Turn: m.turn,
+		Limits: m.options.Room, Hooks: m.options.Hooks, Kept: e.kept, City: c, Turn: m.turn, Places: e.places,
 		Packs: func() (*catalog.Catalog, error) { return m.options.Packs(c, e.kept.Spec.Asked) },
 	})}
 	e.run = r
@@ -119,12 +124,15 @@ func (m *Manager) ended(e *entry, err error) {
 	switch {
 	case err == nil || errors.Is(err, context.Canceled):
 		slog.Info("closed a room", "room", e.kept.ID)
-	case errors.Is(err, room.ErrNotSaved):
+	case errors.Is(err, room.ErrNotSaved), errors.Is(err, saves.ErrUnreachable):
 		e.run.err = err
 	default:
 		slog.Error("a room has failed, and its saves are left alone", "room", e.kept.ID, "cause", err)
 		e.run.err, e.failed = err, time.Now()
 		e.kept.SetProblem(err)
+	}
+	if e.places = nil; m.stopping.Err() != nil {
+		e.places = e.run.Figures().Places
 	}
 	e.run = nil
 }

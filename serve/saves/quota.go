@@ -21,13 +21,38 @@ type Quota struct {
 
 // Quota counts finished files. A snapshot that is being written comes on top.
 func (v *Vault) Quota() Quota {
+	others := v.elsewhere()
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	quota := Quota{LimitBytes: v.limits.QuotaBytes}
+	quota := Quota{UsedBytes: others.Bytes, LimitBytes: v.limits.QuotaBytes}
 	for _, r := range v.rooms {
 		quota.UsedBytes += r.bytes()
 	}
 	return quota
+}
+
+// Usage is what a room holds, and what it would if the quota took all that it may.
+type Usage struct{ Bytes, Floor int64 }
+
+// Usage returns the room's share of the quota.
+func (r *Room) Usage() (u Usage) {
+	r.update(func() { u = Usage{r.bytes(), r.floor()} })
+	return u
+}
+
+// elsewhere sums the rooms of other vaults, but for those that this one has or is about to have.
+func (v *Vault) elsewhere(coming ...*Room) (sum Usage) {
+	if v.Elsewhere == nil {
+		return sum
+	}
+	others := v.Elsewhere()
+	for _, r := range append(v.Rooms(), coming...) {
+		delete(others, r.ID)
+	}
+	for _, u := range others {
+		sum = Usage{sum.Bytes + u.Bytes, sum.Floor + u.Floor}
+	}
+	return sum
 }
 
 func (t *tally) bytes() int64 {
@@ -52,8 +77,9 @@ func (t *tally) floor() int64 {
 
 // reserve claims space for the room's next snapshot.
 func (r *Room) reserve(size int64) (err error) {
+	others := r.vault.elsewhere(r)
 	r.update(func() {
-		needed := r.otherBytes + r.journalBytes + size
+		needed := others.Floor + r.otherBytes + r.journalBytes + size
 		for _, other := range r.vault.rooms {
 			if other != r {
 				needed += other.floor()
@@ -68,13 +94,14 @@ func (r *Room) reserve(size int64) (err error) {
 	return err
 }
 
-// prune drops the snapshots past those to keep of a room that has just saved, and then, while the
-// quota is passed, the oldest of whichever room has most.
-func (v *Vault) prune(saved *Room) {
+// Prune drops the room's snapshots past those to keep, and then, while the quota is passed, the
+// oldest of whichever room has most.
+func (r *Room) Prune() {
+	v := r.vault
 	v.pruning.Lock()
 	defer v.pruning.Unlock()
-	for range len(saved.stored()) - v.limits.Keep {
-		saved.dropOldest()
+	for range len(r.stored()) - v.limits.Keep {
+		r.dropOldest()
 	}
 	spare := slices.DeleteFunc(v.Rooms(), func(r *Room) bool { return r.Summary().Problem != nil })
 	for len(spare) > 0 && v.Quota().UsedBytes > v.limits.QuotaBytes {

@@ -64,7 +64,7 @@ func (r *Room) WriteSnapshot(header snapshot.Header, sequence uint64, body func(
 		return 0, err
 	}
 	r.update(func() { r.snapshots, r.reserved = append(r.snapshots, s), 0 })
-	r.vault.prune(r)
+	r.Prune()
 	return s.bytes, nil
 }
 

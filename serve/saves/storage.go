@@ -1,6 +1,12 @@
 package saves
 
-import "io"
+import (
+	"errors"
+	"io"
+)
+
+// ErrUnreachable marks a failure of the way to a Storage, which says nothing about what it holds.
+var ErrUnreachable = errors.New("the storage cannot be reached")
 
 // Storage is where rooms are kept. Whatever it reports as written survives a crash. It may be
 // used from any goroutine.

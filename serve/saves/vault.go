@@ -45,6 +45,9 @@ type Spec struct {
 
 // Vault is every room that a Storage holds, under one quota. It may be used from any goroutine.
 type Vault struct {
+	// Elsewhere, if set before use, returns the rooms that other vaults keep under the same quota.
+	Elsewhere func() map[string]Usage
+
 	storage Storage
 	limits  Limits
 
@@ -92,16 +95,35 @@ func Open(storage Storage, limits Limits) (*Vault, error) {
 		byRoom[object.Room] = append(byRoom[object.Room], object)
 	}
 	for id, objects := range byRoom {
-		r := &Room{ID: id, vault: v}
-		for _, object := range objects {
-			r.count(object)
-		}
-		slices.SortFunc(r.snapshots, func(a, b stored) int { return cmp.Compare(a.number, b.number) })
-		r.summary.Problem = r.survey()
-		v.rooms = append(v.rooms, r)
+		v.rooms = append(v.rooms, v.find(id, objects))
 	}
 	slices.SortFunc(v.rooms, func(a, b *Room) int { return cmp.Or(a.Spec.Created.Compare(b.Spec.Created), cmp.Compare(a.ID, b.ID)) })
 	return v, nil
+}
+
+func (v *Vault) find(id string, objects []Object) *Room {
+	r := &Room{ID: id, vault: v}
+	for _, object := range objects {
+		r.count(object)
+	}
+	slices.SortFunc(r.snapshots, func(a, b stored) int { return cmp.Compare(a.number, b.number) })
+	r.summary.Problem = r.survey()
+	return r
+}
+
+// Adopt takes in a room that has come into the storage since Open.
+func (v *Vault) Adopt(id string, objects []Object) (*Room, error) {
+	r := v.find(id, objects)
+	if errors.Is(r.summary.Problem, ErrUnreachable) {
+		return nil, r.summary.Problem
+	}
+	r.update(func() { v.rooms = append(v.rooms, r) })
+	return r, nil
+}
+
+// Forget leaves a room to another vault.
+func (r *Room) Forget() {
+	r.update(func() { r.vault.rooms = slices.DeleteFunc(r.vault.rooms, func(other *Room) bool { return other == r }) })
 }
 
 // survey reads enough of a room to list it.
@@ -133,8 +155,14 @@ func (r *Room) survey() error {
 }
 
 func (s *Spec) summary() Summary {
-	return Summary{Residents: cmp.Or(s.Residents, s.Beds), Clock: journal.Mark{Speed: s.Speed}}
+	return Summary{Residents: s.Population(), Clock: journal.Mark{Speed: s.Speed}}
 }
+
+// Estimate returns the bytes of a snapshot, before the room has a world.
+func (s *Spec) Estimate() int64 { return int64(s.Population()) * bytesPerResident }
+
+// Population returns the residents that the room is to have.
+func (s *Spec) Population() int { return cmp.Or(s.Residents, s.Beds) }
 
 // Rooms returns the rooms, oldest first.
 func (v *Vault) Rooms() []*Room {
@@ -152,7 +180,7 @@ func (v *Vault) Create(id string, spec Spec) (*Room, error) {
 		return nil, err
 	}
 	r := &Room{ID: id, Spec: spec, vault: v, tally: tally{otherBytes: int64(len(encoded)), summary: spec.summary()}}
-	if err := r.reserve(int64(r.summary.Residents) * bytesPerResident); err != nil {
+	if err := r.reserve(spec.Estimate()); err != nil {
 		return nil, err
 	}
 	if err := v.storage.Put(id, specName, bytesOf(encoded)); err != nil {
@@ -170,7 +198,7 @@ func (r *Room) Delete() error {
 	if err := v.storage.RemoveRoom(r.ID); err != nil {
 		return err
 	}
-	r.update(func() { v.rooms = slices.DeleteFunc(v.rooms, func(other *Room) bool { return other == r }) })
+	r.Forget()
 	return nil
 }
 

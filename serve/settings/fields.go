@@ -37,6 +37,9 @@ func Fields() []Field {
 			Key: key, Flag: strings.TrimPrefix(cmp.Or(tag("flag"), strings.ReplaceAll(key, "_", "-")), "-"), Doc: tag("doc"),
 			Range: strings.ReplaceAll(tag("enum"), ",", ", "), Kind: declared.Type.Kind(), index: declared.Index[0], isPath: tag("path") != "",
 		}
+		if f.Kind == reflect.Pointer {
+			f.Kind = declared.Type.Elem().Kind()
+		}
 		if tag("min") != "" {
 			f.Range = tag("min") + " to " + tag("max")
 		}

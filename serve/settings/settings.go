@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"citygen/pipeline/overpass"
+	"citygen/serve/cluster"
 	"citygen/serve/gateway"
 	"citygen/serve/guard"
 	"citygen/serve/jobs"
@@ -24,9 +25,9 @@ type Settings struct {
 	Cities []string `json:"cities,omitempty" path:"true" flag:"-" doc:"Cities or OSM files, each to have a room. The command's arguments replace them."`
 	Packs  []string `json:"packs,omitempty" path:"true" flag:"pack" doc:"Folders of packs, offered to visitors and loaded in the named cities' rooms."`
 
-	Residents int    `json:"residents,omitempty" min:"0" max:"20000000" doc:"The population of a named city's room; 0 fills the beds."`
-	Seed      uint64 `json:"seed,omitempty" doc:"The seed of a named city's room."`
-	Speed     Speed  `json:"speed,omitempty" doc:"The speed at which a named city's new room begins: 0, 1, 5, 20, 60 or 600."`
+	Residents int     `json:"residents,omitempty" min:"0" max:"20000000" doc:"The population of a named city's room; 0 fills the beds."`
+	Seed      *uint64 `json:"seed,omitempty" doc:"The seed of a named city's room; by default a random one."`
+	Speed     Speed   `json:"speed,omitempty" doc:"The speed at which a named city's new room begins: 0, 1, 5, 20, 60 or 600."`
 
 	MaxRooms            int `json:"max_rooms,omitempty" min:"1" max:"1000" doc:"Rooms open at once."`
 	MaxKeptRooms        int `json:"max_kept_rooms,omitempty" min:"1" max:"100000" doc:"Rooms, open or saved."`
@@ -75,6 +76,16 @@ type Settings struct {
 	SilenceTimeoutS       int       `json:"silence_timeout_s,omitempty" min:"1" max:"3600" doc:"Seconds until a silent client is dropped."`
 	WriteTimeoutS         int       `json:"write_timeout_s,omitempty" min:"1" max:"3600" doc:"Seconds for a client to take one message."`
 
+	NATS            NATSURLs `json:"nats,omitempty" doc:"NATS servers, with commas between. It makes this server a node of a cluster."`
+	NATSCredentials string   `json:"nats_credentials,omitempty" path:"true" doc:"A NATS .creds file."`
+	NATSCA          string   `json:"nats_ca,omitempty" path:"true" doc:"A PEM file of the authorities that sign the NATS servers' certificates."`
+	NATSCert        string   `json:"nats_cert,omitempty" path:"true" doc:"A PEM certificate to show to NATS."`
+	NATSKey         string   `json:"nats_key,omitempty" path:"true" doc:"That certificate's PEM key."`
+	NATSReplicas    int      `json:"nats_replicas,omitempty" min:"1" max:"5" doc:"Copies that NATS keeps of everything; fixed by a cluster's first node."`
+	NodeListen      HostPort `json:"node_listen,omitempty" doc:"Where other nodes reach this one. Without a host, it is the address that reaches NATS."`
+	LeaseS          int      `json:"lease_s,omitempty" min:"2" max:"600" doc:"Seconds until a silent node loses its rooms and builds."`
+	CityCopiesMiB   int      `json:"city_copies_mib,omitempty" min:"1" max:"100000000" doc:"Disk for a node's copies of cities; those in use may pass it."`
+
 	AdminToken       Secret `json:"admin_token,omitempty" flag:"-" doc:"Switches the admin API on; 16 characters or more. It has no flag."`
 	AdminDump        bool   `json:"admin_dump,omitempty" doc:"Lets the admin API dump a room's residents."`
 	ShutdownTimeoutS int    `json:"shutdown_timeout_s,omitempty" min:"1" max:"3600" doc:"Seconds for saving the rooms when the server stops."`
@@ -106,6 +117,8 @@ func Defaults() Settings {
 		MaxMessageBytes: sockets.MessageBytes, MessagesPerSecond: sockets.MessagesPerSecond,
 		JoinTimeoutS: inSeconds(sockets.Join), SilenceTimeoutS: inSeconds(sockets.Silence), WriteTimeoutS: inSeconds(sockets.Write),
 
+		NATSReplicas: 3, NodeListen: ":0", LeaseS: 5, CityCopiesMiB: 4096,
+
 		ShutdownTimeoutS: 30, LogFormat: "text", LogLevel: "info",
 	}
 }
@@ -116,6 +129,8 @@ func (s *Settings) checkTogether() error {
 		return errors.New("data is empty; name the folder for cities and rooms")
 	case s.TileURL != "" && s.TileAttribution == "":
 		return errors.New("tile_url is set, so tile_attribution must credit the tiles' source")
+	case (s.NATSCert == "") != (s.NATSKey == ""):
+		return errors.New("nats_cert and nats_key go together; set both, or neither")
 	case s.MaxKeptRooms < s.MaxRooms:
 		return fmt.Errorf("max_rooms is %d, but max_kept_rooms, which counts open rooms too, is %d; raise that", s.MaxRooms, s.MaxKeptRooms)
 	}
@@ -151,6 +166,17 @@ func (s *Settings) JobLimits() jobs.Limits {
 		MemoryMiB: s.BuildMemoryMiB, Workers: s.BuildWorkers, Time: seconds(s.BuildTimeoutS),
 	}
 }
+
+// Cluster returns the settings of package cluster.
+func (s *Settings) Cluster() cluster.Options {
+	return cluster.Options{
+		URLs: string(s.NATS), Credentials: s.NATSCredentials, CA: s.NATSCA, Cert: s.NATSCert, Key: s.NATSKey,
+		Replicas: s.NATSReplicas, Listen: string(s.NodeListen), Lease: seconds(s.LeaseS),
+	}
+}
+
+// CopiesLimit returns the bytes that a node's copies of cities may take.
+func (s *Settings) CopiesLimit() int64 { return int64(s.CityCopiesMiB) * mib }
 
 // CitiesQuota returns the catalog's quota in bytes.
 func (s *Settings) CitiesQuota() int64 { return int64(s.CitiesQuotaMiB) * mib }

@@ -36,7 +36,7 @@ func TestFlagsOverrideVariablesOverrideTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := settings.Defaults()
-	want.MaxRooms, want.MaxBuilds, want.Speed, want.Seed, want.TrustedProxies = 4, 0, 20, 9, []settings.Network{"::1", "10.0.0.0/8"}
+	want.MaxRooms, want.MaxBuilds, want.Speed, want.Seed, want.TrustedProxies = 4, 0, 20, new(uint64(9)), []settings.Network{"::1", "10.0.0.0/8"}
 	want.Data, want.Packs = filepath.Join(filepath.Dir(file), "d"), []string{filepath.Join(filepath.Dir(file), "p")}
 	if !reflect.DeepEqual(l.Settings, want) {
 		t.Errorf("got  %+v\nwant %+v", l.Settings, want)

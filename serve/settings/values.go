@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,27 @@ func (s Secret) MarshalJSON() ([]byte, error) { return json.Marshal(s.String()) 
 func (s Secret) Validate() error {
 	if s != "" && len(s) < secretLengthMin || strings.ContainsFunc(string(s), func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return fmt.Errorf("give at least %d ASCII characters without spaces, as from 'openssl rand -hex 24'", secretLengthMin)
+	}
+	return nil
+}
+
+// NATSURLs are addresses with commas between. They encode without their passwords and tokens.
+type NATSURLs string
+
+var userInfo = regexp.MustCompile(`(://)[^,]*@`)
+
+// MarshalJSON hides what comes before each @.
+func (u NATSURLs) MarshalJSON() ([]byte, error) {
+	return json.Marshal(userInfo.ReplaceAllString(string(u), "${1}(set)@"))
+}
+
+// Validate never quotes an address.
+func (u NATSURLs) Validate() error {
+	for address := range strings.SplitSeq(string(u), ",") {
+		parsed, err := url.Parse(strings.TrimSpace(address))
+		if u != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "nats" && parsed.Scheme != "tls") {
+			return errors.New("give addresses such as nats://HOST:4222 or tls://USER:PASSWORD@HOST:4222, with commas between, and percent-encode any password")
+		}
 	}
 	return nil
 }

@@ -1,0 +1,181 @@
+package cities
+
+import (
+	"archive/tar"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"citygen/formats/city"
+)
+
+// Remote keeps the cities of several catalogs, each city as one archive.
+type Remote interface {
+	Notes
+	// Watch has list called with every city now, and after each change.
+	Watch(list func([]Info))
+	Upload(ctx context.Context, info Info, archive func(io.Writer) error) error
+	Download(digest string) (io.ReadCloser, error)
+	Delete(digest string) error
+}
+
+// copies is a Store that keeps a Remote's cities in a local folder while they are used, and
+// afterwards while they fit.
+type copies struct {
+	Remote
+	catalog *Catalog
+	limit   int64
+
+	mu   sync.Mutex // Taken before the catalog's.
+	held map[string]*localCopy
+}
+
+type localCopy struct {
+	bytes int64
+	pins  int
+	used  time.Time
+
+	filling sync.Mutex
+	whole   bool
+}
+
+// OpenRemote is Open for cities that are kept elsewhere. Their copies go under scratch, up to limit bytes.
+func OpenRemote(remote Remote, scratch string, quota, limit int64) *Catalog {
+	c := newCatalog(nil, scratch, quota)
+	c.copies = &copies{Remote: remote, catalog: c, limit: limit, held: map[string]*localCopy{}}
+	c.store = c.copies
+	remote.Watch(c.mirror)
+	return c
+}
+
+func (c *Catalog) mirror(infos []Info) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	gone := c.entries
+	c.entries = map[string]*entry{}
+	for _, info := range infos {
+		c.entries[info.Digest] = cmp.Or(gone[info.Digest], &entry{Info: info})
+		delete(gone, info.Digest)
+	}
+	for _, e := range gone {
+		c.closeIfUnused(e)
+	}
+}
+
+// shut closes a city, unless it is in use.
+func (c *Catalog) shut(digest string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.entries[digest]
+	if e != nil {
+		c.closeIfUnused(e)
+	}
+	return e == nil || e.users == 0
+}
+
+func (s *copies) Dir(digest string) (string, error) { return s.dir(digest), nil }
+
+func (s *copies) dir(digest string) string { return filepath.Join(s.catalog.scratch, "copy-"+digest) }
+
+func (s *copies) Put(ctx context.Context, _, dir string) error { return Upload(ctx, s.Remote, dir) }
+
+// Upload gives a remote the city in a folder, if that matches its checksums.
+func Upload(ctx context.Context, remote Remote, dir string) error {
+	manifest, err := checked(ctx, dir)
+	if err != nil {
+		return err
+	}
+	return remote.Upload(ctx, infoOf(manifest), func(out io.Writer) error {
+		archive := tar.NewWriter(out)
+		return errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close())
+	})
+}
+
+// pin returns once a city has a verified copy, which stays until unpin is called and the city is not in use.
+func (s *copies) pin(digest string) (unpin func(), err error) {
+	info, err := s.catalog.Find(digest)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	held := cmp.Or(s.held[digest], &localCopy{bytes: info.Bytes})
+	s.held[digest], held.pins, held.used = held, held.pins+1, time.Now()
+	s.evict()
+	s.mu.Unlock()
+	unpin = func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		held.pins--
+	}
+
+	held.filling.Lock()
+	defer held.filling.Unlock()
+	if !held.whole {
+		if err := s.fetch(info); err != nil {
+			unpin()
+			return nil, errors.Join(fmt.Errorf("fetching city %s: %w", digest, err), os.RemoveAll(s.dir(digest)))
+		}
+		held.whole = true
+	}
+	return unpin, nil
+}
+
+// evict needs mu. It removes the copies that have been unused for longest, until the rest fit.
+func (s *copies) evict() {
+	var total int64
+	for _, held := range s.held {
+		total += held.bytes
+	}
+	if total <= s.limit {
+		return
+	}
+	for _, digest := range slices.SortedFunc(maps.Keys(s.held), func(a, b string) int { return s.held[a].used.Compare(s.held[b].used) }) {
+		if held := s.held[digest]; total > s.limit && held.pins == 0 && s.catalog.shut(digest) {
+			_ = os.RemoveAll(s.dir(digest)) // What is left is written over, or goes at the next start.
+			total -= held.bytes
+			delete(s.held, digest)
+		}
+	}
+}
+
+func (s *copies) fetch(info Info) error {
+	content, err := s.Download(info.Digest)
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	if err := unpack(tar.NewReader(content), s.dir(info.Digest)); err != nil {
+		return err
+	}
+	manifest, err := checked(context.Background(), s.dir(info.Digest))
+	if err == nil && manifest.Digest != info.Digest {
+		return fmt.Errorf("its %s is that of city %s", city.ManifestPath, manifest.Digest)
+	}
+	return err
+}
+
+func unpack(archive *tar.Reader, dir string) error {
+	for {
+		header, err := archive.Next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case !filepath.IsLocal(header.Name):
+			return fmt.Errorf("it holds a file outside the city, %q", header.Name)
+		case header.Typeflag == tar.TypeReg:
+			if err := writeFile(filepath.Join(dir, header.Name), archive); err != nil {
+				return err
+			}
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/s2"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"citygen/serve/saves"
+)
+
+const (
+	// linksMax records may follow a whole one, which bounds the requests that a takeover makes.
+	linksMax = 64
+	// wholeLinesMax keeps a whole record within NATS's default limit on a message.
+	wholeLinesMax = 1 << 20
+)
+
+var errFenced = fmt.Errorf("%w: another node has taken the room over", saves.ErrUnreachable)
+
+// record is a message in a room's subject.
+type record struct {
+	ID    string
+	Epoch uint64
+	// Whole is whether it replaces all before it. Otherwise its lines are added to theirs.
+	Whole   bool
+	Lines   string
+	Objects map[string]object // All of them, by name.
+	// Loose blobs are about to be uploaded or removed. If their writer dies, the next owner removes them.
+	Loose []string
+}
+
+type object struct {
+	Blob  string
+	Bytes int64
+}
+
+// chain is a room's records, as its owner has them. Each is published on condition that the last
+// one in the subject is the owner's own, so a later owner's first record shuts out an earlier owner.
+type chain struct {
+	node    *Node
+	subject string
+	epoch   uint64
+	fenced  atomic.Bool
+
+	mu       sync.Mutex
+	state    record // The sum of the records.
+	sequence uint64 // Of the last.
+	links    int
+	doubtful bool // A write that was given up on may have arrived, so the next must be whole.
+}
+
+// takeOver reads a room's chain, and adds the record that makes it this epoch's.
+func (n *Node) takeOver(ctx context.Context, room string, epoch uint64) (*chain, error) {
+	c := &chain{node: n, subject: journalPrefix + token(room), epoch: epoch}
+	return c, n.retry(ctx, func(ctx context.Context) error {
+		for {
+			message, err := n.journals.GetMsg(ctx, c.sequence+1, jetstream.WithGetMsgSubject(c.subject))
+			if errors.Is(err, jetstream.ErrMsgNotFound) {
+				break
+			} else if err != nil {
+				return err
+			}
+			r, err := readRecord(message.Data)
+			if err != nil {
+				return err
+			}
+			c.apply(r, message.Sequence)
+		}
+		if c.state.Epoch > epoch {
+			return finalError{errFenced}
+		}
+		return c.publish(ctx, record{ID: rand.Text(), Epoch: epoch, Objects: c.state.Objects, Loose: c.state.Loose})
+	})
+}
+
+func readRecord(data []byte) (r record, err error) {
+	if data, err = s2.Decode(nil, data); err == nil {
+		err = json.Unmarshal(data, &r)
+	}
+	if err != nil {
+		return r, finalError{fmt.Errorf("a record in stream %s is damaged: %w", journalStream, err)}
+	}
+	return r, nil
+}
+
+func (c *chain) apply(r record, sequence uint64) {
+	if c.links++; r.Whole {
+		c.links = 0
+	} else {
+		r.Lines = c.state.Lines + r.Lines
+	}
+	c.state, c.sequence = r, sequence
+}
+
+func (c *chain) publish(ctx context.Context, r record) error {
+	data, _ := json.Marshal(r) // It holds only text and numbers.
+	message := &nats.Msg{Subject: c.subject, Data: s2.EncodeBetter(nil, data), Header: nats.Header{}}
+	if r.Whole {
+		message.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
+	}
+	ack, err := c.node.js.PublishMsg(ctx, message, jetstream.WithExpectLastSequencePerSubject(c.sequence))
+	if errors.Is(err, nats.ErrMaxPayload) {
+		return finalError{fmt.Errorf("%w; raise max_payload on the NATS servers", err)}
+	} else if err == nil {
+		c.apply(r, ack.Sequence)
+	}
+	return err
+}
+
+// add publishes the record that edit makes. If it fails, the next record withdraws it.
+func (c *chain) add(edit func(*record)) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.fenced.Load() {
+		return errFenced
+	}
+	r := record{ID: rand.Text(), Epoch: c.epoch, Objects: map[string]object{}, Loose: slices.Clone(c.state.Loose)}
+	maps.Copy(r.Objects, c.state.Objects)
+	if edit(&r); !r.Whole && (c.doubtful || c.links >= linksMax && len(c.state.Lines) < wholeLinesMax) {
+		r.Whole, r.Lines = true, c.state.Lines+r.Lines
+	}
+	err := c.node.retry(c.node.life, func(ctx context.Context) error {
+		err := c.publish(ctx, r)
+		if _, refused := errors.AsType[*jetstream.APIError](err); refused {
+			return c.explain(ctx, r, err)
+		}
+		return err
+	})
+	c.doubtful = err != nil
+	return err
+}
+
+// explain finds out whose record is in the way of another: itself, an earlier one that was given up on, or a new owner's.
+func (c *chain) explain(ctx context.Context, r record, refusal error) error {
+	message, err := c.node.journals.GetLastMsgForSubject(ctx, c.subject)
+	if err != nil {
+		return err
+	}
+	last, err := readRecord(message.Data)
+	switch {
+	case err != nil:
+		return err
+	case last.ID == r.ID:
+		c.apply(r, message.Sequence)
+		return nil
+	case last.Epoch > c.epoch:
+		c.fenced.Store(true)
+		return finalError{errFenced}
+	case last.Epoch == c.epoch && c.doubtful:
+		c.sequence = max(c.sequence, message.Sequence)
+	}
+	return refusal
+}
+
+func (c *chain) current() record {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.state
+}

@@ -1,0 +1,98 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"citygen/serve/rooms"
+)
+
+// roomWeight is what a room costs whatever its population, in residents.
+const roomWeight = 10_000
+
+// task is why a node holds a room.
+type task string
+
+const (
+	running  task = "run"
+	tidying  task = "tidy" // Listing it, and pruning its snapshots.
+	deleting task = "delete"
+)
+
+// lease gives a room to a node for as long as that is a member.
+type lease struct {
+	Node  string // "" while there is none to take it.
+	Epoch uint64
+	Task  task
+	New   *rooms.Report `json:",omitempty"` // Until the room has a report of its own.
+}
+
+// leases are one value, so that one compare-and-set keeps the limits on all rooms together.
+type leases struct {
+	Epoch uint64 // The last that was given out.
+	Rooms map[string]lease
+}
+
+func (n *Node) leases() *leases { return cmp.Or(get[leases](n.board, leasesKey), new(leases)) }
+
+// changeLeases lets edit change a copy of the leases, again and again until nobody else was quicker.
+func (n *Node) changeLeases(ctx context.Context, edit func(*leases) error) error {
+	return change(ctx, n, leasesKey, func(old *leases) (*leases, error) {
+		before := cmp.Or(old, new(leases))
+		next := &leases{Epoch: before.Epoch, Rooms: map[string]lease{}}
+		maps.Copy(next.Rooms, before.Rooms)
+		if err := edit(next); err != nil || next.Epoch == before.Epoch && maps.Equal(next.Rooms, before.Rooms) {
+			return old, err
+		}
+		return next, nil
+	})
+}
+
+func (l *leases) count(t task) (n int) {
+	for _, held := range l.Rooms {
+		if held.Task == t {
+			n++
+		}
+	}
+	return n
+}
+
+// grant gives a room to the member with the least load, under a new epoch.
+func (n *Node) grant(l *leases, id string, held lease) {
+	loads := map[string]int{}
+	for _, m := range all[member](n.board) {
+		if !m.Leaving {
+			loads[m.ID] = 0
+		}
+	}
+	for other, o := range l.Rooms {
+		if _, able := loads[o.Node]; able && other != id && o.Task == running {
+			loads[o.Node] += roomWeight + cmp.Or(n.report(l, other), new(rooms.Report)).Status.Residents
+		}
+	}
+	l.Epoch++
+	if held.Node, held.Epoch = "", l.Epoch; len(loads) > 0 {
+		held.Node = slices.MinFunc(slices.Collect(maps.Keys(loads)), func(a, b string) int { return cmp.Or(loads[a]-loads[b], cmp.Compare(a, b)) })
+	}
+	l.Rooms[id] = held
+}
+
+// report returns what was last said of a room, or nil if there is none.
+func (n *Node) report(l *leases, id string) *rooms.Report {
+	return cmp.Or(get[rooms.Report](n.board, roomPrefix+token(id)), l.Rooms[id].New)
+}
+
+// reports returns every room, oldest first.
+func (n *Node) reports(l *leases) []*rooms.Report {
+	byKey := all[rooms.Report](n.board)
+	for id, held := range l.Rooms {
+		if key := roomPrefix + token(id); held.New != nil && byKey[key] == nil {
+			byKey[key] = held.New
+		}
+	}
+	return slices.SortedFunc(maps.Values(byKey), func(a, b *rooms.Report) int {
+		return cmp.Or(a.Spec.Created.Compare(b.Spec.Created), cmp.Compare(a.Status.ID, b.Status.ID))
+	})
+}

@@ -1,0 +1,211 @@
+// Package cluster spreads rooms over several servers, which share nothing but NATS JetStream.
+//
+// A key-value bucket, the board, says which nodes live and which holds each room. That only decides
+// where a room runs. What makes it safe is the room's chain of records in a stream, where NATS
+// takes a write only from whoever has seen the last one. docs/cluster.md describes the whole.
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"citygen/serve/reply"
+	"citygen/serve/saves"
+)
+
+const (
+	bucket        = "citygen" // The name of the board, and of the object store.
+	journalStream = "CITYGEN_JOURNALS"
+	journalPrefix = "citygen.journal."
+
+	// attemptTimeout is how long one request may go unanswered before it is sent again.
+	attemptTimeout = 2 * time.Second
+	retryPause     = 100 * time.Millisecond
+	// patience outlasts the election that follows the loss of a NATS server.
+	patience = 15 * time.Second
+	// cutOffPatience outlasts a move to another NATS server.
+	cutOffPatience = 2 * time.Second
+	startPatience  = time.Minute
+)
+
+// ErrOutOfTouch refuses what needs NATS while that does not answer.
+var ErrOutOfTouch = reply.Refuse(http.StatusServiceUnavailable, "not_ready", "The server cannot reach its cluster. Try again in a moment.")
+
+// Options say how to reach NATS, and how other nodes reach this one.
+type Options struct {
+	URLs                       string
+	Credentials, CA, Cert, Key string // Files; any may be "".
+	Replicas                   int
+	Listen                     string
+	Lease                      time.Duration
+}
+
+// Node is one server's part in a cluster. It may be used from any goroutine.
+type Node struct {
+	id, secret string
+	lease      time.Duration
+	conn       *nats.Conn
+	js         jetstream.JetStream
+	journals   jetstream.Stream
+	board      *board
+	blobs      blobs
+	listener   net.Listener
+	cutOff     atomic.Pointer[time.Time] // Since when no NATS server is connected; nil while one is.
+
+	life    context.Context
+	end     context.CancelFunc
+	running sync.WaitGroup
+}
+
+// Connect makes whatever a new cluster lacks, and reads the board. Other nodes do not know of this one yet.
+func Connect(ctx context.Context, opts Options) (_ *Node, err error) {
+	n := &Node{id: rand.Text()[:12], secret: rand.Text(), lease: opts.Lease}
+	if n.conn, err = nats.Connect(opts.URLs, n.connectOptions(opts)...); err != nil {
+		return nil, fmt.Errorf("connecting to NATS: %w; check nats, and the credentials and certificates that go with it", err)
+	}
+	n.life, n.end = context.WithCancel(context.Background())
+	defer func() {
+		if err != nil {
+			n.Close()
+		}
+	}()
+	if n.js, err = jetstream.New(n.conn, jetstream.WithPublishAsyncTimeout(patience)); err != nil {
+		return nil, err
+	}
+	if err := n.retryFor(ctx, startPatience, patience/3, func(ctx context.Context) error { return n.prepare(ctx, opts.Replicas) }); err != nil {
+		return nil, fmt.Errorf("preparing JetStream, which must be on and have nats_replicas (%d) servers: %w", opts.Replicas, err)
+	}
+	host, port, _ := net.SplitHostPort(opts.Listen)
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		if host, _, err = net.SplitHostPort(n.conn.LocalAddr()); err != nil {
+			return nil, fmt.Errorf("finding this node's address: %w", err)
+		}
+	}
+	if n.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port)); err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --node-listen", err)
+	}
+	return n, n.retry(ctx, n.board.sync)
+}
+
+func (n *Node) connectOptions(opts Options) []nats.Option {
+	options := []nats.Option{
+		nats.Name("citygen " + n.id), nats.MaxReconnects(-1), nats.ReconnectWait(2 * retryPause), nats.ReconnectJitter(retryPause, retryPause),
+		nats.PingInterval(opts.Lease / 5), nats.MaxPingsOutstanding(3), nats.IgnoreAuthErrorAbort(), nats.NoCallbacksAfterClientClose(),
+		nats.ReconnectBufSize(-1), // What could not be sent must not arrive once it has been refused.
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
+			n.cutOff.Store(new(time.Now()))
+			slog.Warn("lost the connection to NATS", "cause", err)
+		}),
+		nats.ReconnectHandler(func(conn *nats.Conn) {
+			n.cutOff.Store(nil)
+			slog.Info("connected to NATS again", "server", conn.ConnectedAddr())
+		}),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { slog.Warn("NATS reports a problem", "cause", err) }),
+	}
+	if opts.Credentials != "" {
+		options = append(options, nats.UserCredentials(opts.Credentials))
+	}
+	if opts.CA != "" {
+		options = append(options, nats.RootCAs(opts.CA))
+	}
+	if opts.Cert != "" {
+		options = append(options, nats.ClientCert(opts.Cert, opts.Key))
+	}
+	return options
+}
+
+func (n *Node) prepare(ctx context.Context, replicas int) (err error) {
+	n.journals, err = n.stream(ctx, journalStream, func() error {
+		_, err := n.js.CreateStream(ctx, jetstream.StreamConfig{Name: journalStream, Subjects: []string{journalPrefix + "*"}, Replicas: replicas, AllowRollup: true})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	n.board = &board{entries: map[string]entry{}, turn: make(chan struct{}, 1), watchers: map[string]func(){}}
+	n.board.stream, err = n.stream(ctx, "KV_"+bucket, func() error {
+		_, err := n.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, Replicas: replicas})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	n.blobs.stream, err = n.stream(ctx, "OBJ_"+bucket, func() error {
+		_, err := n.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if n.board.kv, err = n.js.KeyValue(ctx, bucket); err != nil {
+		return err
+	}
+	n.blobs.node = n
+	n.blobs.store, err = n.js.ObjectStore(ctx, bucket)
+	return err
+}
+
+// stream finds or creates a stream, and has its leader answer all reads, since a replica may lag.
+func (n *Node) stream(ctx context.Context, name string, create func() error) (jetstream.Stream, error) {
+	stream, err := n.js.Stream(ctx, name)
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		if err = create(); err == nil {
+			stream, err = n.js.Stream(ctx, name)
+		}
+	}
+	if err != nil || !stream.CachedInfo().Config.AllowDirect {
+		return stream, err
+	}
+	config := stream.CachedInfo().Config
+	config.AllowDirect = false
+	return n.js.UpdateStream(ctx, config)
+}
+
+// Close stops the node's work, and disconnects.
+func (n *Node) Close() {
+	n.end()
+	if n.listener != nil {
+		_ = n.listener.Close()
+	}
+	n.running.Wait()
+	n.conn.Close()
+}
+
+// finalError is an outcome that trying again would not change.
+type finalError struct{ error }
+
+// retry repeats a request until it works, has a finalError, or NATS seems to be gone.
+func (n *Node) retry(ctx context.Context, request func(context.Context) error) error {
+	return n.retryFor(ctx, patience, attemptTimeout, request)
+}
+
+func (n *Node) retryFor(ctx context.Context, all, each time.Duration, request func(context.Context) error) error {
+	for began := time.Now(); ; time.Sleep(retryPause) {
+		attempt, cancel := context.WithTimeout(ctx, each)
+		err := request(attempt)
+		cancel()
+		if final, ok := errors.AsType[finalError](err); ok {
+			return final.error
+		} else if err == nil {
+			return nil
+		}
+		if cutOff := n.cutOff.Load(); ctx.Err() != nil || time.Since(began) > all || cutOff != nil && time.Since(*cutOff) > cutOffPatience {
+			return unreachable(err)
+		}
+	}
+}
+
+func unreachable(err error) error {
+	return fmt.Errorf("%w: %w (%w)", saves.ErrUnreachable, err, ErrOutOfTouch)
+}

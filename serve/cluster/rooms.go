@@ -1,0 +1,329 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"citygen/schemas/wire"
+	"citygen/serve/gateway"
+	"citygen/serve/room"
+	"citygen/serve/rooms"
+	"citygen/serve/saves"
+)
+
+const (
+	// joinPatience is how long a join waits for its room to be taken up before it is told to try again.
+	joinPatience   = 2 * time.Second
+	deletePatience = time.Minute
+)
+
+var errNotReady = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY, "The room is being placed on a server. Try again in a moment.")
+
+// Rooms is the rooms.Directory of a whole cluster.
+type Rooms struct {
+	// Local runs those that this node holds.
+	Local *rooms.Manager
+
+	node    *Node
+	limits  rooms.Limits
+	storage *storage
+
+	member           context.Context // Done once the node has left.
+	resign           context.CancelFunc
+	leaving          atomic.Bool
+	beating, holding sync.WaitGroup
+
+	mu      sync.Mutex
+	held    map[string]*holding
+	links   map[string]*link
+	ensured []string
+}
+
+// Rooms returns the cluster's rooms, of which the node takes none before Serve. It supplies the storage.
+func (n *Node) Rooms(opts rooms.Options) (_ *Rooms, err error) {
+	r := &Rooms{node: n, limits: opts.Limits, storage: &storage{node: n}, held: map[string]*holding{}, links: map[string]*link{}}
+	r.member, r.resign = context.WithCancel(n.life)
+	opts.Storage, opts.Elsewhere = r.storage, func() map[string]saves.Usage {
+		usage := map[string]saves.Usage{}
+		for _, report := range n.reports(n.leases()) {
+			usage[report.Status.ID] = report.Usage
+		}
+		return usage
+	}
+	r.Local, err = rooms.New(opts)
+	return r, err
+}
+
+// List returns the rooms that this node ensured, and then the rest, oldest first.
+func (r *Rooms) List() []room.Status {
+	l, statuses := r.node.leases(), []room.Status{}
+	for _, report := range r.node.reports(l) {
+		statuses = append(statuses, r.status(l, report))
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	rank := func(s room.Status) uint { return uint(slices.Index(r.ensured, s.ID)) } // -1 comes last.
+	slices.SortStableFunc(statuses, func(a, b room.Status) int { return cmp.Compare(rank(a), rank(b)) })
+	return statuses
+}
+
+func (r *Rooms) status(l *leases, report *rooms.Report) room.Status {
+	status, held := report.Status, l.Rooms[report.Status.ID]
+	if held.Node == r.node.id {
+		if own, runs := r.Local.Report(status.ID); runs {
+			return own.Status
+		}
+	}
+	if held.Task == running && (status.State == room.Closed || r.node.member(held.Node) == nil) {
+		status.State, status.Players, status.Progress = room.Preparing, 0, 0
+	}
+	return status
+}
+
+// Get has tick times only for a room that runs here.
+func (r *Rooms) Get(id string, after uint32) (rooms.Detail, error) {
+	l := r.node.leases()
+	report := r.node.report(l, id)
+	if report == nil {
+		return rooms.Detail{}, rooms.NoSuchRoom(id)
+	}
+	if detail, err := r.Local.Get(id, after); err == nil {
+		return detail, nil
+	}
+	return rooms.Detail{Status: r.status(l, report)}, nil
+}
+
+// RoomsOn implements rooms.Directory.
+func (r *Rooms) RoomsOn(digest string) (ids []string) {
+	for _, report := range r.node.reports(r.node.leases()) {
+		if report.Spec.City == digest {
+			ids = append(ids, report.Status.ID)
+		}
+	}
+	return ids
+}
+
+// Quota implements rooms.Directory.
+func (r *Rooms) Quota() saves.Quota { return r.Local.Quota() }
+
+// Create implements rooms.Directory.
+func (r *Rooms) Create(request rooms.Request) (room.Status, error) {
+	return r.create(r.node.life, request, true)
+}
+
+// create records a room in the same write that gives it its first owner. For the operator it finds one, if one fits.
+func (r *Rooms) create(ctx context.Context, request rooms.Request, byVisitor bool) (status room.Status, err error) {
+	plan, err := r.Local.Plan(request, byVisitor)
+	if err != nil {
+		return status, err
+	}
+	err = r.node.changeLeases(ctx, func(l *leases) error {
+		reports, needed := r.node.reports(l), plan.Usage.Floor
+		for _, other := range reports {
+			if needed += other.Usage.Floor; isSame(&other.Spec, &plan.Spec) || !byVisitor && request.Fits(&other.Spec) {
+				status = other.Status
+				return nil
+			}
+		}
+		full := r.limits.CheckOpen(l.count(running))
+		if refusal := cmp.Or(full, r.limits.CheckKept(len(reports))); refusal != nil && byVisitor {
+			return refusal
+		} else if needed > r.limits.Saves.QuotaBytes {
+			return rooms.ErrNoSpace
+		}
+		held := lease{Task: running, New: new(plan)}
+		if held.New.Status.ID = r.node.newID(l, plan.Spec.CityName); full != nil {
+			held.Task, held.New.Status.State = tidying, room.Closed
+		}
+		status = held.New.Status
+		r.node.grant(l, status.ID, held)
+		return nil
+	})
+	return status, err
+}
+
+func isSame(a, b *saves.Spec) bool {
+	return a.Created.Equal(b.Created) && a.City == b.City && a.Seed == b.Seed
+}
+
+func (n *Node) taken(l *leases, id string) bool {
+	_, held := l.Rooms[id]
+	return held || n.report(l, id) != nil
+}
+
+func (n *Node) newID(l *leases, cityName string) string {
+	return rooms.NewID(cityName, func(id string) bool { return n.taken(l, id) })
+}
+
+// Ensure implements rooms.Directory. The room may open on any node.
+func (r *Rooms) Ensure(ctx context.Context, request rooms.Request, progress func(room.Status)) (room.Status, error) {
+	status, err := r.create(ctx, request, false)
+	if err != nil {
+		return room.Status{}, err
+	}
+	r.mu.Lock()
+	r.ensured = append(r.ensured, status.ID)
+	r.mu.Unlock()
+	for ; ctx.Err() == nil; time.Sleep(tendPeriod) {
+		_, _, refusal := r.Locate(ctx, status.ID)
+		detail, err := r.Get(status.ID, 0)
+		switch {
+		case err != nil:
+			return status, err
+		case detail.State == room.Open, refusal.GetCode() == wire.ErrorCode_ERROR_CODE_TOO_MANY_ROOMS:
+			return detail.Status, nil
+		case refusal.GetCode() == wire.ErrorCode_ERROR_CODE_ROOM_UNAVAILABLE:
+			return detail.Status, fmt.Errorf("room %s: %w", status.ID, refusal)
+		}
+		progress(detail.Status)
+	}
+	return status, ctx.Err()
+}
+
+// Locate finds the node that runs a room, or for "" the first room, and has a closed one reopened.
+func (r *Rooms) Locate(ctx context.Context, id string) (string, *gateway.Peer, *wire.Error) {
+	n := r.node
+	if n.Refresh(ctx); id == "" {
+		if listed := r.List(); len(listed) > 0 {
+			id = listed[0].ID
+		}
+	}
+	if _, held := n.leases().Rooms[id]; !held {
+		ctx, cancel := context.WithTimeout(ctx, joinPatience)
+		defer cancel()
+		if err := n.changeLeases(ctx, func(l *leases) error { return r.reopen(l, id) }); err != nil {
+			refusal, _ := errors.AsType[*wire.Error](err)
+			return id, nil, cmp.Or(refusal, wire.Errorf(errNotReady.GetCode(), "%s", ErrOutOfTouch.Message))
+		}
+	}
+	held := n.leases().Rooms[id]
+	switch peer := r.peer(held.Node); {
+	case held.Task != running || peer == nil:
+		return id, nil, errNotReady
+	case held.Node != n.id:
+		return id, peer, nil
+	}
+	return id, nil, nil
+}
+
+func (r *Rooms) reopen(l *leases, id string) error {
+	if _, held := l.Rooms[id]; held {
+		return nil
+	}
+	report := r.node.report(l, id)
+	if report == nil {
+		return rooms.NoSuchRoom(id)
+	}
+	if report.Status.State == room.Unavailable && !r.rested(id) {
+		return wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_UNAVAILABLE, "%s", report.Status.Problem)
+	}
+	if refusal := r.limits.CheckOpen(l.count(running)); refusal != nil {
+		return refusal
+	}
+	r.node.grant(l, id, lease{Task: running})
+	return nil
+}
+
+// Join seats a player in a room that Locate has found on this node.
+func (r *Rooms) Join(ctx context.Context, id string, visitor room.Visitor) (*room.Seat, *wire.Error) {
+	if r.node.leases().Rooms[id].Node != r.node.id {
+		r.node.Refresh(ctx)
+	}
+	r.mu.Lock()
+	h := r.held[id]
+	r.mu.Unlock()
+	if h == nil {
+		return nil, errNotReady
+	}
+	select {
+	case <-h.adopted:
+	case <-time.After(joinPatience):
+		return nil, errNotReady
+	}
+	seat, refusal := r.Local.Join(ctx, id, visitor)
+	if refusal.GetCode() == wire.ErrorCode_ERROR_CODE_NO_SUCH_ROOM { // It has just been let go of.
+		return nil, errNotReady
+	}
+	return seat, refusal
+}
+
+// here returns nil for a room that this node has, rooms.ErrClosed for one that none runs, or else another refusal.
+func (r *Rooms) here(id string) error {
+	l := r.node.leases()
+	switch _, absent := r.Local.Get(id, math.MaxUint32); {
+	case absent == nil:
+		return nil
+	case r.node.report(l, id) == nil:
+		return rooms.NoSuchRoom(id)
+	case l.Rooms[id].Task == running:
+		return errNotReady
+	}
+	return rooms.ErrClosed
+}
+
+// Save implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Save(ctx context.Context, id string) error {
+	if err := r.here(id); err != nil {
+		return err
+	}
+	return r.Local.Save(ctx, id)
+}
+
+// Close implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Close(ctx context.Context, id string) error {
+	if err := r.here(id); errors.Is(err, rooms.ErrClosed) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	epoch := r.node.leases().Rooms[id].Epoch
+	if err := r.Local.Close(ctx, id); err != nil {
+		return err
+	}
+	return r.awaitEnd(ctx, id, func(held lease) bool { return held.Epoch != epoch })
+}
+
+// Dump implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Dump(ctx context.Context, id string, from, count int) ([]rooms.Resident, error) {
+	if err := r.here(id); err != nil {
+		return nil, err
+	}
+	return r.Local.Dump(ctx, id, from, count)
+}
+
+// Delete has a room deleted by whichever node holds it, and waits for that.
+func (r *Rooms) Delete(id string) error {
+	n := r.node
+	if n.report(n.leases(), id) == nil {
+		return rooms.NoSuchRoom(id)
+	}
+	err := n.changeLeases(n.life, func(l *leases) error {
+		if held, found := l.Rooms[id]; found {
+			held.Task = deleting
+			l.Rooms[id] = held
+		} else if n.report(l, id) != nil {
+			n.grant(l, id, lease{Task: deleting})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return r.awaitEnd(n.life, id, func(held lease) bool { return held.Task != deleting })
+}
+
+func (r *Rooms) awaitEnd(ctx context.Context, id string, ended func(lease) bool) error {
+	for began := time.Now(); !ended(r.node.leases().Rooms[id]); r.node.Refresh(ctx) {
+		if time.Sleep(tendPeriod); ctx.Err() != nil || time.Since(began) > deletePatience {
+			return ErrOutOfTouch
+		}
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/lxzan/gws"
+	"google.golang.org/protobuf/proto"
+
+	"citygen/schemas/wire"
+	"citygen/serve/room"
+)
+
+const (
+	// relayedMax messages may wait for a client. Past that the peer's own outbox fills, and its
+	// room deals with the client as with any slow one.
+	relayedMax  = 16
+	dialTimeout = 3 * time.Second
+)
+
+// Peer is another server's gateway, which believes this one's X-Forwarded-For.
+type Peer struct {
+	Address string // HOST:PORT
+	Header  http.Header
+	Alive   context.Context // Done once the peer is taken for dead.
+}
+
+// relay passes a client's messages to a peer, and the peer's to the client.
+type relay struct {
+	gws.BuiltinEventHandler
+	client *connection
+	socket *gws.Conn
+	outbox chan []byte
+	begun  bool // The client's writer has the outbox.
+}
+
+func (c *connection) joinThrough(peer *Peer, request *wire.Join) *wire.Error {
+	r, header := &relay{client: c, outbox: make(chan []byte, relayedMax)}, peer.Header.Clone()
+	header.Set("X-Forwarded-For", c.address.String())
+	var err error
+	r.socket, _, err = gws.NewClient(r, &gws.ClientOption{
+		Addr: "ws://" + peer.Address + "/ws", RequestHeader: header, HandshakeTimeout: dialTimeout,
+		NewDialer: func() (gws.Dialer, error) { return &net.Dialer{Timeout: dialTimeout}, nil },
+	})
+	if err != nil {
+		slog.Debug("could not reach a room's node", "room", request.GetRoom(), "cause", err)
+		return room.ErrMoved
+	}
+	c.relay = r
+	unwatch := context.AfterFunc(peer.Alive, func() { c.end(room.ErrMoved) })
+	context.AfterFunc(c.ctx, func() { unwatch(); r.hangUp() })
+	go r.socket.ReadLoop()
+	return r.pass(&wire.ClientMessage{Body: &wire.ClientMessage_Join{Join: request}})
+}
+
+func (r *relay) pass(message *wire.ClientMessage) *wire.Error {
+	encoded, _ := proto.Marshal(message) // It has just been decoded.
+	_ = r.socket.NetConn().SetWriteDeadline(time.Now().Add(r.client.gateway.limits.Write))
+	if r.socket.WriteMessage(gws.OpcodeBinary, encoded) != nil {
+		_ = r.socket.NetConn().SetReadDeadline(time.Now().Add(farewell)) // The peer's reason may be still to read.
+	}
+	return nil
+}
+
+// hangUp says goodbye for a client who left or was sent away. For any other the peer holds the seat.
+func (r *relay) hangUp() {
+	const normalClosure = 1000
+	cause := context.Cause(r.client.ctx)
+	refusal, refused := errors.AsType[*wire.Error](cause)
+	if errors.Is(cause, errLeft) || refused && refusal.GetCode() != wire.ErrorCode_ERROR_CODE_SERVER_STOPPING {
+		_ = r.socket.NetConn().SetWriteDeadline(time.Now().Add(farewell))
+		_ = r.socket.WriteClose(normalClosure, nil)
+	}
+	_ = r.socket.NetConn().Close()
+}
+
+func (r *relay) OnPing(socket *gws.Conn, payload []byte) {
+	_ = socket.NetConn().SetWriteDeadline(time.Now().Add(r.client.gateway.limits.Write))
+	_ = socket.WritePong(payload)
+}
+
+func (r *relay) OnClose(*gws.Conn, error) { r.client.end(room.ErrMoved) }
+
+func (r *relay) OnMessage(_ *gws.Conn, received *gws.Message) {
+	defer received.Close()
+	if reason := fatalError(received.Bytes()); reason != nil {
+		r.client.end(reason)
+		return
+	}
+	select {
+	case r.outbox <- bytes.Clone(received.Bytes()):
+	case <-r.client.ctx.Done():
+		return
+	}
+	if !r.begun {
+		r.begun = true
+		r.client.drain(r.outbox)
+	}
+}
+
+// errorTag is the first byte of a ServerMessage that holds an Error. No other is decoded.
+var errorTag = wire.Encode(&wire.ServerMessage_Error{Error: &wire.Error{}})[0]
+
+func fatalError(payload []byte) *wire.Error {
+	message := new(wire.ServerMessage)
+	if len(payload) > 0 && payload[0] == errorTag && proto.Unmarshal(payload, message) == nil && message.GetError().GetFatal() {
+		return message.GetError()
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package rooms
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"citygen/schemas/wire"
+	"citygen/serve/room"
+	"citygen/serve/saves"
+	"citygen/simulator"
+)
+
+// Directory is all the rooms that visitors see: a Manager's, or those of a cluster of them.
+type Directory interface {
+	List() []room.Status
+	Get(id string, after uint32) (Detail, error)
+	RoomsOn(digest string) []string
+	Quota() saves.Quota
+	Create(request Request) (room.Status, error)
+	Ensure(ctx context.Context, request Request, progress func(room.Status)) (room.Status, error)
+	Join(ctx context.Context, id string, visitor room.Visitor) (*room.Seat, *wire.Error)
+	Save(ctx context.Context, id string) error
+	Close(ctx context.Context, id string) error
+	Delete(id string) error
+	Dump(ctx context.Context, id string, from, count int) ([]Resident, error)
+	Shutdown(ctx context.Context) error
+}
+
+// Report is all that other managers need to know of a room.
+type Report struct {
+	Spec   saves.Spec
+	Status room.Status
+	Usage  saves.Usage
+	Places []room.Place
+}
+
+// Plan checks a request, and reports the room that it would make, which has no id yet.
+func (m *Manager) Plan(request Request, byVisitor bool) (Report, error) {
+	c, release, err := m.options.Acquire(request.City)
+	if err != nil {
+		return Report{}, fmt.Errorf("the room's city: %w", err)
+	}
+	defer release()
+	spec, err := m.specOf(request, c, byVisitor)
+	status := room.Status{
+		CityName: spec.CityName, CityDigest: spec.City, State: room.Preparing, Seed: spec.Seed, Residents: spec.Population(), Packs: spec.Packs, Speed: spec.Speed, Clock: simulator.Time(0).String(),
+	}
+	return Report{Spec: spec, Status: status, Usage: saves.Usage{Floor: spec.Estimate()}}, err
+}
+
+// Adopt takes over a room whose objects have come into the storage, or without any makes it as
+// planned. It opens the room if asked to. A room that cannot be opened is adopted all the same.
+func (m *Manager) Adopt(last Report, objects []saves.Object, open bool) (err error) {
+	if open { // The city may have to be fetched, which must not happen under mu.
+		if _, release, err := m.options.Acquire(last.Spec.City); err == nil {
+			defer release()
+		} else if errors.Is(err, saves.ErrUnreachable) {
+			return err
+		}
+	}
+	e := &entry{places: last.Places}
+	if len(objects) == 0 {
+		e.kept, err = m.vault.Create(last.Status.ID, last.Spec)
+	} else {
+		e.kept, err = m.vault.Adopt(last.Status.ID, objects)
+	}
+	if err != nil {
+		return err
+	}
+	if !open {
+		e.kept.Prune()
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.entries = append(m.entries, e); open {
+		_, _ = m.start(e) // Its report says why not.
+	}
+	return nil
+}
+
+// Report describes a room, and says whether it runs.
+func (m *Manager) Report(id string) (_ Report, running bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	e, refusal := m.find(id)
+	if refusal != nil {
+		return Report{}, false
+	}
+	return e.report(), e.run != nil
+}
+
+// report needs mu.
+func (e *entry) report() Report {
+	report := Report{Spec: e.kept.Spec, Status: e.status(), Usage: e.kept.Usage(), Places: e.places}
+	if e.run != nil {
+		report.Places = e.run.Figures().Places
+	}
+	return report
+}
+
+// Release closes a room, tells its players to join again, and leaves it to another manager.
+func (m *Manager) Release(id string) (last Report, err error) {
+	err = m.remove(id, room.ErrMoved, func(e *entry) error {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		last = e.report()
+		e.kept.Forget()
+		return nil
+	})
+	return last, err
+}
