@@ -96,7 +96,9 @@ func Import(ctx context.Context, s *settings.Settings, dir string) (done Importe
 		return done, err
 	}
 	defer func() { err = errors.Join(err, store.close()) }()
-	n, err := cluster.Connect(ctx, s.Cluster())
+	options := s.Cluster()
+	options.Listen = "127.0.0.1:0" // Nobody will call, and a node may have the address that is set.
+	n, err := cluster.Connect(ctx, options)
 	if err != nil {
 		return done, err
 	}

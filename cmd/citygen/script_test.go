@@ -12,7 +12,9 @@ import (
 	"citygen/internal/testkit/testcity"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"citygen": main}) }
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"citygen": main, "nats-server": natsServer})
+}
 
 // TestScripts runs the command line as users do. $SAMPLE is the sample map, and $ROOT the checkout.
 func TestScripts(t *testing.T) {

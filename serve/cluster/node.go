@@ -207,5 +207,8 @@ func (n *Node) retryFor(ctx context.Context, all, each time.Duration, request fu
 }
 
 func unreachable(err error) error {
+	if errors.Is(err, nats.ErrReconnectBufExceeded) { // There is no such buffer.
+		err = nats.ErrNoServers
+	}
 	return fmt.Errorf("%w: %w (%w)", saves.ErrUnreachable, err, ErrOutOfTouch)
 }

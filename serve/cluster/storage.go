@@ -3,9 +3,11 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 
@@ -65,10 +67,24 @@ func (s *storage) Put(room, name string, content func(io.Writer) error) error {
 		_ = c.discard([]string{blob})
 		return err
 	}
-	return c.replace(func(r *record) {
+	err = c.replace(func(r *record) {
 		r.loosen(name)
-		r.Objects[name], r.Loose = object{blob, bytes}, slices.DeleteFunc(r.Loose, func(loose string) bool { return loose == blob })
+		r.Objects[name], r.Loose = object{blob, bytes}, without(r.Loose, []string{blob})
 	})
+	// The new owner may have looked for it before it was whole. Unless that has it, it is nobody's.
+	if errors.Is(err, errFenced) && c.isOrphan(blob) {
+		_ = s.node.blobs.remove(blob)
+	}
+	return err
+}
+
+func (c *chain) isOrphan(blob string) bool {
+	message, err := c.node.journals.GetLastMsgForSubject(c.node.life, c.subject)
+	if err != nil {
+		return false
+	}
+	last, err := readRecord(message.Data)
+	return err == nil && last.Epoch > c.epoch && !slices.ContainsFunc(slices.Collect(maps.Values(last.Objects)), func(o object) bool { return o.Blob == blob })
 }
 
 func (s *storage) Rename(room, from, to string) error {

@@ -131,7 +131,7 @@ func (m *Manager) ended(e *entry, err error) {
 		e.run.err, e.failed = err, time.Now()
 		e.kept.SetProblem(err)
 	}
-	if e.places = nil; m.stopping.Err() != nil {
+	if e.places = nil; m.stopping.Err() != nil || errors.Is(err, saves.ErrUnreachable) {
 		e.places = e.run.Figures().Places
 	}
 	e.run = nil
