@@ -112,7 +112,7 @@ func Import(ctx context.Context, s *settings.Settings, dir string) (done Importe
 	for _, info := range local.List() {
 		if _, absent := remote.Find(info.Digest); absent != nil {
 			folder, _ := store.cities.Dir(info.Digest) // A Folder's cannot fail.
-			if err := cities.Upload(ctx, n.Cities(), folder); err != nil {
+			if err := cities.Upload(ctx, n.Cities(), folder, false); err != nil {
 				return done, fmt.Errorf("%s: %w", folder, err)
 			}
 		}

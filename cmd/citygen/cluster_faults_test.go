@@ -57,8 +57,12 @@ func TestAClusterOutlivesFaults(t *testing.T) {
 	}
 	defer conn.Close()
 	c.js, _ = jetstream.New(conn)
-	for i := range c.nodes {
-		c.start(i)
+	var starting sync.WaitGroup
+	for i := range c.nodes { // They race to prepare NATS, upload the city and make its room.
+		starting.Go(func() { c.start(i) })
+	}
+	if starting.Wait(); t.Failed() {
+		return
 	}
 	for _, node := range c.nodes[1:] {
 		node.call(http.MethodPost, "/api/rooms", fmt.Sprintf(`{"city": %q, "residents": %d}`, c.city.Digest, clusterResidents), http.StatusCreated)

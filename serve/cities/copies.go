@@ -22,7 +22,8 @@ type Remote interface {
 	Notes
 	// Watch has list called with every city now, and after each change.
 	Watch(list func([]Info))
-	Upload(ctx context.Context, info Info, archive func(io.Writer) error) error
+	// Upload keeps the archive that it has of that city, if any, unless it is to mend that.
+	Upload(ctx context.Context, info Info, mend bool, archive func(io.Writer) error) error
 	Download(digest string) (io.ReadCloser, error)
 	Delete(digest string) error
 }
@@ -85,15 +86,18 @@ func (s *copies) Dir(digest string) (string, error) { return s.dir(digest), nil 
 
 func (s *copies) dir(digest string) string { return filepath.Join(s.catalog.scratch, "copy-"+digest) }
 
-func (s *copies) Put(ctx context.Context, _, dir string) error { return Upload(ctx, s.Remote, dir) }
+func (s *copies) Put(ctx context.Context, digest, dir string) error {
+	_, absent := s.catalog.Find(digest)
+	return Upload(ctx, s.Remote, dir, absent == nil)
+}
 
 // Upload gives a remote the city in a folder, if that matches its checksums.
-func Upload(ctx context.Context, remote Remote, dir string) error {
+func Upload(ctx context.Context, remote Remote, dir string, mend bool) error {
 	manifest, err := checked(ctx, dir)
 	if err != nil {
 		return err
 	}
-	return remote.Upload(ctx, infoOf(manifest), func(out io.Writer) error {
+	return remote.Upload(ctx, infoOf(manifest), mend, func(out io.Writer) error {
 		archive := tar.NewWriter(out)
 		return errors.Join(archive.AddFS(os.DirFS(dir)), archive.Close())
 	})

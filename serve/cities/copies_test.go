@@ -23,7 +23,7 @@ type shelf struct {
 
 func (s *shelf) Watch(list func([]cities.Info)) { list(s.infos) }
 
-func (s *shelf) Upload(_ context.Context, info cities.Info, archive func(io.Writer) error) error {
+func (s *shelf) Upload(_ context.Context, info cities.Info, _ bool, archive func(io.Writer) error) error {
 	var content bytes.Buffer
 	err := archive(&content)
 	s.infos, s.archives[info.Digest] = append(s.infos, info), content.Bytes()
@@ -39,7 +39,7 @@ func TestCopiesAreVerifiedAndBounded(t *testing.T) {
 	remote, scratch := &shelf{archives: map[string][]byte{}}, t.TempDir()
 	for _, text := range []string{"1.520,42.506,1.522,42.508", "1.522,42.506,1.524,42.508"} {
 		box, _ := geo.ParseBounds(text)
-		if err := cities.Upload(t.Context(), remote, testcity.Build(t, pipeline.Options{Input: testcity.Sample(t), Box: &box})); err != nil {
+		if err := cities.Upload(t.Context(), remote, testcity.Build(t, pipeline.Options{Input: testcity.Sample(t), Box: &box}), false); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -31,7 +31,9 @@ func (b *blobs) put(ctx context.Context, name string, content func(io.Writer) er
 	in, out := io.Pipe()
 	uploaded := make(chan error, 1)
 	go func() {
-		info, err := b.store.Put(ctx, jetstream.ObjectMeta{Name: name}, in)
+		stall := time.AfterFunc(patience, cancel)
+		defer stall.Stop()
+		info, err := b.store.Put(ctx, jetstream.ObjectMeta{Name: name}, upload{in, stall})
 		if err == nil {
 			bytes = int64(info.Size)
 		} else {
@@ -47,6 +49,18 @@ func (b *blobs) put(ctx context.Context, name string, content func(io.Writer) er
 		err = failure
 	}
 	return bytes, err
+}
+
+// upload lets a timer run while NATS is being waited for. A server that dies takes its answers with it.
+type upload struct {
+	content io.Reader
+	stall   *time.Timer
+}
+
+func (u upload) Read(p []byte) (int, error) {
+	u.stall.Stop()
+	defer u.stall.Reset(patience)
+	return u.content.Read(p)
 }
 
 func (b *blobs) find(ctx context.Context, name string) (info *jetstream.ObjectInfo, err error) {

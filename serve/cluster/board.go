@@ -13,7 +13,6 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"citygen/serve/cities"
 	"citygen/serve/rooms"
 )
 
@@ -65,7 +64,7 @@ func decode(key string, data []byte) (value any) {
 	case roomPrefix:
 		value = new(rooms.Report)
 	case cityPrefix:
-		value = new(cities.Info)
+		value = new(listedCity)
 	case jobPrefix:
 		value = new(claim)
 	}

@@ -2,8 +2,10 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 
 	"citygen/serve/cities"
 )
@@ -14,34 +16,61 @@ func (n *Node) Cities() cities.Remote { return cityStore{n} }
 // cityStore lists a city on the board once its archive is in the object store.
 type cityStore struct{ node *Node }
 
-const archivePrefix, notePrefix = "cities/", "notes/"
+// listedCity names its own archive, since several nodes may be uploading one.
+type listedCity struct {
+	cities.Info
+	Blob string
+}
+
+const notePrefix = "notes/"
 
 func (s cityStore) Watch(list func([]cities.Info)) {
 	s.node.board.watch(cityPrefix, func() {
 		var infos []cities.Info
-		for _, info := range all[cities.Info](s.node.board) {
-			infos = append(infos, *info)
+		for _, listed := range all[listedCity](s.node.board) {
+			infos = append(infos, listed.Info)
 		}
 		list(infos)
 	})
 }
 
-func (s cityStore) Upload(ctx context.Context, info cities.Info, archive func(io.Writer) error) error {
-	if _, err := s.node.blobs.put(ctx, archivePrefix+info.Digest, archive); err != nil {
+func (s cityStore) Upload(ctx context.Context, info cities.Info, mend bool, archive func(io.Writer) error) error {
+	own := &listedCity{info, "cities/" + info.Digest + "/" + rand.Text()[:8]}
+	if _, err := s.node.blobs.put(ctx, own.Blob, archive); err != nil {
 		return err
 	}
-	return set(ctx, s.node, cityPrefix+info.Digest, &info)
+	var spare *listedCity
+	err := change(ctx, s.node, cityPrefix+info.Digest, func(old *listedCity) (*listedCity, error) {
+		switch {
+		case old != nil && old.Blob == own.Blob:
+		case old != nil && !mend:
+			spare = own
+		default:
+			spare = old
+			return own, nil
+		}
+		return old, nil
+	})
+	if err != nil || spare == nil {
+		return err
+	}
+	return s.node.blobs.remove(spare.Blob)
 }
 
 func (s cityStore) Download(digest string) (io.ReadCloser, error) {
-	return s.node.blobs.open(archivePrefix + digest)
+	listed := get[listedCity](s.node.board, cityPrefix+digest)
+	if listed == nil {
+		return nil, fs.ErrNotExist
+	}
+	return s.node.blobs.open(listed.Blob)
 }
 
 func (s cityStore) Delete(digest string) error {
-	if err := set[cities.Info](s.node.life, s.node, cityPrefix+digest, nil); err != nil {
+	listed := get[listedCity](s.node.board, cityPrefix+digest)
+	if err := set[listedCity](s.node.life, s.node, cityPrefix+digest, nil); err != nil || listed == nil {
 		return err
 	}
-	return s.node.blobs.remove(archivePrefix + digest)
+	return s.node.blobs.remove(listed.Blob)
 }
 
 func (s cityStore) Note(name string) ([]byte, error) {

@@ -80,7 +80,7 @@ func Connect(ctx context.Context, opts Options) (_ *Node, err error) {
 			n.Close()
 		}
 	}()
-	if n.js, err = jetstream.New(n.conn, jetstream.WithPublishAsyncTimeout(patience)); err != nil {
+	if n.js, err = jetstream.New(n.conn); err != nil {
 		return nil, err
 	}
 	if err := n.retryFor(ctx, startPatience, patience/3, func(ctx context.Context) error { return n.prepare(ctx, opts.Replicas) }); err != nil {

@@ -9,8 +9,16 @@ x-service: &service
     driver: json-file
     options: {max-size: 10m, max-file: "5"}
 
+x-nats: &nats
+  <<: *service
+  profiles: [cluster]
+  image: nats:2.15.3-alpine
+  networks: [cluster]
+  cpus: 1
+  mem_limit: 1g
+
 services:
-  citygen:
+  citygen: &citygen
     <<: *service
     build: {context: ../.., dockerfile: serve/deploy/Dockerfile}
     image: citygen
@@ -53,6 +61,58 @@ services:
     cpus: 0.5
     mem_limit: 512m
 
+  # The profile "cluster": docker compose --profile cluster up -d balancer
+  balancer:
+    <<: *service
+    profiles: [cluster]
+    image: haproxy:3.2-alpine
+    depends_on: [node1, node2, node3]
+    networks: [edge, cluster]
+    ports: ["127.0.0.1:3001:3000"]
+    volumes: ["./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
+    cpus: 1
+    mem_limit: 256m
+
+  node1: &node
+    <<: *citygen
+    profiles: [cluster]
+    depends_on: [nats1, nats2, nats3]
+    networks: [default, cluster]
+    environment:
+      CITYGEN_CONFIG: /etc/citygen.jsonc
+      CITYGEN_ADMIN_TOKEN: ${CITYGEN_ADMIN_TOKEN:-}
+      CITYGEN_NATS: nats://nats1:4222,nats://nats2:4222,nats://nats3:4222
+      CITYGEN_TRUSTED_PROXIES: 172.30.77.0/24
+    ports: []
+    volumes: # A node's /data, the image's anonymous volume, holds nothing that must last.
+      - ./maps:/maps:ro
+      - ./citygen.jsonc:/etc/citygen.jsonc:ro
+  node2: *node
+  node3: *node
+
+  nats1:
+    <<: *nats
+    command: [nats-server, --config, /etc/nats.conf, --name, nats1]
+    volumes: ["nats1:/data", "./nats.conf:/etc/nats.conf:ro"]
+  nats2:
+    <<: *nats
+    command: [nats-server, --config, /etc/nats.conf, --name, nats2]
+    volumes: ["nats2:/data", "./nats.conf:/etc/nats.conf:ro"]
+  nats3:
+    <<: *nats
+    command: [nats-server, --config, /etc/nats.conf, --name, nats3]
+    volumes: ["nats3:/data", "./nats.conf:/etc/nats.conf:ro"]
+
+networks:
+  edge:
+  cluster: # NATS has no password here, so only these containers may reach it.
+    internal: true
+    ipam:
+      config: [{subnet: 172.30.77.0/24}]
+
 volumes:
   data:
   metrics:
+  nats1:
+  nats2:
+  nats3:
