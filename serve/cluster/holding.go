@@ -117,8 +117,10 @@ func (h *holding) hold() error {
 	}
 	defer h.storage.chains.Delete(h.id)
 	last := n.report(n.leases(), h.id)
-	if last == nil || held.Task == deleting {
+	if held.Task == deleting {
 		return h.erase()
+	} else if last == nil { // Its report cannot be read, and its saves are left alone.
+		return h.changeLease(func(l *leases, _ lease) { delete(l.Rooms, h.id) })
 	}
 	if err := h.Local.Adopt(*last, objects, held.Task == running); errors.Is(err, saves.ErrQuota) {
 		failed := *last
