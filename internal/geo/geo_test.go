@@ -82,6 +82,24 @@ func TestBoundsAcrossTheAntimeridian(t *testing.T) {
 	}
 }
 
+func TestWideBoxHoldsTheTown(t *testing.T) {
+	for _, text := range []string{"-180,-90,180,90", "-180,41.9,180,42.1"} {
+		b, err := geo.ParseBounds(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, origin := range []string{"180,42", "-179.75,42", "11,42"} {
+			at := lonLat(t, origin)
+			projection := geo.NewProjection(at)
+			for _, east := range []int32{0, -geo.Degree / 10} {
+				if near := (geo.LonLat{LonE7: at.LonE7 + east, LatE7: at.LatE7}); !projection.Box(b).Contains(projection.Forward(near)) {
+					t.Errorf("%s around %s leaves out %v", text, origin, near)
+				}
+			}
+		}
+	}
+}
+
 func TestParseBoundsRefuses(t *testing.T) {
 	for _, text := range []string{"", "1,2,3", "1,2,3,x", "1,5,2,4", "2,4,1,5", "1,4,1,5", "1,4,2,91", "NaN,4,2,5", "1,5,42,4,1,6,42,5"} {
 		if _, err := geo.ParseBounds(text); err == nil {

@@ -61,15 +61,19 @@ func (p Projection) Forward(at LonLat) geom.Point {
 	return geom.Pt(geom.FromMetres(x), geom.FromMetres(min(max(y-p.northing, -northReach), northReach)))
 }
 
-// Box returns the smallest box that holds the projected outline of b.
+// Box returns the smallest box that holds b, projected. The outline alone would not do: that of
+// the whole world is one meridian, and a parallel comes nearest to the equator at the origin's.
 func (p Projection) Box(b Bounds) geom.Box {
 	const steps = 16
 	box, height := geom.NoBox(), int64(b.NorthEast.LatE7)-int64(b.SouthWest.LatE7)
-	for i := range int64(steps + 1) {
-		lon := int32((int64(b.SouthWest.LonE7)+b.widthE7()*i/steps+180*Degree)%(360*Degree) - 180*Degree)
-		lat := int32(int64(b.SouthWest.LatE7) + height*i/steps)
-		for _, at := range []LonLat{{lon, b.SouthWest.LatE7}, {lon, b.NorthEast.LatE7}, {b.SouthWest.LonE7, lat}, {b.NorthEast.LonE7, lat}} {
-			box = box.With(p.Forward(at))
+	for row := range int64(steps + 1) {
+		lat := int32(int64(b.SouthWest.LatE7) + height*row/steps)
+		for column := range int64(steps + 1) {
+			lon := int32((int64(b.SouthWest.LonE7)+b.widthE7()*column/steps+180*Degree)%(360*Degree) - 180*Degree)
+			box = box.With(p.Forward(LonLat{lon, lat}))
+		}
+		if central := (LonLat{p.origin.LonE7, lat}); b.Contains(central) {
+			box = box.With(p.Forward(central))
 		}
 	}
 	return box
