@@ -71,13 +71,17 @@ func Plan(c *city.City, from, to Place, mode Mode) ([]Leg, error) {
 	if err := cmp.Or(startErr, goalErr); err != nil {
 		return nil, err
 	}
-	if mode == Walk {
+	var legs []Leg
+	var err error
+	switch mode {
+	case Walk:
 		return p.walk(start, goal, "the two places")
+	case Transit:
+		legs, err = p.byTransit(start, goal)
+	default:
+		legs, err = p.ride(start, goal, mode)
 	}
-	if mode == Transit {
-		return p.byTransit(start, goal)
-	}
-	return p.ride(start, goal, mode)
+	return slices.DeleteFunc(legs, func(l Leg) bool { return l.Mode == Walk && l.Seconds == 0 && l.Line.Len() == 0 }), err
 }
 
 // walk returns the legs on foot. ends says what they join, for the error.

@@ -80,6 +80,10 @@ func (f *Finder) AppendWalk(dst []Waypoint, from, to End) ([]Waypoint, error) {
 	if from.isSpot && to.isSpot && from.Node == to.Node {
 		return t.result(f.within(&t, from.spot, to.spot))
 	}
+	if line, ok := f.across(&from, &to); ok {
+		t.addLine(line, from.Level)
+		return t.result(nil)
+	}
 	if err := f.plan(from.Node, to.Node); err != nil {
 		return dst, err
 	}
@@ -92,6 +96,16 @@ func (f *Finder) AppendWalk(dst []Waypoint, from, to End) ([]Waypoint, error) {
 	}
 	t.addStreet(street)
 	return t.result(f.arrive(&t, street[len(street)-1].At, &to))
+}
+
+// across returns the way over open ground between two points, if it is shorter than their ways to the streets.
+func (f *Finder) across(from, to *End) (geom.Line, bool) {
+	tethers := from.tether + to.tether
+	if from.isSpot || to.isSpot || from.Level != to.Level || from.At.Dist(to.At) >= tethers {
+		return nil, false
+	}
+	line, ok := f.outside.Walk(from.At, to.At, from.Level)
+	return line, ok && line.Len() < tethers
 }
 
 // joinFrom cuts off the start of a street path if that passes an outdoor end, so that nobody
