@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,7 +46,15 @@ func (e *extract) write(dir string, content func(*city.City, io.Writer) error) e
 		return err
 	}
 	defer c.Close()
-	if inside, err := isInside(e.output, dir); err != nil {
+	if box := e.boxIn(c); box != nil && !box.Touches(c.Span()) {
+		return fmt.Errorf("the box misses the city, which spans %s; the order is west,south,east,north", c.Degrees())
+	}
+	if info, err := os.Stat(e.output); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", e.output)
+	}
+	if inside, err := isInside(e.output, dir); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: there is no folder %s", e.output, filepath.Dir(e.output))
+	} else if err != nil {
 		return fmt.Errorf("cannot write %s: %w", e.output, err)
 	} else if inside {
 		return usagef("-o %s is inside the city, which would no longer verify; choose another folder", e.output)

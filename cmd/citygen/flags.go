@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +15,26 @@ import (
 
 // workersMax is far above any machine's CPUs, and bounds the scratch space that workers keep.
 const workersMax = 1024
+
+// explainFlagError says what a flag takes, in place of the words of Go's parsers.
+func explainFlagError(_ *cobra.Command, err error) error {
+	number, ok := errors.AsType[*strconv.NumError](err)
+	if !ok {
+		return err
+	}
+	advice := "give a whole number"
+	switch {
+	case errors.Is(number, strconv.ErrRange):
+		advice = "the number is too large"
+	case number.Func == "ParseUint":
+		advice = "give a whole number from 0"
+	case number.Func == "ParseFloat":
+		advice = "give a number, such as 1.5"
+	case number.Func == "ParseBool":
+		advice = "give true or false, or no value"
+	}
+	return errors.New(strings.Replace(err.Error(), number.Error(), advice, 1))
+}
 
 // boundedInt is a flag that refuses numbers outside a range.
 type boundedInt struct {

@@ -38,6 +38,7 @@ func execute(ctx context.Context) int {
 		SilenceUsage:  true,
 	}
 	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output")
+	root.SetFlagErrorFunc(explainFlagError)
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
@@ -55,8 +56,15 @@ func execute(ctx context.Context) int {
 	case errors.Is(err, errReported):
 		return exitFailed
 	}
+	if !started && asksForJSON(os.Args[1:]) {
+		cmd.Flags().AddFlagSet(root.PersistentFlags())
+		_ = cmd.Flags().Set("json", "true") // It fails only for a flag that does not exist.
+	}
 	printFailure(cmd, err)
 	if !started || errors.As(err, new(usageError)) {
+		if !started && !cmd.HasSubCommands() {
+			fmt.Fprintln(os.Stderr, "Usage:", cmd.UseLine())
+		}
 		fmt.Fprintf(os.Stderr, "Run '%s --help' for usage.\n", cmd.CommandPath())
 		return exitUsage
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 )
@@ -22,6 +23,14 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 func wantsJSON(cmd *cobra.Command) bool {
 	wanted, _ := cmd.Flags().GetBool("json")
 	return wanted
+}
+
+// asksForJSON finds --json in a command line that could not be parsed as far as that.
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
 }
 
 // printResult writes result as JSON under --json, and otherwise lets asText write for people.

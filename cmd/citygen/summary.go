@@ -27,7 +27,7 @@ func printSummary(cmd *cobra.Command, m *city.Manifest) error {
 	return printResult(cmd, s, func(out io.Writer) {
 		s.writeText(out)
 		if len(s.Warnings) > 0 {
-			fmt.Fprintf(out, "Warnings   %d kinds, which 'citygen inspect' explains\n", len(s.Warnings))
+			fmt.Fprintf(out, "Warnings   %d, which 'citygen inspect' explains\n", len(s.Warnings))
 		}
 	})
 }

@@ -26,6 +26,17 @@ type RoadClass struct {
 	Barrier      bool       `json:"barrier,omitempty" doc:"Whether generated paths must not cross it."`
 }
 
+// WaterKind is the ground kind of the sea and of waterways.
+const WaterKind = "water"
+
+// Validate refuses rules that leave the sea and waterways without a kind.
+func (r StreetRules) Validate() error {
+	if _, ok := r.GroundKinds[WaterKind]; !ok {
+		return errors.New(`ground_kinds has no "water", which the sea and waterways need; patch it instead of removing it`)
+	}
+	return nil
+}
+
 // GroundKind is a kind of land or water.
 type GroundKind struct {
 	Colour   Colour     `json:"colour,omitempty" scope:"run" doc:"Its colour on maps."`

@@ -15,6 +15,7 @@
 package pack
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -69,7 +70,13 @@ func Extend(base *catalog.Catalog, dirs ...string) (*catalog.Catalog, []Problem,
 func Encode(c *catalog.Catalog) ([]byte, error) { return encode(c) }
 
 // Decode reads what Encode wrote, and validates it as it would a pack.
-func Decode(data []byte) (*catalog.Catalog, error) { return decodeStored[catalog.Catalog](data) }
+func Decode(data []byte) (*catalog.Catalog, error) {
+	c, err := decodeStored[catalog.Catalog](data)
+	if err != nil {
+		return nil, fmt.Errorf("%w\nanother version of citygen may have built this city; build it again", err)
+	}
+	return c, nil
+}
 
 func onDisk(dirs []string) []Folder {
 	folders := make([]Folder, len(dirs))

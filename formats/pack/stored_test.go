@@ -3,6 +3,7 @@ package pack
 import (
 	"bytes"
 	"reflect"
+	"strings"
 	"testing"
 )
 
@@ -17,6 +18,12 @@ func TestStoredCatalogIsValidated(t *testing.T) {
 	}
 	_, err = decodeStored[town](bytes.Replace(stored, []byte(`"width_cm":90`), []byte(`"width_cm":0`), 1))
 	expect(t, refusals(nil, nil, err), "things.bed.width_cm...[out_of_range]")
+}
+
+func TestCatalogOfAnotherVersionSaysToRebuild(t *testing.T) {
+	if _, err := Decode([]byte(`{}`)); err == nil || !strings.Contains(err.Error(), "build it again") {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestExtendEqualsLoadingTogether(t *testing.T) {

@@ -20,7 +20,7 @@ type tileLevel struct {
 func (d *drawing) showsSurfaces() bool { return d.metresPerPixel() <= surfaceScaleMax }
 
 func (d *drawing) waterColour() catalog.Colour {
-	return cmp.Or(d.catalog.GroundKinds[waterKind].Colour, plainWater)
+	return cmp.Or(d.catalog.GroundKinds[catalog.WaterKind].Colour, plainWater)
 }
 
 func drawAreas(d *drawing) error {
@@ -52,7 +52,7 @@ func (d *drawing) drawArea(tile geom.Tile, rows *city.AreaRows, i int) error {
 		d.drawShoreline(pen{depth: depthOfLevel(level) + depthCasing, colour: bridgeEdge, width: 2}, tile, polygon)
 	case isSurface:
 		d.drawShoreline(pen{depth: depthStreets + depthCasing, colour: blend(p.colour, ink, 22), width: 1}, tile, polygon)
-	case kind == waterKind:
+	case kind == catalog.WaterKind:
 		p.colour = d.waterColour()
 		if isSea(rows, i) { // The line also keeps islands smaller than a pixel in sight.
 			d.drawShoreline(pen{depth: depthCoast, colour: shore, width: 1.5}, tile, polygon)

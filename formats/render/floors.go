@@ -40,7 +40,7 @@ type floorPlan struct {
 func (d *drawing) eachFloor(draw func(floorPlan)) error {
 	const scaleMin = 0.01 // Pixels a centimetre; any smaller, a room is a speck.
 	if d.pixelsPerCm < scaleMin {
-		return fmt.Errorf("%w floors across %.0f m: choose a building, or a box under %.0f m", ErrOptions,
+		return fmt.Errorf("%w floors across %.0f m: choose a larger --size, or a building or box under %.0f m", ErrOptions,
 			float64(d.Size)*d.metresPerPixel(), float64(d.Size)/scaleMin/100)
 	}
 	alone, floor, floors := d.Building.Type != osmid.None && d.Box == nil, 0, 0
@@ -66,10 +66,13 @@ func (d *drawing) eachFloor(draw func(floorPlan)) error {
 		}
 		return d.ctx.Err()
 	})
-	if err == nil && alone && floor >= max(floors, 1) {
+	switch {
+	case err != nil || floor < max(floors, 1):
+		return err
+	case alone:
 		return fmt.Errorf("%s has no floor %d: it has %d with rooms, counted from 0", d.Building, floor, floors)
 	}
-	return err
+	return fmt.Errorf("no building in view has a floor %d: the tallest has %d with rooms, counted from 0", floor, floors)
 }
 
 func drawRooms(d *drawing) error {

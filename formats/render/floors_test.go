@@ -1,6 +1,7 @@
 package render
 
 import (
+	"strings"
 	"testing"
 
 	"citygen/formats/pack"
@@ -18,6 +19,9 @@ func TestDrawsAFloorPlan(t *testing.T) {
 		if pixels < 20 {
 			t.Errorf("%s: %d pixels", name, pixels)
 		}
+	}
+	if _, err := Draw(t.Context(), c, Options{Floor: new(40)}); err == nil || !strings.Contains(err.Error(), "no building in view") {
+		t.Errorf("a floor that no building has: got %v", err)
 	}
 	for _, floor := range []int{-1, 40} {
 		if _, err := Draw(t.Context(), c, Options{Building: house, Floor: &floor}); err == nil {

@@ -1,12 +1,11 @@
 package render
 
 import (
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/polygon"
 )
-
-const waterKind = "water"
 
 // alongEdge reports whether a segment runs along a side of a tile.
 func alongEdge(tile geom.Tile, s geom.Segment) bool {
@@ -15,7 +14,7 @@ func alongEdge(tile geom.Tile, s geom.Segment) bool {
 }
 
 func isSea(rows *city.AreaRows, i int) bool {
-	return rows.OSMID[i] == 0 && rows.Kind.At(i) == waterKind
+	return rows.OSMID[i] == 0 && rows.Kind.At(i) == catalog.WaterKind
 }
 
 // drawOpenSea paints the overview's sea wherever there is no tile to show it exactly.

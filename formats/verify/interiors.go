@@ -47,7 +47,7 @@ func checkInteriors(a *audit) error {
 		err = eachRow(a, city.Buildings, all.checkBuilding)
 	}
 	if all.absent*100 > all.expected*(100-enteredPercent) {
-		a.fail(ruleInterior, city.ManifestPath, "%d of %d enterable buildings have no rooms or no way in; at most %d%% may",
+		a.fail(ruleInterior, city.ManifestPath, "%d of %d enterable buildings have no rooms or no way in; at most %d%% may; report.json names them",
 			all.absent, all.expected, 100-enteredPercent)
 	}
 	return err

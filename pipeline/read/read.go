@@ -28,6 +28,9 @@ func File(ctx context.Context, path string, opts Options) (*Map, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name an OSM file, such as town.osm.pbf", path)
+	}
 	m, err := load(ctx, &source{file: file, path: path, opts: opts})
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
