@@ -15,7 +15,7 @@ func anyJournal(t *rapid.T) *Journal {
 	for i := range rapid.IntRange(0, 5).Draw(t, "commands") {
 		j.Mark.Time += rapid.Int64Range(0, 2).Draw(t, "gap")
 		player := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{sumKey + `"0"}`, "}\n//"})).Draw(t, "player")
-		j.Commands = append(j.Commands, Command{KindSuggest, j.Mark.Time, uint64(i + 1), player, new(uint32(i)), "snack", i + 2})
+		j.Commands = append(j.Commands, Command{Kind: KindSuggest, Time: j.Mark.Time, Sequence: uint64(i + 1), Player: player, Resident: new(uint32(i)), Activity: "snack", Line: i + 2})
 	}
 	return j
 }
@@ -58,9 +58,9 @@ func TestTypedFiles(t *testing.T) {
 		`  {"at": "8:00", "kind": "suggest", "resident": 0, "activity": "a",} // first` + "\r\n" +
 		`{"time_ms": 28800000, "kind": "suggest", "resident": 2, "activity": "b"}`
 	want := []Command{
-		{KindSuggest, 8 * 3600_000, 0, "", new(uint32(0)), "a", 4},
-		{KindSuggest, 8 * 3600_000, 0, "", new(uint32(2)), "b", 5},
-		{KindSuggest, 41*3600_000 + 1800_000, 0, "", new(uint32(3)), "c", 3},
+		{Kind: KindSuggest, Time: 8 * 3600_000, Resident: new(uint32(0)), Activity: "a", Line: 4},
+		{Kind: KindSuggest, Time: 8 * 3600_000, Resident: new(uint32(2)), Activity: "b", Line: 5},
+		{Kind: KindSuggest, Time: 41*3600_000 + 1800_000, Resident: new(uint32(3)), Activity: "c", Line: 3},
 	}
 	if j, err := Read(strings.NewReader(typed)); err != nil || !reflect.DeepEqual(j.Commands, want) {
 		t.Errorf("read %+v, %v", j, err)

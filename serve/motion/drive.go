@@ -94,7 +94,7 @@ func (t *Traffic) alight(c *car, start simulator.Time) {
 	if c.goal.seen {
 		door.At = c.goal.at
 	}
-	c.moved = max(leg.End, c.moved)
+	c.moved = leg.End + simulator.Window // This is its last path.
 	c.wanted = c.moved
 	c.path = c.path.with(door).with(door.When(leg.End - walkTime(door.At, node, t.world.Resident(who).Speed)))
 	c.path = c.path.with(Corner{Time: max(leg.End, start+1), At: node, State: doing(leg.Activity)})

@@ -61,6 +61,9 @@ func (r *rig) checkAtSpeed(p *player, speed int) (checked bool) {
 func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
 	now, path := r.world.Now(), r.path(e.Resident)
 	place, next := path.At(now), path.At(now+1)
+	if r.drives(e.Resident) && path[0].Time == now { // The piece that ends now is no longer known.
+		place.State = e.Way.At(now).State
+	}
 	inView := p.view.Rect.Grown(stream.EdgeSlack+tolerance).Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
 	if !inView && (!p.view.Follows || p.view.Whom != e.Resident) {
 		r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
