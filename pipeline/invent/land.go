@@ -149,7 +149,7 @@ func (r *region) findMainland() {
 			}
 		}
 		visit(start)
-		for i := 0; i < len(found); i++ {
+		for i := 0; i < len(found); i++ { //nolint:intrange // The list grows as it is read.
 			for _, e := range r.cells[found[i]].edges {
 				visit(r.edges[e].otherCell(found[i]))
 			}
