@@ -25,7 +25,7 @@ func (m *mind) timeDrive(car int) (Time, bool) {
 	}
 	drive, ok := m.router.Time(m.roads.Weights(), g.place(from), g.place(to))
 	walks := m.timeWalk(m.town.node(l.fromUnit), g.node(from)) + m.timeWalk(g.node(to), m.town.node(l.toUnit))
-	return walks + Time(m.rules.GettingInS)*Second + Time(drive), ok
+	return walks + Time(m.rules.GettingInS+m.rules.GettingOutS)*Second + Time(drive), ok
 }
 
 // startDrive claims the car and a space, and sets off to the car. Someone going home parks as near
@@ -87,9 +87,10 @@ func (w roadListener) Arrived(vehicle traffic.VehicleID, at traffic.Millis, driv
 	j := w.journeys.rows.Edit(int(vehicle - IncidentsMax))
 	c, l := w.garage.cars.Edit(int(j.car)), w.lives.Edit(int(j.who))
 	j.ridden, c.space, w.garage.parked[c.goal] = driven, c.goal, j.car+1
-	l.length = uint32(Time(at) - l.start)
+	end := Time(at) + Time(w.rules.GettingOutS)*Second
+	l.length = uint32(end - l.start)
 	if Time(l.length) >= horizon { // So long a drive must not pass for one with no end.
-		l.start, l.length = Time(at)-Day, uint32(Day)
+		l.start, l.length = end-Day, uint32(Day)
 	}
-	w.calendar.add(Time(at), j.who)
+	w.calendar.add(end, j.who)
 }

@@ -38,7 +38,7 @@ func (d *drives) follow(changes []simulator.Change) {
 	}
 	for _, c := range changes {
 		if began, drove := d.began[c.Resident]; drove {
-			d.took[began%simulator.Day/simulator.Hour] += (c.Leg.Start - began).Seconds() - float64(d.world.Catalog().Travel.GettingInS)
+			d.took[began%simulator.Day/simulator.Hour] += (c.Leg.Start - began).Seconds() - float64(d.world.Catalog().Travel.GettingInS+d.world.Catalog().Travel.GettingOutS)
 			delete(d.began, c.Resident)
 		}
 		if c.Leg.Phase == simulator.Riding && c.Leg.Mode == simulator.Car {

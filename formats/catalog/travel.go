@@ -22,6 +22,7 @@ type Travel struct {
 	ParkingReachM   int      `json:"parking_reach_m" min:"10" max:"5000" doc:"How far from a door people are willing to park."`
 	DrivingAges     Span     `json:"driving_ages" doc:"Who may drive."`
 	GettingInS      int      `json:"getting_in_s" min:"3" max:"600" doc:"The time from reaching a car to pulling out."`
+	GettingOutS     int      `json:"getting_out_s" min:"0" max:"600" doc:"The time from reaching a space to walking on."`
 	BikePercent     int      `json:"bike_percent" min:"0" max:"100" doc:"The share of households that own bicycles."`
 	CyclingAges     Span     `json:"cycling_ages" doc:"Who may cycle."`
 	KerbReachM      int      `json:"kerb_reach_m" min:"1" max:"500" doc:"A bicycle is ridden only between doors that are this near to a road."`
