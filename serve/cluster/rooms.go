@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,11 +17,8 @@ import (
 	"citygen/serve/saves"
 )
 
-const (
-	// joinPatience is how long a join waits for its room to be taken up before it is told to try again.
-	joinPatience   = 2 * time.Second
-	deletePatience = time.Minute
-)
+// joinPatience is how long a join waits for its room to be taken up before it is told to try again.
+const joinPatience = 2 * time.Second
 
 var errNotReady = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY, "The room is being placed on a server. Try again in a moment.")
 
@@ -252,78 +248,4 @@ func (r *Rooms) Join(ctx context.Context, id string, visitor room.Visitor) (*roo
 		return nil, errNotReady
 	}
 	return seat, refusal
-}
-
-// here returns nil for a room that this node has, rooms.ErrClosed for one that none runs, or else another refusal.
-func (r *Rooms) here(id string) error {
-	l := r.node.leases()
-	switch _, absent := r.Local.Get(id, math.MaxUint32); {
-	case absent == nil:
-		return nil
-	case r.node.report(l, id) == nil:
-		return rooms.NoSuchRoom(id)
-	case l.Rooms[id].Task == running:
-		return errNotReady
-	}
-	return rooms.ErrClosed
-}
-
-// Save implements rooms.Directory, for a request that Forward has brought here.
-func (r *Rooms) Save(ctx context.Context, id string) error {
-	if err := r.here(id); err != nil {
-		return err
-	}
-	return r.Local.Save(ctx, id)
-}
-
-// Close implements rooms.Directory, for a request that Forward has brought here.
-func (r *Rooms) Close(ctx context.Context, id string) error {
-	if err := r.here(id); errors.Is(err, rooms.ErrClosed) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	epoch := r.node.leases().Rooms[id].Epoch
-	if err := r.Local.Close(ctx, id); err != nil {
-		return err
-	}
-	return r.awaitEnd(ctx, id, func(held lease) bool { return held.Epoch != epoch })
-}
-
-// Dump implements rooms.Directory, for a request that Forward has brought here.
-func (r *Rooms) Dump(ctx context.Context, id string, from, count int) ([]rooms.Resident, error) {
-	if err := r.here(id); err != nil {
-		return nil, err
-	}
-	return r.Local.Dump(ctx, id, from, count)
-}
-
-// Delete has a room deleted by whichever node holds it, and waits for that.
-func (r *Rooms) Delete(id string) error {
-	n := r.node
-	if n.report(n.leases(), id) == nil {
-		return rooms.NoSuchRoom(id)
-	}
-	err := n.changeLeases(n.life, func(l *leases) error {
-		if held, found := l.Rooms[id]; found {
-			held.Task = deleting
-			l.Rooms[id] = held
-		} else if n.report(l, id) != nil {
-			n.grant(l, id, lease{Task: deleting})
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	return r.awaitEnd(n.life, id, func(held lease) bool { return held.Task != deleting })
-}
-
-func (r *Rooms) awaitEnd(ctx context.Context, id string, ended func(lease) bool) error {
-	for began := time.Now(); !ended(r.node.leases().Rooms[id]); r.node.Refresh(ctx) {
-		if time.Sleep(tendPeriod); ctx.Err() != nil || time.Since(began) > deletePatience {
-			return ErrOutOfTouch
-		}
-	}
-	return nil
 }

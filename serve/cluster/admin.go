@@ -1,0 +1,86 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"citygen/serve/rooms"
+)
+
+const deletePatience = time.Minute
+
+// here returns nil for a room that this node has, rooms.ErrClosed for one that none runs, or else another refusal.
+func (r *Rooms) here(id string) error {
+	l := r.node.leases()
+	switch _, absent := r.Local.Get(id, math.MaxUint32); {
+	case absent == nil:
+		return nil
+	case r.node.report(l, id) == nil:
+		return rooms.NoSuchRoom(id)
+	case l.Rooms[id].Task == running:
+		return errNotReady
+	}
+	return rooms.ErrClosed
+}
+
+// Save implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Save(ctx context.Context, id string) error {
+	if err := r.here(id); err != nil {
+		return err
+	}
+	return r.Local.Save(ctx, id)
+}
+
+// Close implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Close(ctx context.Context, id string) error {
+	if err := r.here(id); errors.Is(err, rooms.ErrClosed) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	epoch := r.node.leases().Rooms[id].Epoch
+	if err := r.Local.Close(ctx, id); err != nil {
+		return err
+	}
+	return r.awaitEnd(ctx, id, func(held lease) bool { return held.Epoch != epoch })
+}
+
+// Dump implements rooms.Directory, for a request that Forward has brought here.
+func (r *Rooms) Dump(ctx context.Context, id string, from, count int) ([]rooms.Resident, error) {
+	if err := r.here(id); err != nil {
+		return nil, err
+	}
+	return r.Local.Dump(ctx, id, from, count)
+}
+
+// Delete has a room deleted by whichever node holds it, and waits for that.
+func (r *Rooms) Delete(id string) error {
+	n := r.node
+	if n.report(n.leases(), id) == nil {
+		return rooms.NoSuchRoom(id)
+	}
+	err := n.changeLeases(n.life, func(l *leases) error {
+		if held, found := l.Rooms[id]; found {
+			held.Task = deleting
+			l.Rooms[id] = held
+		} else if n.report(l, id) != nil {
+			n.grant(l, id, lease{Task: deleting})
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return r.awaitEnd(n.life, id, func(held lease) bool { return held.Task != deleting })
+}
+
+func (r *Rooms) awaitEnd(ctx context.Context, id string, ended func(lease) bool) error {
+	for began := time.Now(); !ended(r.node.leases().Rooms[id]); r.node.Refresh(ctx) {
+		if time.Sleep(tendPeriod); ctx.Err() != nil || time.Since(began) > deletePatience {
+			return ErrOutOfTouch
+		}
+	}
+	return nil
+}
