@@ -43,7 +43,7 @@ func (c *connection) joinThrough(peer *Peer, request *wire.Join) *wire.Error {
 	r, header := &relay{client: c, outbox: make(chan []byte, relayedMax)}, peer.Header.Clone()
 	header.Set("X-Forwarded-For", c.address.String())
 	var err error
-	r.socket, _, err = gws.NewClient(r, &gws.ClientOption{
+	r.socket, _, err = gws.NewClient(r, &gws.ClientOption{ //nolint:bodyclose // The answer's body is the socket.
 		Addr: "ws://" + peer.Address + "/ws", RequestHeader: header, HandshakeTimeout: dialTimeout,
 		NewDialer: func() (gws.Dialer, error) { return &net.Dialer{Timeout: dialTimeout}, nil },
 	})
