@@ -106,7 +106,7 @@ func (t *Traffic) berthOf(space simulator.SpaceID) berth {
 // track reads where the world's vehicle has got to, and reports whether its trip goes on.
 func (t *Traffic) track(c *car) bool {
 	*t.spent += carWork
-	real, driving := t.roads.Car(c.vehicle)
+	actual, driving := t.roads.Car(c.vehicle)
 	if who, ok := c.subject.Resident(); ok {
 		if leg := t.world.Leg(who); leg.Phase != simulator.Riding || leg.Start != c.trip {
 			return false
@@ -117,7 +117,7 @@ func (t *Traffic) track(c *car) bool {
 	} else if fire := t.fireOf(c.vehicle); fire == nil && !driving || fire != nil && fire.Start != c.trip {
 		return false
 	}
-	if c.real, c.arrived = real, !driving; c.arrived {
+	if c.real, c.arrived = actual, !driving; c.arrived {
 		c.real = traffic.Car{OnRoad: true, Link: c.goal.place.Link, From: c.goal.place.Along, To: c.goal.place.Along, Parks: true}
 	}
 	c.real.Next = nil

@@ -148,8 +148,8 @@ func (t *Traffic) settle(c *car) {
 func (t *Traffic) appendDrive(dst Path, who simulator.ResidentID, leg simulator.Leg) Path {
 	t.Update()
 	journey, _ := t.world.Journey(who)
-	if real, _ := t.roads.Car(journey.Vehicle); real.OnRoad {
-		t.Watch(real.Link)
+	if actual, _ := t.roads.Car(journey.Vehicle); actual.OnRoad {
+		t.Watch(actual.Link)
 	}
 	t.moveAll(t.find(Subject(who), journey.Vehicle))
 	path := t.known[Subject(who)].path

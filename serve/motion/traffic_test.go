@@ -47,17 +47,12 @@ func midBlock(roads *driving.Network, at geom.Point) (geom.Segment, bool) {
 	line := roads.Line(place.Link)
 	behind, _ := line.At(place.Along - geom.Metre)
 	ahead, _ := line.At(place.Along + geom.Metre)
-	clear := min(place.Along, roads.Links.Length[place.Link]-place.Along) > 10*geom.Metre
-	return geom.Segment{A: behind, B: ahead}, twoWay && clear && roads.At(place).Dist(at) < roads.Links.Width[place.Link]/2
+	between := min(place.Along, roads.Links.Length[place.Link]-place.Along) > 10*geom.Metre
+	return geom.Segment{A: behind, B: ahead}, twoWay && between && roads.At(place).Dist(at) < roads.Links.Width[place.Link]/2
 }
 
 func TestCarsKeepRightAndQueueWithoutOverlapping(t *testing.T) {
-	checkJam(t, testcity.Open(t))
-}
-
-func checkJam(t *testing.T, c *city.City) {
-	t.Helper()
-	world, tracer := open(t, c, 12_000)
+	world, tracer := open(t, testcity.Open(t), 12_000)
 	world.Advance(7*simulator.Hour + 30*simulator.Minute)
 	roads := world.Roads()
 	for link := range driving.Link(roads.Network().LinkCount()) { // The town is too small to jam by itself.
@@ -77,23 +72,31 @@ func checkJam(t *testing.T, c *city.City) {
 					left++
 				}
 			}
-			for whom, other := range cars {
-				turned := int8(other.State.Facing() - car.State.Facing())
-				if whom == who || car.State.Pose() != wire.Pose_POSE_STANDING || other.State.Pose() != wire.Pose_POSE_STANDING || turned < -8 || turned > 8 {
-					continue
-				}
-				if gap := other.At.Dist(car.At); gap < 190 || gap < 440 && inLine(car, other) {
-					overlaps++
-				} else if gap < 7*geom.Metre {
-					queued++
-				}
-			}
+			behind, touching := neighbours(who, cars)
+			queued, overlaps = queued+behind, overlaps+touching
 		}
 	})
 	t.Logf("of %d sightings, %d were queued, %d overlapped, %d kept right, %d left, and %d jumped", sightings, queued, overlaps, right, left, jumps)
 	if queued < 100 || overlaps > 0 || right < 500 || left > right/50 || jumps > sightings/1000 {
 		t.Fail()
 	}
+}
+
+// neighbours counts the cars that stand next to a standing car and face the same way, and those that overlap it.
+func neighbours(who simulator.ResidentID, cars map[simulator.ResidentID]sighting) (queued, overlaps int) {
+	car := cars[who]
+	for whom, other := range cars {
+		turned := int8(other.State.Facing() - car.State.Facing())
+		if whom == who || car.State.Pose() != wire.Pose_POSE_STANDING || other.State.Pose() != wire.Pose_POSE_STANDING || turned < -8 || turned > 8 {
+			continue
+		}
+		if gap := other.At.Dist(car.At); gap < 190 || gap < 440 && inLine(car, other) {
+			overlaps++
+		} else if gap < 7*geom.Metre {
+			queued++
+		}
+	}
+	return queued, overlaps
 }
 
 // inLine reports whether one standing car is within a car's width of the other's axis.
