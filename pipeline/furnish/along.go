@@ -74,12 +74,16 @@ func (p *plot) along(r *rule, c *course, start geom.Cm, eitherSide bool) {
 	if r.GapCM == 0 { // Packed side by side.
 		count, slides = c.length()/r.gap, 1
 	}
-	for i := range count {
+	for i := geom.Cm(0); i < count; i++ {
 		station, own := geom.Cm(geom.MulDiv(int64(c.length()), int64(2*i+1), int64(2*count))), lots.Fork(uint64(i))
 		if r.GapCM == 0 {
 			station = (c.length()-count*r.gap+r.gap)/2 + i*r.gap
 		}
-		if at, _, _ := c.at(station); geom.TileOf(at) != p.tile || p.crowded(r, at, r.apart-slidesMax/2*r.gap/slidesPerGap) {
+		spot, _, onCourse := c.at(station)
+		if onCourse { // A coast may be very long, so skip the stations that cannot have reached the tile.
+			i += p.box.Nearest(spot).Dist(spot) / (2*r.gap + 2)
+		}
+		if geom.TileOf(spot) != p.tile || p.crowded(r, spot, r.apart-slidesMax/2*r.gap/slidesPerGap) {
 			continue
 		}
 		k := r.draw(&own)
