@@ -10,6 +10,10 @@ import (
 // Unreachable is the distance to a spot that no walk leads to.
 const Unreachable geom.Cm = math.MaxInt32
 
+// orderBits end a key of Distances with its place in the order of arrival. Left to the heap, ties
+// would fall out by what else is queued, and the distance to a goal would depend on the other goals.
+const orderBits = 24
+
 // Distances appends to dst the length of the walk from one spot to each of some others on the
 // same mesh, rounded up, or Unreachable. It stays on that mesh, and looks no further than the
 // furthest of them.
@@ -33,10 +37,11 @@ func (s *Searcher) Distances(dst []geom.Cm, from Spot, to []Spot) []geom.Cm {
 				furthest = s.arrive(f, Spot{Mesh: from.Mesh, Cell: int(e.to.cell)}, to, found)
 			}
 			if middle := (geom.Segment{A: e.left, B: e.right}).Bounds().Centre(); s.improves(e, f, s.corners.lengthTo(f, middle), 0) {
-				s.enqueue(state{e.to, current.at, f}, s.corners.leastLength(f))
+				s.queue.push(int64(s.corners.leastLength(f)*keysPerCm)<<orderBits+int64(len(s.states)), int32(len(s.states)))
+				s.states = append(s.states, state{e.to, current.at, f})
 			}
 		}
-		if len(s.queue) == 0 || s.queue[0].key >= int64(furthest)*keysPerCm {
+		if len(s.queue) == 0 || s.queue[0].key>>orderBits >= int64(furthest)*keysPerCm {
 			return dst
 		}
 		current = s.states[s.queue.pop()]
