@@ -27,9 +27,9 @@ var stages = []stage{
 	{"navmesh", (*build).bakeNavmesh, []string{"networks"}},
 	{"interiors", (*build).planInteriors, []string{"streets"}},
 	{"transit", (*build).layTransit, []string{"navmesh", "interiors"}},
-	{"places", (*build).writeUnits, []string{"navmesh", "interiors"}},
 	{"tables", (*build).writeTables, []string{"interiors"}},
 	{"overview", (*build).writeOverview, []string{"navmesh"}}, // It could start sooner, but fills a lull here.
+	{"places", (*build).writeUnits, []string{"transit", "tables", "overview"}},
 }
 
 // stageLabel names the running stage in its context, for the meter and for CPU profiles.
