@@ -2,6 +2,7 @@ package motion
 
 import (
 	"citygen/internal/driving"
+	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )
@@ -56,7 +57,7 @@ func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 			}
 			c.way = l.appendWay(c.way[:0], before, from, to, shift)
 			for _, m := range c.way {
-				t.add(Corner{Time: min(p.timeAt(m.along), leg.End-1), At: m.at, State: riding.On(l.level)})
+				t.pedal(Corner{Time: min(p.timeAt(m.along), leg.End-1), At: m.at, State: riding.On(l.level)})
 			}
 		}
 		shift += length
@@ -64,6 +65,14 @@ func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 	t.add(Corner{Time: max(leg.End, leg.Start+1), At: t.network.At(leg.ToNode), State: onFoot})
 	t.Spent += 2 * Work(len(t.path))
 	return t.path.during(start, end)
+}
+
+// pedal adds a corner, unless it is too far to get to in time, as across a junction between short links.
+func (t *Tracer) pedal(to Corner) {
+	const sprint = 12 * geom.Metre // In a second.
+	if from := t.path[len(t.path)-1]; walkTime(from.At, to.At, sprint) <= to.Time-from.Time {
+		t.add(to)
+	}
 }
 
 // cycleCentre is Centre for a cyclist.
