@@ -26,6 +26,7 @@ func (f *Finder) RoomOf(slot uint32) (r Room, err error) {
 	if r.site, err = f.locate(slot); err != nil {
 		return r, err
 	}
+	f.unpacked = nil
 	if mesh, err := f.unpacker.Unpack(r.room.Mesh, r.room.Corner); err == nil {
 		if entry, ok := mesh.Locate(r.room.Entry, city.FloorReach); ok {
 			r.finder, r.entry = f, entry
