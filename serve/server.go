@@ -33,7 +33,7 @@ const (
 	drainTimeout    = 2 * time.Second // For answers under way at the end.
 	headerBytesMax  = 32 << 10
 	// gcPercent trades a little time for memory: a server's heap is mostly an index that holds no pointers.
-	gcPercent = 25
+	gcPercent = 15
 )
 
 // Options say what to serve.

@@ -14,7 +14,7 @@ const (
 	// horizon is the furthest ahead that an event can be.
 	horizon = (wheelWindows - 2) * Window
 
-	chunkEvents = 15 // With its link, a chunk fills two cache lines.
+	chunkEvents = 10 // With its link, a chunk fills a cache line.
 	pageChunks  = 4096
 )
 
@@ -23,8 +23,8 @@ const (
 // time, so cutting a leg short needs no search of the calendar.
 type event uint64
 
-func newEvent(at Time, who ResidentID) event {
-	return event(at%Window)<<32 | event(who)
+func newEvent(offset Time, who ResidentID) event {
+	return event(offset)<<32 | event(who)
 }
 
 func (e event) offset() Time    { return Time(e >> 32) }
@@ -50,7 +50,8 @@ type tail struct {
 
 type chunk struct {
 	earlier chunkID
-	events  [chunkEvents]event
+	who     [chunkEvents]ResidentID
+	offsets [chunkEvents]uint16
 }
 
 func (c *calendar) chunk(id chunkID) *chunk { return &c.pages[id/pageChunks][id%pageChunks] }
@@ -61,7 +62,8 @@ func (c *calendar) add(at Time, who ResidentID) {
 	if latest.chunk == 0 || latest.count == chunkEvents {
 		*latest = tail{chunk: c.newChunk(latest.chunk)}
 	}
-	c.chunk(latest.chunk).events[latest.count] = newEvent(at, who)
+	into := c.chunk(latest.chunk)
+	into.who[latest.count], into.offsets[latest.count] = who, uint16(at%Window)
 	latest.count++
 }
 
@@ -87,7 +89,9 @@ func (c *calendar) take(dst []event, start Time) []event {
 	for latest.chunk != 0 {
 		id := latest.chunk
 		taken := c.chunk(id)
-		dst = append(dst, taken.events[:latest.count]...)
+		for i := range latest.count {
+			dst = append(dst, newEvent(Time(taken.offsets[i]), taken.who[i]))
+		}
 		*latest, taken.earlier, c.free = tail{taken.earlier, chunkEvents}, c.free, id
 	}
 	slices.Sort(dst)

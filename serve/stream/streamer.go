@@ -23,15 +23,14 @@ const (
 
 	// tickWork is what a tick may spend on finding and tracing entities, about 2 ms. What does not
 	// fit waits, so a view fills from its centre over several frames.
-	tickWork motion.Work = 80_000
+	tickWork motion.Work = 70_000
 	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
 	workPerGameSecond motion.Work = 100_000
 	tickWorkMax       motion.Work = 1_000_000
 	// rushWork is what a tick may spend while some view is mostly empty. A rush is earned by so many
-	// ticks, which keeps it out of the 99th percentile, and a few may be saved up.
-	rushWork      motion.Work = 360_000
-	rushCost                  = 200
-	rushCreditMax             = 5 * rushCost
+	// ticks, which keeps it out of the 99th percentile.
+	rushWork motion.Work = 360_000
+	rushCost             = 200
 	// workTimeMax is how long a unit of work may take by the Stopwatch.
 	workTimeMax = 35 * time.Nanosecond
 	// spareWork goes to travellers whom nobody can see yet.
@@ -87,7 +86,7 @@ type Streamer struct {
 
 // Open starts to follow a world. The streamer must be closed before the city is.
 func Open(world *simulator.World, c *city.City) (_ *Streamer, err error) {
-	s := &Streamer{world: world, tracks: map[motion.Subject]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCreditMax}
+	s := &Streamer{world: world, tracks: map[motion.Subject]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCost}
 	s.Stopwatch = func() time.Duration { return 0 }
 	if s.tracer, err = motion.NewTracer(world, c); err != nil {
 		return nil, err
@@ -177,7 +176,7 @@ func (s *Streamer) Tick(tick uint32) {
 // budget returns the tick's work, given whether some view is mostly empty.
 func (s *Streamer) budget(bare bool) motion.Work {
 	work := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
-	if s.rushCredit = min(s.rushCredit+1, rushCreditMax); bare && work < rushWork && s.rushCredit >= rushCost {
+	if s.rushCredit = min(s.rushCredit+1, rushCost); bare && work < rushWork && s.rushCredit >= rushCost {
 		s.rushCredit -= rushCost
 		return rushWork
 	}
