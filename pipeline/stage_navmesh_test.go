@@ -20,7 +20,7 @@ func BenchmarkNavmesh(b *testing.B) {
 		b.Fatal(err)
 	}
 	defer writer.Close()
-	partial := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts)}
+	partial := &build{Options: opts, report: new(report.Report), writer: writer, manifest: newManifest(opts), meter: newMeter(nil)}
 	for i := 0; stages[i].name != "navmesh"; i++ {
 		if err := stages[i].run(partial, b.Context()); err != nil {
 			b.Fatal(err)

@@ -3,17 +3,15 @@ package rooms_test
 import (
 	"testing"
 
-	"citygen/internal/testkit"
 	"citygen/internal/testkit/testcity"
 	"citygen/internal/testkit/testrooms"
-	"citygen/pipeline"
 	"citygen/serve/room"
 	"citygen/serve/rooms"
 )
 
 // BenchmarkReopen is the time from asking for a saved room of a million to being able to join it.
 func BenchmarkReopen(b *testing.B) {
-	c := testcity.OpenDir(b, testcity.Build(b, pipeline.Options{Input: testkit.RealMap(b, "cities/balzers.osm.pbf")}))
+	c := testcity.Open(b)
 	manager, err := rooms.New(testrooms.Options(b, c, b.TempDir()))
 	if err != nil {
 		b.Fatal(err)
