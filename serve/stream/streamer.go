@@ -23,7 +23,7 @@ const (
 
 	// tickWork is what a tick may spend on finding and tracing entities, about 2 ms. What does not
 	// fit waits, so a view fills from its centre over several frames.
-	tickWork motion.Work = 58_000
+	tickWork motion.Work = 70_000
 	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
 	workPerGameSecond motion.Work = 100_000
 	tickWorkMax       motion.Work = 1_000_000
