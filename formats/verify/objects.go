@@ -36,11 +36,7 @@ func checkObjects(a *audit) error {
 		closed, closedErr := a.closedGround(tiles[k])
 		index := geom.NewIndex(len(objects), func(i int) geom.Box { return objects[i].outline.Bounds() })
 		for _, c := range closed {
-			for i := range index.Touching(c.shape.Bounds()) {
-				if o := &objects[i]; o.generated && meets(o.outline, c.shape) {
-					o.fail(rulePlacement, "is a generated %s that stands in %s", o.name, c.name)
-				}
-			}
+			checkKeptOut(objects, index, c.shape, c.name)
 		}
 		for i, o := range objects {
 			if !o.generated {
@@ -59,6 +55,15 @@ func checkObjects(a *audit) error {
 		}
 		return errors.Join(readErr, closedErr)
 	})
+}
+
+// checkKeptOut fails each generated object that stands in a shape.
+func checkKeptOut(objects []streetObject, index *geom.Index, shape geom.Polygon, name string) {
+	for i := range index.Touching(shape.Bounds()) {
+		if o := &objects[i]; o.generated && meets(o.outline, shape) {
+			o.fail(rulePlacement, "is a generated %s that stands in %s", o.name, name)
+		}
+	}
 }
 
 // readObjects checks each row of a tile by itself, and returns the sound ones that are on the ground.

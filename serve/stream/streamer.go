@@ -30,7 +30,7 @@ const (
 	// rushWork is what a tick may spend while some view is mostly empty. A rush is earned by so many
 	// ticks, which keeps it out of the 99th percentile.
 	rushWork motion.Work = 360_000
-	rushCost             = 200
+	rushCost int         = 200
 	// workTimeMax is how long a unit of work may take by the Stopwatch.
 	workTimeMax = 35 * time.Nanosecond
 	// spareWork goes to travellers whom nobody can see yet.
