@@ -21,7 +21,7 @@ generate:
 	go generate ./...
 
 bench:
-	go test -run '^$$' -bench . -benchmem -p 1 ./...
+	go test -run '^$$' -bench . -benchmem -p 1 ./... -timeout 60m
 
 # The race detector needs a C compiler.
 torture:
