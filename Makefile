@@ -12,9 +12,9 @@ demo: build
 test:
 	go test ./...
 
-# Needs golangci-lint.
+# Needs golangci-lint. Its cache holds absolute paths, so each checkout has its own.
 lint:
-	golangci-lint run ./...
+	GOLANGCI_LINT_CACHE=$(CURDIR)/.cache/lint golangci-lint run ./...
 
 # Needs buf.
 generate:
