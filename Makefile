@@ -1,6 +1,6 @@
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint generate bench torture
+.PHONY: build demo test lint generate bench torture dist
 
 build:
 	go build -o bin/ ./cmd/citygen
@@ -28,3 +28,9 @@ torture:
 	go test ./cmd/citygen -run TestKills -kills=100 -timeout 30m -v
 	go test ./cmd/citygen -run TestSoak -soak=10m -timeout 30m -v
 	CGO_ENABLED=1 go test -race -timeout 30m ./serve/...
+
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# Needs tar, zip and shasum.
+dist:
+	.ci/dist $(TARGETS)
