@@ -1,8 +1,6 @@
 package simulator
 
 import (
-	"errors"
-	"fmt"
 	"sort"
 	"time"
 
@@ -24,17 +22,11 @@ type town struct {
 }
 
 func openTown(c *city.City) (*town, error) {
-	units, unitsErr := city.Units.Read(c)
-	slots, slotsErr := city.Slots.Read(c)
-	schedules, schedulesErr := city.Schedules.Read(c)
-	network, networkErr := walking.Open(c)
-	if err := errors.Join(unitsErr, slotsErr, schedulesErr, networkErr); err != nil {
+	p, err := walking.OpenPlaces(c)
+	if err != nil {
 		return nil, err
 	}
-	if err := units.Check(len(slots.Layout), len(schedules.Week), network.NodeCount()); err != nil {
-		return nil, fmt.Errorf("%s: %w", c.Dir, err)
-	}
-	t := &town{units: units, layouts: units.Layout, slots: slots.Layout, schedules: schedules.Week, walking: network}
+	t := &town{units: p.Units, layouts: p.Units.Layout, slots: p.Slots.Layout, schedules: p.Schedules.Week, walking: p.Network}
 	for unit := range UnitID(len(t.layouts)) {
 		t.beds += t.bedsOf(unit)
 	}

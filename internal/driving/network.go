@@ -23,6 +23,9 @@ type Millis uint32
 // Second is one second.
 const Second Millis = 1000
 
+// MillisPerCmAtOneKMH converts between speeds, lengths and times.
+const MillisPerCmAtOneKMH = 36
+
 // Network is the roads as one kind of vehicle sees them. It may be used from any goroutine.
 type Network struct {
 	*city.VehicleTables
@@ -79,12 +82,11 @@ func (n *Network) Line(link Link) geom.Line { return n.Links.Line.At(int(link)) 
 
 // FreeFlow returns the time to drive a whole link when it is empty.
 func (n *Network) FreeFlow(link Link) Millis {
-	const millisPerCmAtOneKMH = 36
 	speed := int(n.Links.Speed[link])
 	if !n.Links.Ferry.At(int(link)) {
 		speed = min(speed, n.pace.SpeedMaxKMH)
 	}
-	time := geom.MulDiv(int64(n.Links.Length[link]), millisPerCmAtOneKMH, int64(max(speed, n.pace.SpeedMinKMH)))
+	time := geom.MulDiv(int64(n.Links.Length[link]), MillisPerCmAtOneKMH, int64(max(speed, n.pace.SpeedMinKMH)))
 	return Millis(min(time, int64(Closed)))
 }
 

@@ -2,7 +2,6 @@ package outdoors
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"citygen/formats/city"
@@ -11,28 +10,19 @@ import (
 	"citygen/internal/walking"
 )
 
-// Places are a city's units with the walking network that joins them. They may be shared.
+// Places are a city's places, with the tiles that lead to those outdoors. They may be shared.
 type Places struct {
-	Units   *city.UnitRows
-	Slots   *city.SlotRows
-	Network *walking.Network
-
+	walking.Places
 	city *city.City
 }
 
 // Open returns a city's places, which last until it is closed.
 func Open(c *city.City) (*Places, error) {
-	units, unitsErr := city.Units.Read(c)
-	slots, slotsErr := city.Slots.Read(c)
-	schedules, schedulesErr := city.Schedules.Read(c)
-	network, networkErr := walking.Open(c)
-	if err := errors.Join(unitsErr, slotsErr, schedulesErr, networkErr); err != nil {
+	places, err := walking.OpenPlaces(c)
+	if err != nil {
 		return nil, err
 	}
-	if err := units.Check(len(slots.Layout), len(schedules.Week), network.NodeCount()); err != nil {
-		return nil, err
-	}
-	return &Places{units, slots, network, c}, nil
+	return &Places{places, c}, nil
 }
 
 // End is a slot of an outdoor unit. Someone who does not hold it stands by, at its approach spot.

@@ -129,7 +129,7 @@ func (n *Network) guess(j *journey, start, goal geom.Point, speed geom.Cm) (time
 		return never
 	}
 	const windingPercent = 125
-	return time + walkTime((before+after)*windingPercent/100+j.walk(), speed)
+	return time + walking.Millis((before+after)*windingPercent/100+j.walk(), speed)
 }
 
 // follow times a journey, or returns false if a walk is too long or a line is not running by then.
@@ -141,12 +141,12 @@ func (n *Network) follow(j *journey, from, to walking.Node, speed geom.Cm, at in
 	if !joinedBefore || !joinedAfter || max(before, after) > n.walkMax {
 		return it, false
 	}
-	it.Time = walkTime(before, speed)
+	it.Time = walking.Millis(before, speed)
 	for i := range it.Count {
 		board, alight := j.ride(i)
 		r := Ride{n.calls[board].line, n.calls[board].index, n.calls[alight].index}
 		if i == 1 {
-			it.Time += walkTime(j.walk(), speed)
+			it.Time += walking.Millis(j.walk(), speed)
 		}
 		run, _ := n.NextRun(r.Line, r.Board, at+it.Time)
 		if n.Departure(r.Line, run, r.Board) > at+it.Time+n.lines[r.Line].headway {
@@ -155,7 +155,7 @@ func (n *Network) follow(j *journey, from, to walking.Node, speed geom.Cm, at in
 		it.Rides[i] = r
 		it.Time += n.MeanWait(r.Line) + n.rideTime(board, alight)
 	}
-	it.Time += walkTime(after, speed)
+	it.Time += walking.Millis(after, speed)
 	return it, true
 }
 
@@ -163,5 +163,3 @@ func (n *Network) follow(j *journey, from, to walking.Node, speed geom.Cm, at in
 func (n *Network) rideTime(board, alight uint16) int64 {
 	return n.calls[alight].arrival - n.calls[board].arrival - n.lines[n.calls[board].line].dwell
 }
-
-func walkTime(cost, speed geom.Cm) int64 { return int64(cost) * second / int64(speed) }

@@ -2,6 +2,7 @@ package transit
 
 import (
 	"citygen/formats/catalog"
+	"citygen/internal/driving"
 	"citygen/internal/geom"
 )
 
@@ -37,8 +38,7 @@ func newTimetable(line int, s catalog.Service) timetable {
 
 // reach returns how long a run takes to get some way along its path, having left a number of stops.
 func (t *timetable) reach(along geom.Cm, stopsLeft int) int64 {
-	const millisPerCmAtOneKMH = 36
-	return int64(along)*millisPerCmAtOneKMH/int64(t.service.SpeedKMH) + int64(stopsLeft)*t.dwell
+	return int64(along)*driving.MillisPerCmAtOneKMH/int64(t.service.SpeedKMH) + int64(stopsLeft)*t.dwell
 }
 
 func (t *timetable) start(run uint32) int64 {

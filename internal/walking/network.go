@@ -15,6 +15,9 @@ type Node uint32
 // Component is a set of nodes with routes between them all. Component 0 has the most nodes.
 type Component uint32
 
+// Millis returns how many milliseconds a cost takes someone who walks speed a second.
+func Millis(cost, speed geom.Cm) int64 { return int64(cost) * 1000 / int64(speed) }
+
 // Network reads baked tables where they lie. It may be used from any goroutine.
 type Network struct {
 	*city.WalkTables
