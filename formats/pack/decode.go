@@ -13,7 +13,8 @@ import (
 // decoder fills Go values from nodes, reporting every value that breaks its field's rules.
 type decoder struct {
 	*findings
-	tree *node // The whole catalog, for references.
+	tree   *node // The whole catalog, for references.
+	stored bool  // Whether to pass over unknown fields, which a later release wrote.
 }
 
 func (d decoder) decode(n *node, into reflect.Value, r rules, path string) {
@@ -159,7 +160,7 @@ func (d decoder) decodeStruct(n *node, into reflect.Value, path string) {
 			d.fail(MissingField, n.lastChanged(), "%s is missing%s", within(path, f.name), patchAdvice(n))
 		}
 	}
-	if known < len(n.members) {
+	if known < len(n.members) && !d.stored {
 		d.refuseUnknown(n, fields, path)
 	}
 }

@@ -154,7 +154,7 @@ func TestAnyPackIsRefusedOrStorable(t *testing.T) {
 		}
 		if c, _, err := loadTown(pack); err == nil {
 			stored, _ := encode(c)
-			if decoded, err := decodeStored[town](stored); !reflect.DeepEqual(decoded, c) {
+			if decoded, err := decodeStored[town](stored, nil); !reflect.DeepEqual(decoded, c) {
 				t.Fatalf("%s gave %+v, %v", stored, decoded, err)
 			}
 		}

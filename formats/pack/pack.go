@@ -15,7 +15,6 @@
 package pack
 
 import (
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -69,14 +68,8 @@ func Extend(base *catalog.Catalog, dirs ...string) (*catalog.Catalog, []Problem,
 // Encode returns the canonical JSON of c: equal catalogs give equal bytes.
 func Encode(c *catalog.Catalog) ([]byte, error) { return encode(c) }
 
-// Decode reads what Encode wrote, and validates it as it would a pack.
-func Decode(data []byte) (*catalog.Catalog, error) {
-	c, err := decodeStored[catalog.Catalog](data)
-	if err != nil {
-		return nil, fmt.Errorf("%w\nanother version of citygen may have built this city; build it again", err)
-	}
-	return c, nil
-}
+// Decode reads what Encode wrote in any release, and validates it as it would a pack.
+func Decode(data []byte) (*catalog.Catalog, error) { return decodeStored(data, Core) }
 
 func onDisk(dirs []string) []Folder {
 	folders := make([]Folder, len(dirs))

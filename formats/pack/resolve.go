@@ -61,7 +61,7 @@ func resolve[T any](f *findings, tree *node, earlier catalog.Provenance, folders
 		loaded = append(loaded, pack.Pack)
 	}
 	c := new(T)
-	decoder{f, tree}.decode(tree, reflect.ValueOf(c).Elem(), rules{}, "")
+	decoder{findings: f, tree: tree}.decode(tree, reflect.ValueOf(c).Elem(), rules{}, "")
 
 	// Decoding made a copy of the earlier localization, so this leaves the base catalog alone.
 	provenance := provenanceOf(c)

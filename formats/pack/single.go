@@ -11,7 +11,7 @@ import (
 func DecodeFile[T any](name string, data []byte, into *T) error {
 	f := new(findings)
 	if tree := f.parse(data, place{file: name}); f.failures == 0 {
-		decoder{f, tree}.decode(tree, reflect.ValueOf(into).Elem(), rules{}, "")
+		decoder{findings: f, tree: tree}.decode(tree, reflect.ValueOf(into).Elem(), rules{}, "")
 	}
 	return f.err()
 }

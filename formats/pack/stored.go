@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"sync"
 )
 
 var storedPlace = place{file: "the city's catalog"}
@@ -67,18 +68,44 @@ func keyText(key reflect.Value) string {
 	return fmt.Sprint(key)
 }
 
-func decodeStored[T any](data []byte) (*T, error) {
+// decodeStored reads what any release's encode wrote. It passes over fields that T lacks, and takes
+// the settings that the writer lacked from today's catalog, which it asks for only then.
+func decodeStored[T any](data []byte, today func() *T) (*T, error) {
 	f := new(findings)
 	if len(data) > storedBytesMax {
 		f.fail(OverLimit, storedPlace, "it is larger than %d MiB", storedBytesMax>>20)
 		return nil, f.err()
 	}
 	tree, c := f.parse(data, storedPlace), new(T)
+	if f.failures == 0 && tree.member("packs") == nil {
+		f.fail(MissingField, storedPlace, "it names no packs")
+	}
 	if f.failures == 0 {
-		decoder{f, tree}.decode(tree, reflect.ValueOf(c).Elem(), rules{}, "")
+		addNewSettings(tree, reflect.TypeFor[T](), sync.OnceValue(func() *node {
+			encoded, _ := encode(today()) // It was decoded from JSON.
+			return f.parse(encoded, storedPlace)
+		}))
+		decoder{findings: f, tree: tree, stored: true}.decode(tree, reflect.ValueOf(c).Elem(), rules{}, "")
 	}
 	if f.failures > 0 {
 		return nil, f.err()
 	}
 	return c, nil
+}
+
+// addNewSettings gives a stored catalog the required top-level keys that it lacks, and the required
+// members of its groups of settings. A pack cannot replace either, so nothing deeper may gain a required field.
+func addNewSettings(stored *node, t reflect.Type, today func() *node) {
+	for _, top := range fieldsOf(t) {
+		switch group := stored.member(top.name); {
+		case group == nil && !top.optional:
+			stored.members[top.name] = today().member(top.name)
+		case group != nil && group.kind == object && top.typ.Kind() == reflect.Struct:
+			for _, setting := range fieldsOf(top.typ) {
+				if group.member(setting.name) == nil && !setting.optional {
+					group.members[setting.name] = today().member(top.name).member(setting.name)
+				}
+			}
+		}
+	}
 }

@@ -13,16 +13,41 @@ func TestStoredCatalogIsValidated(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if decoded, err := decodeStored[town](stored); !reflect.DeepEqual(decoded, c) {
+	if decoded, err := decodeStored[town](stored, nil); !reflect.DeepEqual(decoded, c) {
 		t.Fatalf("got %+v, %v", decoded, err)
 	}
-	_, err = decodeStored[town](bytes.Replace(stored, []byte(`"width_cm":90`), []byte(`"width_cm":0`), 1))
+	_, err = decodeStored[town](bytes.Replace(stored, []byte(`"width_cm":90`), []byte(`"width_cm":0`), 1), nil)
 	expect(t, refusals(nil, nil, err), "things.bed.width_cm...[out_of_range]")
 }
 
-func TestCatalogOfAnotherVersionSaysToRebuild(t *testing.T) {
-	if _, err := Decode([]byte(`{}`)); err == nil || !strings.Contains(err.Error(), "build it again") {
-		t.Errorf("got %v", err)
+func TestCatalogsOfOtherReleasesOpen(t *testing.T) {
+	built := mustLoad(t, mod(`{"day": {"wake": 5}, "things": {"+bed": {"place": null, "width_cm": 80}, "lamp": null}}`))
+	today := mustLoad(t, mod(`{"day": {"sleep": 22}}`))
+	encoded, err := encode(built)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		what, old, new string
+		want           day
+	}{
+		{"a setting that it lacks", `"sleep":23,`, ``, day{5, 22}},
+		{"a group that it lacks", `"day":{"sleep":23,"wake":5},`, ``, day{7, 22}},
+		{"a later group", `"day":{`, `"night":{"owls":1},"day":{`, day{5, 23}},
+		{"a later field of an entry", `"width_cm":80`, `"width_cm":80,"springs":9`, day{5, 23}},
+	} {
+		if !bytes.Contains(encoded, []byte(c.old)) {
+			t.Fatalf("%s is not in %s", c.old, encoded)
+		}
+		want := *built
+		want.Day = c.want
+		got, err := decodeStored(bytes.Replace(encoded, []byte(c.old), []byte(c.new), 1), func() *town { return today })
+		if !reflect.DeepEqual(got, &want) {
+			t.Errorf("%s: got %+v, %v", c.what, got, err)
+		}
+	}
+	if _, err := Decode([]byte(`{}`)); err == nil || !strings.Contains(err.Error(), "no packs") {
+		t.Errorf("an empty catalog gave %v", err)
 	}
 }
 
