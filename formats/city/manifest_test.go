@@ -1,6 +1,8 @@
 package city
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"os"
@@ -75,4 +77,17 @@ func FuzzManifest(f *testing.F) {
 			t.Fatalf("rewriting changed the digest: %v", err)
 		}
 	})
+}
+
+// The lines are those of docs/format.md.
+func TestTheDigestIsAsSpecified(t *testing.T) {
+	const recipe = `"generator_version":"1","seed":7,"packs":["core"],"bbox":"1,2,3,4","driving_side":"left",` +
+		`"crs":{"origin":[1.5,2],"proj":"+proj=tmerc"},"bounds":[-1.25,0,3,4],"tile_size_m":256`
+	m, err := parseManifest([]byte(`{"format":"citygen-city","format_version":1,"later":true,` + recipe +
+		`,"files":[{"path":"report.json","sha256":"aa"},{"path":"tables/x.arrow","sha256":"bb"}]}`))
+	must(t, err)
+	want := sha256.Sum256([]byte("citygen-city 1\n{" + recipe + "}\nbb  tables/x.arrow\n"))
+	if got := m.ComputeDigest(); got != hex.EncodeToString(want[:]) {
+		t.Errorf("got %s, want %x", got, want)
+	}
 }
