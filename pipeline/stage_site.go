@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/pipeline/buildings"
 	"citygen/pipeline/overpass"
@@ -26,6 +27,9 @@ func (b *build) readSite(ctx context.Context) (err error) {
 	m, err := read.File(ctx, b.Input, read.Options{Box: b.Box, Workers: b.Workers, Report: b.report, Progress: progress})
 	if err != nil {
 		return err
+	}
+	if !m.Invented() {
+		b.manifest.Attribution = city.OSMAttribution
 	}
 	b.site, err = site.Lay(ctx, m, site.Options{Box: b.Box, Overrides: b.Catalog.Overrides, Workers: b.Workers, Report: b.report})
 	if err != nil {

@@ -28,9 +28,8 @@ func newInspectCommand() *cobra.Command {
 type inspection struct {
 	summary
 	city.Recipe
-	Degrees     string      `json:"bounds_wgs84"`
-	Attribution string      `json:"attribution"`
-	Layers      []layerSize `json:"layers"` // Tables and the report too.
+	Degrees string      `json:"bounds_wgs84"`
+	Layers  []layerSize `json:"layers"` // Tables and the report too.
 }
 
 type layerSize struct {
@@ -50,11 +49,10 @@ func inspectCity(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	result := inspection{summaryOf(c.Manifest), c.Recipe, c.Degrees().String(), c.Attribution, layerSizes(c.Files)}
+	result := inspection{summaryOf(c.Manifest), c.Recipe, c.Degrees().String(), layerSizes(c.Files)}
 	return printResult(cmd, result, func(out io.Writer) {
 		result.writeText(out)
 		writeFindings(out, findings)
-		fmt.Fprintf(out, "\nMap data %s\n", printable(c.Attribution))
 	})
 }
 

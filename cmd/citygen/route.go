@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"citygen/formats/city"
-	"citygen/internal/geo"
 	"citygen/internal/itinerary"
 )
 
@@ -34,7 +33,7 @@ func newRouteCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return json.NewEncoder(cmd.OutOrStdout()).Encode(featuresOf(legs, c.Projection()))
+			return json.NewEncoder(cmd.OutOrStdout()).Encode(featuresOf(legs, c))
 		},
 	}
 	cmd.Flags().Var(&from, "from", "where to start")
@@ -69,10 +68,10 @@ type legFeature struct {
 	} `json:"geometry"`
 }
 
-func featuresOf(legs []itinerary.Leg, projection geo.Projection) routeFeatures {
+func featuresOf(legs []itinerary.Leg, c *city.City) routeFeatures {
 	const perDegree, perMetre, perSecond = 1e8, 100, 10
 	round := func(value, per float64) float64 { return math.Round(value*per) / per }
-	all := routeFeatures{Type: "FeatureCollection", Attribution: city.Attribution}
+	all, projection := routeFeatures{Type: "FeatureCollection", Attribution: c.Attribution}, c.Projection()
 	middle, _ := projection.Origin().Degrees()
 	for _, leg := range legs {
 		f := legFeature{Type: "Feature"}

@@ -16,10 +16,11 @@ type summary struct {
 	Tiles  int    `json:"tiles"`
 	Bytes  int64  `json:"bytes"`
 	city.Summary
+	Attribution string `json:"attribution"`
 }
 
 func summaryOf(m *city.Manifest) summary {
-	return summary{m.Name, m.Digest, m.Tiles(), m.Bytes(), m.Summary}
+	return summary{m.Name, m.Digest, m.Tiles(), m.Bytes(), m.Summary, m.Attribution}
 }
 
 func printSummary(cmd *cobra.Command, m *city.Manifest) error {
@@ -38,6 +39,9 @@ func (s summary) writeText(out io.Writer) {
 	fmt.Fprintf(out, "Size       %s in %d tiles\n", byteSize(s.Bytes), s.Tiles)
 	fmt.Fprintf(out, "Buildings  %d, %.1f%% reachable\n", s.Buildings, 100*s.ReachableShare)
 	fmt.Fprintf(out, "Room for   %d homes, %d beds, %d jobs\n", s.Homes, s.Beds, s.Jobs)
+	if s.Attribution != "" {
+		fmt.Fprintf(out, "Map data   %s\n", printable(s.Attribution))
+	}
 }
 
 func byteSize(bytes int64) string {

@@ -25,8 +25,8 @@ const (
 	Format = "citygen-city"
 	// FormatVersion is the newest layout that this binary reads, and the one that it writes.
 	FormatVersion = 1
-	// Attribution must be shown wherever a city is.
-	Attribution = "© OpenStreetMap contributors, Open Database License 1.0 (https://www.openstreetmap.org/copyright)"
+	// OSMAttribution must be shown wherever a city of real map data is.
+	OSMAttribution = "© OpenStreetMap contributors, Open Database License 1.0 (https://www.openstreetmap.org/copyright)"
 
 	// ManifestPath is relative to the city's folder.
 	ManifestPath = "manifest.json"
@@ -50,9 +50,9 @@ type Manifest struct {
 	Name          string `json:"name"`
 	Digest        string `json:"digest"`
 	Recipe
-	Attribution string  `json:"attribution"`
+	Attribution string  `json:"attribution"` // Empty if the map was invented.
 	Summary     Summary `json:"summary"`
-	Files       []File  `json:"files"` // Sorted by path.
+	Files       []File  `json:"files"` // Sorted by path. It stays last, for write.
 }
 
 // Recipe is how a city was built and where it lies. The digest covers all of it.

@@ -2,6 +2,7 @@ package city
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -47,14 +48,14 @@ func (w *Writer) Commit(m *Manifest, findings []report.Finding) error {
 	if err := w.add(File{Path: ReportPath, Rows: len(findings)}, indentedJSON(reportFile{findings})); err != nil {
 		return err
 	}
-	m.Format, m.FormatVersion, m.Attribution = Format, FormatVersion, Attribution
+	m.Format, m.FormatVersion = Format, FormatVersion
 	m.Summary.Warnings = map[string]int{}
 	for _, finding := range findings {
 		m.Summary.Warnings[finding.Name] = finding.Count
 	}
 	m.Files = slices.SortedFunc(slices.Values(w.files), func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	m.Digest = m.ComputeDigest()
-	if err := w.add(File{Path: ManifestPath}, indentedJSON(m)); err != nil {
+	if err := w.add(File{Path: ManifestPath}, m.write); err != nil {
 		return err
 	}
 	return w.publish()
@@ -71,6 +72,22 @@ func indentedJSON(value any) func(io.Writer) error {
 		encoder.SetIndent("", " ")
 		return encoder.Encode(value)
 	}
+}
+
+// write gives each file one unindented line, since browsers fetch the manifest and a city may have 100,000 files.
+func (m *Manifest) write(out io.Writer) error {
+	head := *m
+	head.Files = []File{}
+	text, err := json.MarshalIndent(head, "", " ")
+	text = bytes.TrimSuffix(text, []byte("]\n}"))
+	for _, file := range m.Files {
+		line, _ := json.Marshal(file) // Its numbers were integers.
+		text = append(append(append(text, '\n'), line...), ',')
+	}
+	if err == nil {
+		_, err = out.Write(append(bytes.TrimSuffix(text, []byte(",")), "\n]}\n"...))
+	}
+	return err
 }
 
 func (w *Writer) writeTable(file File, record arrow.Record) error {

@@ -26,7 +26,8 @@ type geoJSON struct {
 }
 
 func newGeoJSON(out io.Writer, c *city.City, l Layer) (sink, error) {
-	_, err := fmt.Fprintf(out, `{"type":"FeatureCollection","name":%q,"attribution":%q,"features":[`, l.name, city.Attribution)
+	attribution, _ := json.Marshal(c.Attribution) // Every string can be written.
+	_, err := fmt.Fprintf(out, `{"type":"FeatureCollection","name":%q,"attribution":%s,"features":[`, l.name, attribution)
 	return &geoJSON{out, l, c.Projection(), "\n"}, err
 }
 

@@ -2,12 +2,12 @@ package render
 
 import (
 	"fmt"
+	"strings"
 
 	"citygen/formats/catalog"
 )
 
 const (
-	credit       = "© OpenStreetMap contributors"
 	footerHeight = 40 // The pixels kept free of names for the scale bar and the credit.
 	inset        = 10
 )
@@ -26,6 +26,7 @@ func (d *drawing) drawMargins() {
 		whole := d.box.Union(span).Grown(d.box.Size().X / 100)
 		d.add(pen{depth: depthMask, colour: paper}, d.placeAll(whole.Ring()), d.placeAll(span.Ring()))
 	}
+	credit, _, _ := strings.Cut(d.city.Attribution, ",") // Its licence would not fit.
 	text, _ := letter(credit)
 	d.write(text, corner.minus(pixel{text.width + inset, inset}), rightwards)
 	d.drawScaleBar(pixel{inset, corner.y - inset}, min(corner.x/5, corner.x-text.width-3*inset))

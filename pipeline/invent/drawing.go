@@ -11,6 +11,7 @@ import (
 
 	"citygen/internal/geo"
 	"citygen/internal/geom"
+	"citygen/pipeline/read"
 )
 
 const (
@@ -134,6 +135,7 @@ func lonLat(p geom.Point) geo.LonLat {
 func (d *drawing) writeXML(to io.Writer) error {
 	w := bufio.NewWriterSize(to, 1<<16) // It keeps its first error for Flush.
 	_, _ = w.WriteString(xml.Header + `<osm version="0.6" generator="citygen invent" upload="never">` + "\n")
+	mark := tags("source", read.InventedSource)
 	number := func(b []byte, before string, n int32) []byte {
 		return strconv.AppendInt(append(b, before...), int64(n), 10)
 	}
@@ -143,7 +145,7 @@ func (d *drawing) writeXML(to io.Writer) error {
 		b = strconv.AppendFloat(append(b, `" version="1" lat="`...), lat, 'f', -1, 64)
 		b = strconv.AppendFloat(append(b, `" lon="`...), lon, 'f', -1, 64)
 		if tagged := d.nodeTags[int32(i+1)]; tagged != "" {
-			b = append(b, `">`+tagged+"</node>\n"...)
+			b = append(b, `">`+tagged+mark+"</node>\n"...)
 		} else {
 			b = append(b, "\"/>\n"...)
 		}
@@ -154,7 +156,7 @@ func (d *drawing) writeXML(to io.Writer) error {
 		for _, node := range way.nodes {
 			b = append(number(b, `<nd ref="`, node), `"/>`...)
 		}
-		_, _ = w.Write(append(b, way.tags+"</way>\n"...))
+		_, _ = w.Write(append(append(append(b, way.tags...), mark...), "</way>\n"...))
 	}
 	_, _ = w.WriteString("</osm>\n")
 	return w.Flush()

@@ -3,6 +3,7 @@ package read
 
 import (
 	"math"
+	"slices"
 
 	"github.com/paulmach/osm"
 
@@ -48,4 +49,17 @@ type Member struct {
 	osmid.Ref
 	Role string
 	At   geo.LonLat // Of a node; Absent if it is unknown, and for ways and relations.
+}
+
+// InventedSource is the value of the tag "source" on every way and tagged node of an invented map.
+const InventedSource = "citygen invent"
+
+// Invented reports whether the map holds nothing of OpenStreetMap's. It goes by the objects, which
+// keep their mark through any conversion or cut, so one real object merged in is enough to say no.
+func (m *Map) Invented() bool {
+	unmarked := func(tags osm.Tags) bool { return tags.Find("source") != InventedSource }
+	return len(m.Ways) > 0 &&
+		!slices.ContainsFunc(m.Ways, func(w Way) bool { return unmarked(w.Tags) }) &&
+		!slices.ContainsFunc(m.Nodes, func(n Node) bool { return unmarked(n.Tags) }) &&
+		!slices.ContainsFunc(m.Relations, func(r Relation) bool { return unmarked(r.Tags) })
 }
