@@ -9,6 +9,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"citygen/internal/wholefile"
 	"citygen/serve/cities"
 	"citygen/serve/jobs"
 	"citygen/serve/saves"
@@ -49,8 +50,8 @@ func openData(dir string) (_ storage, err error) {
 
 // removeDrafts clears what package wholefile was writing when a server was killed.
 func removeDrafts(dir string) (err error) {
-	for _, folder := range []string{"jobs", "cache"} {
-		drafts, _ := fs.Glob(os.DirFS(dir), folder+"/.citygen-*") // It fails only on a bad pattern.
+	for _, folder := range []string{"jobs", "cities", "cache"} {
+		drafts, _ := fs.Glob(os.DirFS(dir), folder+"/"+wholefile.DraftPrefix+"*") // It fails only on a bad pattern.
 		for _, draft := range drafts {
 			err = errors.Join(err, os.Remove(filepath.Join(dir, draft)))
 		}

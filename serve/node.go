@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,11 +111,15 @@ func Import(ctx context.Context, s *settings.Settings, dir string) (done Importe
 	defer local.Close()
 	remote := cities.OpenRemote(n.Cities(), store.scratch, 0, 0)
 	for _, info := range local.List() {
+		folder := store.cities.Dir(info.Digest)
 		if _, absent := remote.Find(info.Digest); absent != nil {
-			folder, _ := store.cities.Dir(info.Digest) // A Folder's cannot fail.
-			if err := cities.Upload(ctx, n.Cities(), folder, false); err != nil {
-				return done, fmt.Errorf("%s: %w", folder, err)
-			}
+			err = cities.Upload(ctx, n.Cities(), folder, false)
+		}
+		for _, recipe := range local.Recipes(info.Digest) {
+			err = cmp.Or(err, remote.Remember(info.Digest, recipe))
+		}
+		if err != nil {
+			return done, fmt.Errorf("%s: %w", folder, err)
 		}
 		done.Cities++
 	}

@@ -83,6 +83,7 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 		s.Catalog, err = cities.Open(store.cities, store.scratch, s.CitiesQuota())
 	} else if err = s.connect(running, &store); err == nil {
 		defer s.node.close()
+		defer context.AfterFunc(s.node.Usable, func() { stop(context.Cause(s.node.Usable)) })()
 	}
 	if err != nil {
 		return err

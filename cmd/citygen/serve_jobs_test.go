@@ -65,7 +65,7 @@ func (s *runningServer) refuses(fields string, wantStatus int, wantCode string) 
 func wantNoLitter(t *testing.T, data string, cityCount int) {
 	t.Helper()
 	litter, _ := filepath.Glob(filepath.Join(data, "scratch", "*"))
-	kept, _ := filepath.Glob(filepath.Join(data, "cities", "*"))
+	kept, _ := filepath.Glob(filepath.Join(data, "cities", "*", "manifest.json"))
 	if len(litter) > 0 || len(kept) != cityCount {
 		t.Errorf("scratch holds %v, and cities %v", litter, kept)
 	}

@@ -8,13 +8,17 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 )
+
+// DraftPrefix begins the name of a file that is being written. A crash may leave one behind.
+const DraftPrefix = ".citygen-"
 
 // Write gives content a buffered writer to a hidden file beside path, and renames that to path
 // if all goes well. Otherwise whatever was at path stays.
 func Write(path string, content func(io.Writer) error) error {
 	folder, _ := filepath.Split(path)
-	draft, err := os.OpenFile(folder+".citygen-"+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := os.OpenFile(folder+DraftPrefix+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
@@ -29,4 +33,24 @@ func Write(path string, content func(io.Writer) error) error {
 		return errors.Join(err, os.Remove(draft.Name()))
 	}
 	return nil
+}
+
+// Bytes is content that is already at hand.
+func Bytes(content []byte) func(io.Writer) error {
+	return func(out io.Writer) error {
+		_, err := out.Write(content)
+		return err
+	}
+}
+
+// SyncFolder makes the names in a folder outlast a power cut. Windows has no such call.
+func SyncFolder(path string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	folder, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(folder.Sync(), folder.Close())
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,29 +12,9 @@ import (
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
+	"citygen/internal/parallel"
 	"citygen/pipeline"
 )
-
-// Recipe names all that decides a build's result.
-type Recipe string
-
-// RecipeOf hashes ingredients, which must encode as JSON, with this binary's generator and format.
-func RecipeOf(ingredients ...any) Recipe {
-	hash := sha256.New()
-	if err := json.NewEncoder(hash).Encode(append(ingredients, pipeline.GeneratorVersion, city.FormatVersion)); err != nil {
-		panic(err)
-	}
-	return Recipe(hex.EncodeToString(hash.Sum(nil)[:16]))
-}
-
-func (r Recipe) note() string { return string(r) + ".recipe" }
-
-// Recall returns the digest of the city that a recipe gave, if that is still in the catalog.
-func (c *Catalog) Recall(recipe Recipe) (digest string, ok bool) {
-	noted, _ := c.store.Note(recipe.note()) // Without the note, the city is built again.
-	info, err := c.Find(string(noted))
-	return info.Digest, err == nil
-}
 
 // Workshop gives work a folder in the scratch space, and removes what is left of it afterwards.
 func (c *Catalog) Workshop(work func(dir string) error) error {
@@ -51,7 +30,7 @@ func (c *Catalog) Adopt(ctx context.Context, dir string, recipe Recipe) (digest 
 	if digest, err = c.take(ctx, dir, c.CheckSpace); err != nil {
 		return "", err
 	}
-	return digest, c.store.SetNote(recipe.note(), []byte(digest))
+	return digest, c.Remember(digest, recipe)
 }
 
 func anySize(int64) error { return nil }
@@ -74,7 +53,7 @@ func (c *Catalog) take(ctx context.Context, dir string, checkSpace func(bytes in
 		return "", err
 	}
 	if c.copies == nil { // A remote lists it by itself.
-		c.replace(manifest.Digest, &entry{Info: infoOf(manifest)})
+		c.replace(manifest.Digest, &entry{Listing: Listing{infoOf(manifest), c.Recipes(manifest.Digest)}})
 	}
 	return manifest.Digest, nil
 }
@@ -130,20 +109,17 @@ func (c *Catalog) Import(ctx context.Context, path string, packs *catalog.Catalo
 	})
 }
 
-// importMap builds unless this very program has already done so from the same bytes and packs.
-func (c *Catalog) importMap(ctx context.Context, opts pipeline.Options) (string, error) {
-	program, err := os.Executable()
+// importMap builds unless the same bytes and packs have given a city. That may have been with another
+// generator or core pack: building it again would leave its rooms behind.
+func (c *Catalog) importMap(ctx context.Context, opts pipeline.Options) (digest string, err error) {
+	recipe, err := recipeOfMap(opts.Input, opts.Catalog.Packs[1:])
 	if err != nil {
 		return "", err
 	}
-	hash := sha256.New()
-	if err := errors.Join(readInto(hash, program), readInto(hash, opts.Input)); err != nil {
-		return "", err
-	}
-	recipe := RecipeOf(hash.Sum(nil), opts.Catalog.Packs)
-	digest, known := c.Recall(recipe)
-	if known && c.holdsSound(ctx, digest) {
-		return digest, nil
+	for _, digest := range c.Recall(recipe) {
+		if c.holdsSound(ctx, digest) {
+			return digest, nil
+		}
 	}
 	err = c.Workshop(func(dir string) (err error) {
 		opts.Output = filepath.Join(dir, "city")
@@ -155,15 +131,61 @@ func (c *Catalog) importMap(ctx context.Context, opts pipeline.Options) (string,
 	if err != nil {
 		return "", err
 	}
-	return digest, c.store.SetNote(recipe.note(), []byte(digest))
+	return digest, c.Remember(digest, recipe)
 }
 
-func readInto(to io.Writer, path string) error {
+// recipeOfMap must give the same in every release.
+func recipeOfMap(path string, packs []catalog.Pack) (Recipe, error) {
 	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, file); err != nil {
+		return "", err
+	}
+	ingredients := []any{hex.EncodeToString(hash.Sum(nil))}
+	for _, p := range packs {
+		ingredients = append(ingredients, p.ID, p.Digest)
+	}
+	return RecipeOf(ingredients...), nil
+}
+
+// copyCity copies a city's manifest and the files that it lists. Hard links would be cheaper, but
+// writing over the original in place would then alter the server's city under its rooms.
+func copyCity(ctx context.Context, from *city.City, to string) error {
+	root, err := os.OpenRoot(from.Dir)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	_, err = io.Copy(to, file)
-	return err
+	defer root.Close()
+	files := append([]city.File{{Path: city.ManifestPath}}, from.Files...)
+	return parallel.Try(ctx, 0, len(files), func(_, i int) error {
+		if err := copyFile(root, files[i].Path, filepath.Join(to, files[i].Path)); err != nil {
+			return fmt.Errorf("copying %s: %w", from.Dir, err)
+		}
+		return nil
+	})
+}
+
+func copyFile(root *os.Root, path, to string) error {
+	in, err := root.Open(path)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	return writeFile(to, in)
+}
+
+func writeFile(to string, in io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	out, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
 }

@@ -5,6 +5,7 @@ package cities
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -45,12 +46,19 @@ func infoOf(m *city.Manifest) Info {
 	}
 }
 
+// Listing is what a store knows of a city without opening it.
+type Listing struct {
+	Info
+	Recipes []Recipe `json:"recipes"`
+}
+
 // Catalog may be used from any goroutine.
 type Catalog struct {
 	store   Store
 	scratch string
 	quota   int64
-	copies  *copies // Nil unless the store is remote.
+	copies  *copies          // Nil unless the store is remote.
+	unread  map[string]error // Why Open left a city out, by digest.
 
 	changing sync.Mutex    // Held while a city is added or deleted.
 	drawing  chan struct{} // Full while a thumbnail is drawn.
@@ -61,7 +69,7 @@ type Catalog struct {
 }
 
 type entry struct {
-	Info
+	Listing
 	city  *city.City // Nil while closed.
 	users int
 	// manifest encodes the open city's manifest once, since it can take megabytes.
@@ -72,28 +80,30 @@ type entry struct {
 // refused past quota bytes. Work in progress goes under scratch.
 func Open(store Folder, scratch string, quota int64) (*Catalog, error) {
 	c := newCatalog(store, scratch, quota)
-	digests, err := store.Digests()
+	digests, err := store.digests()
 	for _, digest := range digests {
 		opened, err := c.open(digest)
 		if err != nil {
 			slog.Warn("left a city out of the catalog", "cause", err)
+			c.unread[digest] = err
 			continue
 		}
-		c.entries[digest] = &entry{Info: infoOf(opened.Manifest)}
+		recipes, err := store.recipes(digest)
+		if err != nil {
+			slog.Warn("cannot tell what a city was built from", "cause", err)
+		}
+		c.entries[digest] = &entry{Listing: Listing{infoOf(opened.Manifest), recipes}}
 		_ = opened.Close() // Nothing is mapped yet.
 	}
 	return c, err
 }
 
 func newCatalog(store Store, scratch string, quota int64) *Catalog {
-	return &Catalog{store: store, scratch: scratch, quota: quota, drawing: make(chan struct{}, 1), entries: map[string]*entry{}}
+	return &Catalog{store: store, scratch: scratch, quota: quota, drawing: make(chan struct{}, 1), entries: map[string]*entry{}, unread: map[string]error{}}
 }
 
 func (c *Catalog) open(digest string) (*city.City, error) {
-	dir, err := c.store.Dir(digest)
-	if err != nil {
-		return nil, err
-	}
+	dir := c.store.Dir(digest)
 	opened, err := city.Open(dir)
 	if err == nil && opened.Digest != digest {
 		_ = opened.Close()
@@ -139,7 +149,7 @@ func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err erro
 	defer c.mu.Unlock()
 	e := c.entries[digest]
 	if e == nil {
-		return nil, nil, errNoSuchCity
+		return nil, nil, errors.Join(errNoSuchCity, c.unread[digest])
 	}
 	if e.city == nil {
 		if e.city, err = c.open(digest); err != nil {
@@ -212,7 +222,7 @@ func (c *Catalog) Delete(digest string) error {
 		c.replace(digest, e)
 		return err
 	}
-	return c.store.DeleteNote(thumbnailNote(digest))
+	return c.store.DeleteThumbnail(digest)
 }
 
 // Usage returns the bytes that the cities take, and the quota.

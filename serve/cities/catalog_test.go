@@ -6,9 +6,11 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/formats/pack"
 	"citygen/internal/geo"
@@ -16,6 +18,7 @@ import (
 	"citygen/pipeline"
 	"citygen/serve/cities"
 	"citygen/serve/reply"
+	"citygen/serve/versioned"
 )
 
 func open(t *testing.T, data string, quota int64) *cities.Catalog {
@@ -96,14 +99,48 @@ func TestNamingACityAgainMendsTheCopy(t *testing.T) {
 	must(t, errors.Join(err, readable(c, digest)))
 }
 
-func TestAMapIsBuiltOnce(t *testing.T) {
+func TestAMapKeepsItsCityThroughAnUpgrade(t *testing.T) {
+	data, input := t.TempDir(), filepath.Join(t.TempDir(), "town.osm")
+	must(t, os.WriteFile(input, []byte(oneStreet), 0o600))
+	first, err := open(t, data, 0).Import(t.Context(), input, pack.Core(), nil)
+	must(t, err)
+	// Data folders hold this, so it may never change.
+	if kept, _ := os.ReadFile(filepath.Join(data, "cities", first+".json")); string(kept) != `{"format":1,"recipes":["754c8dd15931d5f50550d73865f71583"]}` {
+		t.Errorf("the city's record is %s", kept)
+	}
+
+	later := *pack.Core()
+	later.Packs = []catalog.Pack{{ID: pack.CoreID, Version: "99", Digest: "of a later release"}}
+	must(t, os.RemoveAll(filepath.Join(data, "cache")))
+	if again, err := open(t, data, 0).Import(t.Context(), input, &later, func(pipeline.Progress) { t.Error("built again") }); err != nil || again != first {
+		t.Errorf("city %s became %s: %v", first, again, err)
+	}
+	must(t, os.WriteFile(input, []byte(strings.Replace(oneStreet, "house", "apartments", 1)), 0o600))
+	if edited, err := open(t, data, 0).Import(t.Context(), input, pack.Core(), nil); err != nil || edited == first {
+		t.Errorf("an edited map gave %s: %v", edited, err)
+	}
+}
+
+const oneStreet = `<osm version="0.6">
+<node id="1" lon="1.5210" lat="42.5070"/><node id="2" lon="1.5212" lat="42.5070"/><node id="3" lon="1.5212" lat="42.5071"/><node id="4" lon="1.5210" lat="42.5071"/>
+<node id="5" lon="1.5202" lat="42.5069"/><node id="6" lon="1.5222" lat="42.5069"/>
+<way id="1"><nd ref="1"/><nd ref="2"/><nd ref="3"/><nd ref="4"/><nd ref="1"/><tag k="building" v="house"/></way>
+<way id="2"><nd ref="5"/><nd ref="6"/><tag k="highway" v="residential"/></way></osm>`
+
+func TestWhatANewerReleaseWroteIsLeftAlone(t *testing.T) {
+	const newer = `{"format":2,"recipes":{}}`
 	data := t.TempDir()
-	for _, wantBuilt := range []bool{true, false} {
-		built := false
-		_, err := open(t, data, 0).Import(t.Context(), testcity.Sample(t), pack.Core(), func(pipeline.Progress) { built = true })
-		if err != nil || built != wantBuilt {
-			t.Fatalf("built %v, %v", built, err)
-		}
+	digest, err := open(t, data, 0).Import(t.Context(), quarter(t), nil, nil)
+	must(t, err)
+	record, manifest := filepath.Join(data, "cities", digest+".json"), filepath.Join(data, "cities", digest, city.ManifestPath)
+	must(t, os.WriteFile(record, []byte(newer), 0o600))
+	err = open(t, data, 0).Remember(digest, "further")
+	if kept, _ := os.ReadFile(record); !errors.Is(err, versioned.ErrNewer) || string(kept) != newer {
+		t.Errorf("the record is %s after %v", kept, err)
+	}
+	must(t, os.WriteFile(manifest, []byte(`{"format":"citygen-city","format_version":2}`), 0o600))
+	if err := readable(open(t, data, 0), digest); !errors.Is(err, city.ErrNewerFormat) || code(err) != "no_such_city" {
+		t.Errorf("a newer city gave %v", err)
 	}
 }
 
@@ -114,7 +151,7 @@ func TestAdoptDrawAndDelete(t *testing.T) {
 	}
 	c := open(t, data, 1<<30)
 	digest, err := c.Adopt(t.Context(), built, recipe)
-	if recalled, _ := c.Recall(recipe); err != nil || recalled != digest {
+	if recalled := open(t, data, 0).Recall(recipe); err != nil || !slices.Equal(recalled, []string{digest}) {
 		t.Fatalf("recalled %q, %v", recalled, err)
 	}
 
@@ -138,7 +175,7 @@ func TestAdoptDrawAndDelete(t *testing.T) {
 	unmap()
 	release()
 	left, _ := filepath.Glob(filepath.Join(data, "*", digest+"*"))
-	if _, known := c.Recall(recipe); known || len(left) > 0 || reading.Mappings() > 0 || code(c.Delete(digest)) != "no_such_city" {
+	if known := c.Recall(recipe); len(known) > 0 || len(left) > 0 || reading.Mappings() > 0 || code(c.Delete(digest)) != "no_such_city" {
 		t.Errorf("after deleting: recalled %v, files %v, %d mappings", known, left, reading.Mappings())
 	}
 }

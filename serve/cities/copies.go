@@ -19,13 +19,12 @@ import (
 
 // Remote keeps the cities of several catalogs, each city as one archive.
 type Remote interface {
-	Notes
+	Keeper
 	// Watch has list called with every city now, and after each change.
-	Watch(list func([]Info))
+	Watch(list func([]Listing))
 	// Upload keeps the archive that it has of that city, if any, unless it is to mend that.
 	Upload(ctx context.Context, info Info, mend bool, archive func(io.Writer) error) error
 	Download(digest string) (io.ReadCloser, error)
-	Delete(digest string) error
 }
 
 // copies is a Store that keeps a Remote's cities in a local folder while they are used, and
@@ -57,14 +56,15 @@ func OpenRemote(remote Remote, scratch string, quota, limit int64) *Catalog {
 	return c
 }
 
-func (c *Catalog) mirror(infos []Info) {
+func (c *Catalog) mirror(listings []Listing) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	gone := c.entries
 	c.entries = map[string]*entry{}
-	for _, info := range infos {
-		c.entries[info.Digest] = cmp.Or(gone[info.Digest], &entry{Info: info})
-		delete(gone, info.Digest)
+	for _, listed := range listings {
+		e := cmp.Or(gone[listed.Digest], &entry{Listing: listed})
+		c.entries[listed.Digest], e.Recipes = e, listed.Recipes
+		delete(gone, listed.Digest)
 	}
 	for _, e := range gone {
 		c.closeIfUnused(e)
@@ -82,9 +82,7 @@ func (c *Catalog) shut(digest string) bool {
 	return e == nil || e.users == 0
 }
 
-func (s *copies) Dir(digest string) (string, error) { return s.dir(digest), nil }
-
-func (s *copies) dir(digest string) string { return filepath.Join(s.catalog.scratch, "copy-"+digest) }
+func (s *copies) Dir(digest string) string { return filepath.Join(s.catalog.scratch, "copy-"+digest) }
 
 func (s *copies) Put(ctx context.Context, digest, dir string) error {
 	_, absent := s.catalog.Find(digest)
@@ -125,7 +123,7 @@ func (s *copies) pin(digest string) (unpin func(), err error) {
 	if !held.whole {
 		if err := s.fetch(info); err != nil {
 			unpin()
-			return nil, errors.Join(fmt.Errorf("fetching city %s: %w", digest, err), os.RemoveAll(s.dir(digest)))
+			return nil, errors.Join(fmt.Errorf("fetching city %s: %w", digest, err), os.RemoveAll(s.Dir(digest)))
 		}
 		held.whole = true
 	}
@@ -143,7 +141,7 @@ func (s *copies) evict() {
 	}
 	for _, digest := range slices.SortedFunc(maps.Keys(s.held), func(a, b string) int { return s.held[a].used.Compare(s.held[b].used) }) {
 		if held := s.held[digest]; total > s.limit && held.pins == 0 && s.catalog.shut(digest) {
-			_ = os.RemoveAll(s.dir(digest)) // What is left is written over, or goes at the next start.
+			_ = os.RemoveAll(s.Dir(digest)) // What is left is written over, or goes at the next start.
 			total -= held.bytes
 			delete(s.held, digest)
 		}
@@ -156,10 +154,10 @@ func (s *copies) fetch(info Info) error {
 		return err
 	}
 	defer content.Close()
-	if err := unpack(tar.NewReader(content), s.dir(info.Digest)); err != nil {
+	if err := unpack(tar.NewReader(content), s.Dir(info.Digest)); err != nil {
 		return err
 	}
-	manifest, err := checked(context.Background(), s.dir(info.Digest))
+	manifest, err := checked(context.Background(), s.Dir(info.Digest))
 	if err == nil && manifest.Digest != info.Digest {
 		return fmt.Errorf("its %s is that of city %s", city.ManifestPath, manifest.Digest)
 	}

@@ -16,17 +16,17 @@ import (
 // shelf is as much of a Remote as reading needs.
 type shelf struct {
 	cities.Remote
-	infos     []cities.Info
+	infos     []cities.Listing
 	archives  map[string][]byte
 	downloads int
 }
 
-func (s *shelf) Watch(list func([]cities.Info)) { list(s.infos) }
+func (s *shelf) Watch(list func([]cities.Listing)) { list(s.infos) }
 
 func (s *shelf) Upload(_ context.Context, info cities.Info, _ bool, archive func(io.Writer) error) error {
 	var content bytes.Buffer
 	err := archive(&content)
-	s.infos, s.archives[info.Digest] = append(s.infos, info), content.Bytes()
+	s.infos, s.archives[info.Digest] = append(s.infos, cities.Listing{Info: info}), content.Bytes()
 	return err
 }
 
@@ -46,7 +46,7 @@ func TestCopiesAreVerifiedAndBounded(t *testing.T) {
 	a, b := remote.infos[0], remote.infos[1]
 	catalog := cities.OpenRemote(remote, scratch, 0, max(a.Bytes, b.Bytes))
 	defer catalog.Close()
-	use := func(info cities.Info, wantCopies, wantDownloads int) (release func()) {
+	use := func(info cities.Listing, wantCopies, wantDownloads int) (release func()) {
 		t.Helper()
 		_, release, err := catalog.Acquire(info.Digest)
 		if copies, _ := os.ReadDir(scratch); err != nil || len(copies) != wantCopies || remote.downloads != wantDownloads {

@@ -4,78 +4,86 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
-	"citygen/formats/city"
 	"citygen/internal/parallel"
 	"citygen/internal/wholefile"
+	"citygen/serve/versioned"
 )
 
 // syncsAtOnce lets the file system merge the commits of a city's many small files.
 const syncsAtOnce = 16
 
-// Store keeps cities by digest, and small notes by name. The catalog never calls it for one digest
-// from two goroutines.
+// Store keeps cities by digest. The catalog never changes it from two goroutines.
 type Store interface {
-	// Dir returns a local folder that holds a city.
-	Dir(digest string) (string, error)
+	// Dir returns the local folder that holds a city.
+	Dir(digest string) string
 	// Put takes over a folder in the scratch space, in place of any city with that digest.
 	Put(ctx context.Context, digest, dir string) error
-	Delete(digest string) error
-	Notes
+	Keeper
 }
 
-// Notes are small, and can be made again.
-type Notes interface {
-	// Note returns fs.ErrNotExist for a name that was never set.
-	Note(name string) ([]byte, error)
-	SetNote(name string, content []byte) error
-	DeleteNote(name string) error
+// Keeper is what local and remote stores do alike.
+type Keeper interface {
+	// Remember adds to a city's recipes.
+	Remember(digest string, recipe Recipe) error
+	Delete(digest string) error
+
+	Thumbnail(digest string) ([]byte, error)
+	SetThumbnail(digest string, png []byte) error
+	DeleteThumbnail(digest string) error
 }
 
 // Folder is a Store on plain files. A city appears and disappears by one rename.
-type Folder struct{ cities, notes, scratch string }
+type Folder struct{ cities, cache, scratch string }
 
 // OpenFolder keeps cities under data. scratch must be on the same file system.
 func OpenFolder(data, scratch string) (Folder, error) {
 	f := Folder{filepath.Join(data, "cities"), filepath.Join(data, "cache"), scratch}
-	return f, errors.Join(os.MkdirAll(f.cities, 0o777), os.MkdirAll(f.notes, 0o777))
+	return f, errors.Join(os.MkdirAll(f.cities, 0o777), os.MkdirAll(f.cache, 0o777))
 }
 
-// Digests lists the cities.
-func (f Folder) Digests() (digests []string, _ error) {
+func (f Folder) digests() (digests []string, _ error) {
 	entries, err := os.ReadDir(f.cities)
 	for _, entry := range entries {
-		digests = append(digests, entry.Name())
+		if !entry.Type().IsRegular() {
+			digests = append(digests, entry.Name())
+		}
 	}
 	return digests, err
 }
 
 // Dir implements Store.
-func (f Folder) Dir(digest string) (string, error) { return filepath.Join(f.cities, digest), nil }
+func (f Folder) Dir(digest string) string { return filepath.Join(f.cities, digest) }
 
 // Put implements Store. It syncs the files first, since saves will depend on them.
 func (f Folder) Put(ctx context.Context, digest, dir string) error {
-	var paths []string
+	var syncs []func() error
 	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			paths = append(paths, path)
-		}
+		syncs = append(syncs, func() error {
+			if entry.IsDir() {
+				return wholefile.SyncFolder(path)
+			}
+			return syncFile(path)
+		})
 		return err
 	})
 	if err == nil {
-		err = parallel.Try(ctx, syncsAtOnce, len(paths), func(_, i int) error { return syncFile(paths[i]) })
+		err = parallel.Try(ctx, syncsAtOnce, len(syncs), func(_, i int) error { return syncs[i]() })
 	}
 	if err == nil {
-		err = f.Delete(digest)
+		err = f.discard(digest)
+	}
+	if err == nil {
+		err = os.Rename(dir, f.Dir(digest))
 	}
 	if err != nil {
 		return err
 	}
-	return os.Rename(dir, filepath.Join(f.cities, digest))
+	return wholefile.SyncFolder(f.cities)
 }
 
 func syncFile(path string) error {
@@ -88,27 +96,65 @@ func syncFile(path string) error {
 
 // Delete implements Store.
 func (f Folder) Delete(digest string) error {
+	if err := f.discard(digest); err != nil {
+		return err
+	}
+	return ignoreAbsent(os.Remove(f.recordPath(digest)))
+}
+
+func (f Folder) discard(digest string) error {
 	bin, err := os.MkdirTemp(f.scratch, "deleted-")
 	if err != nil {
 		return err
 	}
-	return errors.Join(ignoreAbsent(os.Rename(filepath.Join(f.cities, digest), filepath.Join(bin, digest))), os.RemoveAll(bin))
+	return errors.Join(ignoreAbsent(os.Rename(f.Dir(digest), filepath.Join(bin, digest))), os.RemoveAll(bin))
 }
 
-// Note implements Store.
-func (f Folder) Note(name string) ([]byte, error) { return os.ReadFile(filepath.Join(f.notes, name)) }
+// record lies beside a city that the server has built.
+type record struct {
+	Recipes []Recipe `json:"recipes"`
+}
 
-// SetNote implements Store.
-func (f Folder) SetNote(name string, content []byte) error {
-	return wholefile.Write(filepath.Join(f.notes, name), func(out io.Writer) error {
-		_, err := out.Write(content)
+func (f Folder) recordPath(digest string) string { return f.Dir(digest) + ".json" }
+
+func (f Folder) recipes(digest string) ([]Recipe, error) {
+	content, err := os.ReadFile(f.recordPath(digest))
+	if err != nil {
+		return nil, ignoreAbsent(err)
+	}
+	var r record
+	if err := versioned.Unmarshal(content, &r); err != nil {
+		return nil, fmt.Errorf("%s: %w", f.recordPath(digest), err)
+	}
+	return r.Recipes, nil
+}
+
+// Remember implements Store. It writes over a damaged record.
+func (f Folder) Remember(digest string, recipe Recipe) error {
+	recipes, err := f.recipes(digest)
+	if errors.Is(err, versioned.ErrNewer) || slices.Contains(recipes, recipe) {
 		return err
-	})
+	}
+	content, _ := versioned.Marshal(record{append(recipes, recipe)}) // It holds only text.
+	if err := wholefile.Write(f.recordPath(digest), wholefile.Bytes(content)); err != nil {
+		return err
+	}
+	return wholefile.SyncFolder(f.cities)
 }
 
-// DeleteNote implements Store.
-func (f Folder) DeleteNote(name string) error {
-	return ignoreAbsent(os.Remove(filepath.Join(f.notes, name)))
+func (f Folder) thumbnailPath(digest string) string { return filepath.Join(f.cache, digest+".png") }
+
+// Thumbnail implements Store.
+func (f Folder) Thumbnail(digest string) ([]byte, error) { return os.ReadFile(f.thumbnailPath(digest)) }
+
+// SetThumbnail implements Store.
+func (f Folder) SetThumbnail(digest string, png []byte) error {
+	return wholefile.Write(f.thumbnailPath(digest), wholefile.Bytes(png))
+}
+
+// DeleteThumbnail implements Store.
+func (f Folder) DeleteThumbnail(digest string) error {
+	return ignoreAbsent(os.Remove(f.thumbnailPath(digest)))
 }
 
 func ignoreAbsent(err error) error {
@@ -116,42 +162,4 @@ func ignoreAbsent(err error) error {
 		return nil
 	}
 	return err
-}
-
-// copyCity copies a city's manifest and the files that it lists. Hard links would be cheaper, but
-// writing over the original in place would then alter the server's city under its rooms.
-func copyCity(ctx context.Context, from *city.City, to string) error {
-	root, err := os.OpenRoot(from.Dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	files := append([]city.File{{Path: city.ManifestPath}}, from.Files...)
-	return parallel.Try(ctx, 0, len(files), func(_, i int) error {
-		if err := copyFile(root, files[i].Path, filepath.Join(to, files[i].Path)); err != nil {
-			return fmt.Errorf("copying %s: %w", from.Dir, err)
-		}
-		return nil
-	})
-}
-
-func copyFile(root *os.Root, path, to string) error {
-	in, err := root.Open(path)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	return writeFile(to, in)
-}
-
-func writeFile(to string, in io.Reader) error {
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	out, err := os.Create(to)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
 }

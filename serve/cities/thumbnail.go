@@ -12,14 +12,12 @@ import (
 // thumbnailSize is the longer side, in pixels.
 const thumbnailSize = 512
 
-func thumbnailNote(digest string) string { return digest + ".png" }
-
 // Thumbnail returns a map of a city as a PNG. Each is drawn once, and one at a time.
 func (c *Catalog) Thumbnail(ctx context.Context, digest string) ([]byte, error) {
 	if _, err := c.Find(digest); err != nil {
 		return nil, err
 	}
-	if drawn, err := c.store.Note(thumbnailNote(digest)); err == nil {
+	if drawn, err := c.store.Thumbnail(digest); err == nil {
 		return drawn, nil
 	}
 	select {
@@ -28,7 +26,7 @@ func (c *Catalog) Thumbnail(ctx context.Context, digest string) ([]byte, error) 
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if drawn, err := c.store.Note(thumbnailNote(digest)); err == nil {
+	if drawn, err := c.store.Thumbnail(digest); err == nil {
 		return drawn, nil
 	}
 	// Were it cancelled, a client that keeps hanging up could keep the server drawing.
@@ -36,7 +34,7 @@ func (c *Catalog) Thumbnail(ctx context.Context, digest string) ([]byte, error) 
 	if err != nil {
 		return nil, err
 	}
-	if err := c.store.SetNote(thumbnailNote(digest), drawn); err != nil {
+	if err := c.store.SetThumbnail(digest, drawn); err != nil {
 		slog.Warn("could not keep a thumbnail", "cause", err)
 	}
 	return drawn, nil

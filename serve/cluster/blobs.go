@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"time"
@@ -11,8 +12,15 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// transferTimeout is enough for the largest city or snapshot on a slow network.
-const transferTimeout = 10 * time.Minute
+const (
+	// transferTimeout is enough for the largest city or snapshot on a slow network.
+	transferTimeout = 10 * time.Minute
+
+	// An object is a message that describes it, and chunks under a subject of their own.
+	blobStream     = "OBJ_" + bucket
+	objectSubjects = "$O." + bucket + ".M."
+	chunkSubjects  = "$O." + bucket + ".C."
+)
 
 // blobs is the object store.
 type blobs struct {
@@ -21,11 +29,55 @@ type blobs struct {
 	stream jetstream.Stream
 }
 
+// put reads an object back if the leader has changed meanwhile. The client sends a chunk that found
+// no leader again later, behind those that followed it, and calls the upload a success.
 func (b *blobs) put(ctx context.Context, name string, content func(io.Writer) error) (bytes int64, err error) {
-	// An upload cannot be repeated, so it waits for any election to end.
-	if _, err := b.find(ctx, name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	before, err := b.reign(ctx) // An upload cannot be repeated, so it waits for any election to end.
+	if err != nil {
 		return 0, err
 	}
+	if bytes, err = b.upload(ctx, name, content); err != nil {
+		return 0, err
+	}
+	if after, err := b.reign(ctx); err != nil || after == before {
+		return bytes, err
+	}
+	object, err := b.open(name)
+	if err != nil {
+		return 0, err
+	}
+	defer object.Close()
+	if _, err := io.Copy(io.Discard, object); err != nil {
+		return 0, errors.Join(unreachable(err), b.remove(name))
+	}
+	return bytes, nil
+}
+
+// reign changes with each election, and each new connection.
+func (b *blobs) reign(ctx context.Context) (string, error) {
+	if _, err := b.find(ctx, "any"); err != nil && !errors.Is(err, fs.ErrNotExist) { // Only a leader answers.
+		return "", err
+	}
+	info, err := b.info(ctx)
+	if err != nil || info.Cluster == nil {
+		return fmt.Sprint(b.node.conn.Stats().Reconnects), err
+	}
+	return fmt.Sprint(b.node.conn.Stats().Reconnects, info.Cluster.Leader, info.Cluster.LeaderSince), nil
+}
+
+// info takes a handle of its own, since Info writes to the one that it is called on.
+func (b *blobs) info(ctx context.Context, opts ...jetstream.StreamInfoOpt) (info *jetstream.StreamInfo, err error) {
+	err = b.node.retry(ctx, func(ctx context.Context) error {
+		stream, err := b.node.js.Stream(ctx, blobStream)
+		if err == nil {
+			info, err = stream.Info(ctx, opts...)
+		}
+		return err
+	})
+	return info, err
+}
+
+func (b *blobs) upload(ctx context.Context, name string, content func(io.Writer) error) (bytes int64, err error) {
 	ctx, cancel := context.WithTimeout(ctx, transferTimeout)
 	defer cancel()
 	in, out := io.Pipe()
@@ -85,8 +137,14 @@ func (b *blobs) open(name string) (io.ReadCloser, error) {
 		cancel()
 		return nil, unreachable(err)
 	}
-	d.object = object
-	context.AfterFunc(ctx, func() { _ = object.Close() })
+	in, out := io.Pipe() // Neither its context nor Close interrupts the object's own Read.
+	go func() {
+		_, err := io.Copy(out, object)
+		out.CloseWithError(err)
+		_ = object.Close()
+	}()
+	d.object = in
+	context.AfterFunc(ctx, func() { in.CloseWithError(ctx.Err()) })
 	return d, nil
 }
 
@@ -121,10 +179,9 @@ func (b *blobs) remove(name string) error {
 		return err
 	}
 	return b.node.retry(b.node.life, func(ctx context.Context) error {
-		const subjects = "$O." + bucket
-		if err := b.stream.Purge(ctx, jetstream.WithPurgeSubject(subjects+".C."+info.NUID)); err != nil {
+		if err := b.stream.Purge(ctx, jetstream.WithPurgeSubject(chunkSubjects+info.NUID)); err != nil {
 			return err
 		}
-		return b.stream.Purge(ctx, jetstream.WithPurgeSubject(subjects+".M."+base64.URLEncoding.EncodeToString([]byte(name))))
+		return b.stream.Purge(ctx, jetstream.WithPurgeSubject(objectSubjects+base64.URLEncoding.EncodeToString([]byte(name))))
 	})
 }

@@ -3,9 +3,8 @@ package cluster
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
-	"log/slog"
+	"fmt"
 	"maps"
 	"strings"
 	"sync"
@@ -14,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"citygen/serve/rooms"
+	"citygen/serve/versioned"
 )
 
 // The board's keys, or their beginnings.
@@ -37,6 +37,7 @@ func token(text string) string { return base64.RawURLEncoding.EncodeToString([]b
 type board struct {
 	kv     jetstream.KeyValue
 	stream jetstream.Stream
+	giveUp context.CancelCauseFunc // Called on a value that cannot be read.
 
 	turn     chan struct{} // Full during a sync. It guards the next three.
 	seen     uint64
@@ -55,7 +56,8 @@ type entry struct {
 	written  time.Time
 }
 
-func decode(key string, data []byte) (value any) {
+// decode returns nil for a deleted key, and for one of a kind that a later citygen has added.
+func decode(key string, data []byte) (value any, err error) {
 	switch kind, _, _ := strings.Cut(key, "."); kind + "." {
 	case leasesKey + ".":
 		value = new(leases)
@@ -69,13 +71,12 @@ func decode(key string, data []byte) (value any) {
 		value = new(claim)
 	}
 	if value == nil || len(data) == 0 {
-		return nil
+		return nil, nil
 	}
-	if err := json.Unmarshal(data, value); err != nil {
-		slog.Warn("passed over a value in NATS", "key", key, "cause", err)
-		return nil
+	if err := versioned.Unmarshal(data, value); err != nil {
+		return nil, fmt.Errorf("the key %s of the NATS bucket %s cannot be read: %w", key, bucket, err)
 	}
-	return value
+	return value, nil
 }
 
 // sync brings in every write that was acknowledged before the call. Callers who wait share one.
@@ -102,7 +103,12 @@ func (b *board) sync(ctx context.Context) error {
 			return err
 		}
 		key := strings.TrimPrefix(message.Subject, boardSubjects)
-		b.seen, b.unsorted[key] = message.Sequence, entry{decode(key, message.Data), message.Sequence, message.Time}
+		value, err := decode(key, message.Data)
+		if err != nil { // Taking the key for unset could write over it, or give its room's id or city away.
+			b.giveUp(err)
+			return finalError{err}
+		}
+		b.seen, b.unsorted[key] = message.Sequence, entry{value, message.Sequence, message.Time}
 	}
 	b.mu.Lock()
 	maps.Copy(b.entries, b.unsorted)
@@ -157,7 +163,7 @@ func all[T any](b *board) map[string]*T {
 func write[T any](ctx context.Context, b *board, key string, value *T, revision uint64) (err error) {
 	var data []byte
 	if value != nil {
-		if data, err = json.Marshal(value); err != nil {
+		if data, err = versioned.Marshal(value); err != nil {
 			return finalError{err}
 		}
 	}

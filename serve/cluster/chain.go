@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,6 +15,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"citygen/serve/saves"
+	"citygen/serve/versioned"
 )
 
 const (
@@ -29,19 +29,19 @@ var errFenced = fmt.Errorf("%w: another node has taken the room over", saves.Err
 
 // record is a message in a room's subject.
 type record struct {
-	ID    string
-	Epoch uint64
+	ID    string `json:"id"`
+	Epoch uint64 `json:"epoch"`
 	// Whole is whether it replaces all before it. Otherwise its lines are added to theirs.
-	Whole   bool
-	Lines   string
-	Objects map[string]object // All of them, by name.
+	Whole   bool              `json:"whole"`
+	Lines   string            `json:"lines"`
+	Objects map[string]object `json:"objects"` // All of them, by name.
 	// Loose blobs are about to be uploaded or removed. If their writer dies, the next owner removes them.
-	Loose []string
+	Loose []string `json:"loose"`
 }
 
 type object struct {
-	Blob  string
-	Bytes int64
+	Blob  string `json:"blob"`
+	Bytes int64  `json:"bytes"`
 }
 
 // chain is a room's records, as its owner has them. Each is published on condition that the last
@@ -85,10 +85,10 @@ func (n *Node) takeOver(ctx context.Context, room string, epoch uint64) (*chain,
 
 func readRecord(data []byte) (r record, err error) {
 	if data, err = s2.Decode(nil, data); err == nil {
-		err = json.Unmarshal(data, &r)
+		err = versioned.Unmarshal(data, &r)
 	}
 	if err != nil {
-		return r, finalError{fmt.Errorf("a record in stream %s is damaged: %w", journalStream, err)}
+		return r, finalError{fmt.Errorf("a record in stream %s cannot be read: %w", journalStream, err)}
 	}
 	return r, nil
 }
@@ -103,7 +103,7 @@ func (c *chain) apply(r record, sequence uint64) {
 }
 
 func (c *chain) publish(ctx context.Context, r record) error {
-	data, _ := json.Marshal(r) // It holds only text and numbers.
+	data, _ := versioned.Marshal(r) // It holds only text and numbers.
 	message := &nats.Msg{Subject: c.subject, Data: s2.EncodeBetter(nil, data), Header: nats.Header{}}
 	if r.Whole {
 		message.Header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
@@ -148,14 +148,14 @@ func (c *chain) explain(ctx context.Context, r record, refusal error) error {
 	}
 	last, err := readRecord(message.Data)
 	switch {
+	case errors.Is(err, versioned.ErrNewer), err == nil && last.Epoch > c.epoch:
+		c.fenced.Store(true)
+		return finalError{errFenced}
 	case err != nil:
 		return err
 	case last.ID == r.ID:
 		c.apply(r, message.Sequence)
 		return nil
-	case last.Epoch > c.epoch:
-		c.fenced.Store(true)
-		return finalError{errFenced}
 	case last.Epoch == c.epoch && c.doubtful:
 		c.sequence = max(c.sequence, message.Sequence)
 	}

@@ -10,15 +10,20 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 )
 
-func connect(t *testing.T) *Node {
-	s, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
+func startNATS(t *testing.T, opts *server.Options) (url string) {
+	opts.Host, opts.Port, opts.JetStream, opts.StoreDir, opts.NoSigs = "127.0.0.1", server.RANDOM_PORT, true, t.TempDir(), true
+	s, err := server.NewServer(opts)
 	must(t, err)
 	s.Start()
 	t.Cleanup(func() { s.Shutdown(); s.WaitForShutdown() })
 	if !s.ReadyForConnections(time.Minute) {
 		t.Fatal("NATS did not start")
 	}
-	n, err := Connect(t.Context(), Options{URLs: s.ClientURL(), Replicas: 1, Listen: ":0", Lease: time.Minute})
+	return s.ClientURL()
+}
+
+func connect(t *testing.T) *Node {
+	n, err := Connect(t.Context(), Options{URLs: startNATS(t, new(server.Options)), Replicas: 1, Listen: ":0", Lease: time.Minute})
 	must(t, err)
 	t.Cleanup(n.Close)
 	return n

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"slices"
 
+	"citygen/internal/wholefile"
 	"citygen/serve/cities"
 )
 
@@ -18,24 +20,25 @@ type cityStore struct{ node *Node }
 
 // listedCity names its own archive, since several nodes may be uploading one.
 type listedCity struct {
-	cities.Info
-	Blob string
+	cities.Listing
+	Blob string `json:"blob"`
 }
 
-const notePrefix = "notes/"
+// The beginnings of the names of blobs, other than rooms'.
+const archivePrefix, thumbnailPrefix = "cities/", "thumbnails/"
 
-func (s cityStore) Watch(list func([]cities.Info)) {
+func (s cityStore) Watch(list func([]cities.Listing)) {
 	s.node.board.watch(cityPrefix, func() {
-		var infos []cities.Info
+		var listings []cities.Listing
 		for _, listed := range all[listedCity](s.node.board) {
-			infos = append(infos, listed.Info)
+			listings = append(listings, listed.Listing)
 		}
-		list(infos)
+		list(listings)
 	})
 }
 
 func (s cityStore) Upload(ctx context.Context, info cities.Info, mend bool, archive func(io.Writer) error) error {
-	own := &listedCity{info, "cities/" + info.Digest + "/" + rand.Text()[:8]}
+	own := &listedCity{cities.Listing{Info: info}, archivePrefix + info.Digest + "/" + rand.Text()[:8]}
 	if _, err := s.node.blobs.put(ctx, own.Blob, archive); err != nil {
 		return err
 	}
@@ -46,7 +49,9 @@ func (s cityStore) Upload(ctx context.Context, info cities.Info, mend bool, arch
 		case old != nil && !mend:
 			spare = own
 		default:
-			spare = old
+			if spare = old; old != nil {
+				own.Recipes = old.Recipes
+			}
 			return own, nil
 		}
 		return old, nil
@@ -73,21 +78,31 @@ func (s cityStore) Delete(digest string) error {
 	return s.node.blobs.remove(listed.Blob)
 }
 
-func (s cityStore) Note(name string) ([]byte, error) {
-	note, err := s.node.blobs.open(notePrefix + name)
+func (s cityStore) Remember(digest string, recipe cities.Recipe) error {
+	return change(s.node.life, s.node, cityPrefix+digest, func(old *listedCity) (*listedCity, error) {
+		if old == nil || slices.Contains(old.Recipes, recipe) {
+			return old, nil
+		}
+		next := *old
+		next.Recipes = append(slices.Clip(old.Recipes), recipe)
+		return &next, nil
+	})
+}
+
+func (s cityStore) Thumbnail(digest string) ([]byte, error) {
+	blob, err := s.node.blobs.open(thumbnailPrefix + digest)
 	if err != nil {
 		return nil, err
 	}
-	content, err := io.ReadAll(note)
-	return content, errors.Join(err, note.Close())
+	content, err := io.ReadAll(blob)
+	return content, errors.Join(err, blob.Close())
 }
 
-func (s cityStore) SetNote(name string, content []byte) error {
-	_, err := s.node.blobs.put(s.node.life, notePrefix+name, func(out io.Writer) error {
-		_, err := out.Write(content)
-		return err
-	})
+func (s cityStore) SetThumbnail(digest string, png []byte) error {
+	_, err := s.node.blobs.put(s.node.life, thumbnailPrefix+digest, wholefile.Bytes(png))
 	return err
 }
 
-func (s cityStore) DeleteNote(name string) error { return s.node.blobs.remove(notePrefix + name) }
+func (s cityStore) DeleteThumbnail(digest string) error {
+	return s.node.blobs.remove(thumbnailPrefix + digest)
+}

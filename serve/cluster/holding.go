@@ -28,6 +28,7 @@ func (r *Rooms) Serve(peers http.Handler) {
 	_ = n.retry(n.life, r.beat) // So that it can be given its first room. The next beat mends a failure.
 	r.beating.Go(func() { r.keepBeating(r.member) })
 	n.running.Go(func() { every(r.member, beatPeriod, func() { r.takeUp(); r.rehome() }) })
+	n.running.Go(func() { n.keepSweeping(r.member) })
 	slog.Info("joined a cluster", "node", n.id, "address", n.listener.Addr().String())
 }
 

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"bytes"
 	"errors"
 
 	"google.golang.org/protobuf/proto"
@@ -12,8 +11,8 @@ import (
 
 // claim is a job, and the node that builds it. The claim lasts as long as that is a member.
 type claim struct {
-	Job  []byte // A wire.CityJob.
-	Node string
+	Job  jobs.Stored `json:"job"`
+	Node string      `json:"node"`
 }
 
 var errClaimed = errors.New("another node has claimed the job")
@@ -26,16 +25,11 @@ type jobStore struct {
 	mine map[string]bool // The jobs that this node believes it has claimed.
 }
 
-func (s *jobStore) Load() (loaded []*wire.CityJob, err error) {
+func (s *jobStore) Load() (loaded []*wire.CityJob, _ error) {
 	for _, c := range all[claim](s.node.board) {
-		job := new(wire.CityJob)
-		if failure := proto.Unmarshal(c.Job, job); failure != nil {
-			err = errors.Join(err, failure)
-		} else {
-			loaded = append(loaded, job)
-		}
+		loaded = append(loaded, proto.CloneOf(c.Job.CityJob))
 	}
-	return loaded, err
+	return loaded, nil
 }
 
 func (s *jobStore) BuiltElsewhere(id string) bool {
@@ -44,18 +38,14 @@ func (s *jobStore) BuiltElsewhere(id string) bool {
 }
 
 func (s *jobStore) Put(job *wire.CityJob) error {
-	encoded, err := proto.Marshal(job)
-	if err != nil {
-		return err
-	}
-	id, next := job.GetId(), &claim{Job: encoded}
+	id, next := job.GetId(), &claim{Job: jobs.Stored{CityJob: proto.CloneOf(job)}}
 	underWay := job.GetState() > wire.JobState_JOB_STATE_QUEUED && job.GetState() < wire.JobState_JOB_STATE_DONE
 	if underWay {
 		next.Node = s.node.id
 	}
-	err = change(s.node.life, s.node, jobPrefix+id, func(old *claim) (*claim, error) {
+	err := change(s.node.life, s.node, jobPrefix+id, func(old *claim) (*claim, error) {
 		switch taken := s.BuiltElsewhere(id); {
-		case old != nil && old.Node == next.Node && bytes.Equal(old.Job, next.Job):
+		case old != nil && old.Node == next.Node && proto.Equal(old.Job.CityJob, job):
 			return old, nil
 		case s.mine[id] && (old == nil || old.Node != s.node.id), taken && underWay:
 			return nil, errClaimed

@@ -23,16 +23,16 @@ const (
 
 // lease gives a room to a node for as long as that is a member.
 type lease struct {
-	Node  string // "" while there is none to take it.
-	Epoch uint64
-	Task  task
-	New   *rooms.Report `json:",omitempty"` // Until the room has a report of its own.
+	Node  string        `json:"node"` // "" while there is none to take it.
+	Epoch uint64        `json:"epoch"`
+	Task  task          `json:"task"`
+	New   *rooms.Report `json:"new,omitempty"` // Until the room has a report of its own.
 }
 
 // leases are one value, so that one compare-and-set keeps the limits on all rooms together.
 type leases struct {
-	Epoch uint64 // The last that was given out.
-	Rooms map[string]lease
+	Epoch uint64           `json:"epoch"` // The last that was given out.
+	Rooms map[string]lease `json:"rooms"`
 }
 
 func (n *Node) leases() *leases { return cmp.Or(get[leases](n.board, leasesKey), new(leases)) }

@@ -8,6 +8,7 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -53,15 +54,19 @@ type Options struct {
 
 // Node is one server's part in a cluster. It may be used from any goroutine.
 type Node struct {
-	id, secret string
-	lease      time.Duration
-	conn       *nats.Conn
-	js         jetstream.JetStream
-	journals   jetstream.Stream
-	board      *board
-	blobs      blobs
-	listener   net.Listener
-	cutOff     atomic.Pointer[time.Time] // Since when no NATS server is connected; nil while one is.
+	id, secret  string
+	lease       time.Duration
+	conn        *nats.Conn
+	js          jetstream.JetStream
+	journals    jetstream.Stream
+	board       *board
+	blobs       blobs
+	listener    net.Listener
+	certificate tls.Certificate
+	cutOff      atomic.Pointer[time.Time] // Since when no NATS server is connected; nil while one is.
+
+	// Usable is done, with the reason, once NATS holds what this node cannot read. It must then stop.
+	Usable context.Context
 
 	life    context.Context
 	end     context.CancelFunc
@@ -75,6 +80,8 @@ func Connect(ctx context.Context, opts Options) (_ *Node, err error) {
 		return nil, fmt.Errorf("connecting to NATS: %w; check nats, and the credentials and certificates that go with it", err)
 	}
 	n.life, n.end = context.WithCancel(context.Background())
+	n.board = &board{entries: map[string]entry{}, turn: make(chan struct{}, 1), watchers: map[string]func(){}}
+	n.Usable, n.board.giveUp = context.WithCancelCause(context.Background())
 	defer func() {
 		if err != nil {
 			n.Close()
@@ -94,6 +101,9 @@ func Connect(ctx context.Context, opts Options) (_ *Node, err error) {
 	}
 	if n.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(host, port)); err != nil {
 		return nil, fmt.Errorf("%w; choose another address with --node-listen", err)
+	}
+	if n.certificate, err = newCertificate(); err != nil {
+		return nil, err
 	}
 	return n, n.retry(ctx, n.board.sync)
 }
@@ -133,7 +143,6 @@ func (n *Node) prepare(ctx context.Context, replicas int) (err error) {
 	if err != nil {
 		return err
 	}
-	n.board = &board{entries: map[string]entry{}, turn: make(chan struct{}, 1), watchers: map[string]func(){}}
 	n.board.stream, err = n.stream(ctx, "KV_"+bucket, func() error {
 		_, err := n.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, Replicas: replicas})
 		return err
@@ -141,7 +150,7 @@ func (n *Node) prepare(ctx context.Context, replicas int) (err error) {
 	if err != nil {
 		return err
 	}
-	n.blobs.stream, err = n.stream(ctx, "OBJ_"+bucket, func() error {
+	n.blobs.stream, err = n.stream(ctx, blobStream, func() error {
 		_, err := n.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
 		return err
 	})
@@ -184,6 +193,8 @@ func (n *Node) Close() {
 
 // finalError is an outcome that trying again would not change.
 type finalError struct{ error }
+
+func (e finalError) Unwrap() error { return e.error }
 
 // retry repeats a request until it works, has a finalError, or NATS seems to be gone.
 func (n *Node) retry(ctx context.Context, request func(context.Context) error) error {

@@ -204,7 +204,7 @@ func (r *Rooms) Locate(ctx context.Context, id string) (string, *gateway.Peer, *
 	case held.Task != running || peer == nil:
 		return id, nil, errNotReady
 	case held.Node != n.id:
-		return id, peer, nil
+		return id, &peer.Peer, nil
 	}
 	return id, nil, nil
 }

@@ -3,6 +3,7 @@ package gateway
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"errors"
 	"log/slog"
 	"net"
@@ -26,6 +27,7 @@ const (
 // Peer is another server's gateway, which believes this one's X-Forwarded-For.
 type Peer struct {
 	Address string // HOST:PORT
+	TLS     *tls.Config
 	Header  http.Header
 	Alive   context.Context // Done once the peer is taken for dead.
 }
@@ -45,7 +47,10 @@ func (c *connection) joinThrough(peer *Peer, request *wire.Join) *wire.Error {
 	var err error
 	r.socket, _, err = gws.NewClient(r, &gws.ClientOption{ //nolint:bodyclose // The answer's body is the socket.
 		Addr: "ws://" + peer.Address + "/ws", RequestHeader: header, HandshakeTimeout: dialTimeout,
-		NewDialer: func() (gws.Dialer, error) { return &net.Dialer{Timeout: dialTimeout}, nil },
+		// With wss:// gws would leak a goroutine for each TLS handshake that a frozen peer leaves unanswered.
+		NewDialer: func() (gws.Dialer, error) {
+			return &tls.Dialer{NetDialer: &net.Dialer{Timeout: dialTimeout}, Config: peer.TLS}, nil
+		},
 	})
 	if err != nil {
 		slog.Debug("could not reach a room's node", "room", request.GetRoom(), "cause", err)

@@ -141,7 +141,8 @@ func (q *Queue) Submit(asked *wire.CreateCity, admit func() error) (*wire.CityJo
 	if earlier != nil && !isFinished(earlier) {
 		return q.view(earlier), nil
 	}
-	if digest, built := q.Catalog.Recall(recipe); built {
+	if built := q.Catalog.Recall(recipe); len(built) > 0 {
+		digest := built[0]
 		if earlier.GetCityDigest() == digest {
 			job.Request, job.CreatedMs, job.Attempts = earlier.GetRequest(), earlier.GetCreatedMs(), earlier.GetAttempts()
 		}

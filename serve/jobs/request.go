@@ -12,7 +12,9 @@ import (
 
 	"github.com/paulmach/orb"
 
+	"citygen/formats/city"
 	"citygen/internal/geo"
+	"citygen/pipeline"
 	"citygen/pipeline/read"
 	"citygen/schemas/wire"
 	"citygen/serve/cities"
@@ -81,7 +83,8 @@ func (q *Queue) normalise(asked *wire.CreateCity) (*wire.CreateCity, cities.Reci
 		}
 		source = []any{info.Size(), info.ModTime().Unix()}
 	}
-	return &wire.CreateCity{Bbox: box, Name: name, Seed: asked.GetSeed(), Packs: packs.IDs(resolved)}, cities.RecipeOf(box, asked.GetSeed(), resolved, source), nil
+	recipe := cities.RecipeOf(box, asked.GetSeed(), resolved, source, pipeline.GeneratorVersion, city.FormatVersion)
+	return &wire.CreateCity{Bbox: box, Name: name, Seed: asked.GetSeed(), Packs: packs.IDs(resolved)}, recipe, nil
 }
 
 func (q *Queue) normaliseBox(asked []float64) ([]float64, error) {

@@ -106,8 +106,8 @@ func (q *Queue) makeCity(ctx context.Context, job *wire.CityJob) (digest string,
 	if err != nil {
 		return "", err
 	}
-	if digest, built := q.Catalog.Recall(recipe); built { // The server stopped just before this job's end.
-		return digest, nil
+	if built := q.Catalog.Recall(recipe); len(built) > 0 { // The server stopped just before this job's end.
+		return built[0], nil
 	}
 	err = q.Catalog.Workshop(func(dir string) error {
 		output := filepath.Join(dir, "city")

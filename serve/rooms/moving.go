@@ -27,12 +27,12 @@ type Directory interface {
 	Shutdown(ctx context.Context) error
 }
 
-// Report is all that other managers need to know of a room.
+// Report is all that other managers need to know of a room. A cluster stores it.
 type Report struct {
-	Spec   saves.Spec
-	Status room.Status
-	Usage  saves.Usage
-	Places []room.Place
+	Spec   saves.Spec   `json:"spec"`
+	Status room.Status  `json:"status"`
+	Usage  saves.Usage  `json:"usage"`
+	Places []room.Place `json:"places"`
 }
 
 // Plan checks a request, and reports the room that it would make, which has no id yet.

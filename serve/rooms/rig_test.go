@@ -52,6 +52,7 @@ func TestRooms(t *testing.T) {
 		"damaged snapshots":       damagedSnapshots,
 		"a damaged journal":       damagedJournal,
 		"rooms that cannot open":  unavailableRooms,
+		"an earlier simulator":    earlierSimulator,
 		"a full disk":             fullDisk,
 		"the quota":               quota,
 		"a long replay":           longReplay,

@@ -44,10 +44,10 @@ func (r *run) wait(ctx context.Context) error {
 // explain words a room's problem for anybody. The log has the particulars.
 func explain(problem error) string {
 	switch {
+	case saves.IsNewer(problem), errors.Is(problem, city.ErrNewerFormat):
+		return "The room was saved by a newer citygen. The operator must upgrade."
 	case errors.Is(problem, errNoCity):
 		return "The room's city is not on this server. The operator can add it again, or delete the room."
-	case saves.IsNewer(problem):
-		return "The room was saved by a newer citygen. The operator must upgrade."
 	case errors.Is(problem, saves.ErrAllDamaged), errors.Is(problem, saves.ErrNoSpec):
 		return "The room's saves are damaged. The operator can restore a backup, or delete the room."
 	case errors.Is(problem, room.ErrPanic):

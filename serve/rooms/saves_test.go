@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +15,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/formats/journal"
+	"citygen/formats/snapshot"
 	"citygen/internal/testkit/testrooms"
 	"citygen/schemas/wire"
 	"citygen/serve/room"
@@ -94,6 +96,41 @@ func damagedJournal(r *rig) {
 	}
 }
 
+// withHeader writes a snapshot again, with good checksums.
+func (r *rig) withHeader(change func(*snapshot.Header)) func([]byte) []byte {
+	return func(content []byte) []byte {
+		reader, err := snapshot.NewReader(bytes.NewReader(content))
+		r.must(err)
+		change(&reader.Header)
+		var changed bytes.Buffer
+		writer, err := snapshot.NewWriter(&changed, &reader.Header)
+		r.must(err)
+		_, err = io.Copy(writer, reader)
+		r.must(errors.Join(err, writer.Close()))
+		return changed.Bytes()
+	}
+}
+
+// earlierSimulator has the room go on after an upgrade, and record which version does so.
+func earlierSimulator(r *rig) {
+	end := r.playAndStop(1)
+	for _, path := range r.files(r.id, "*.save") {
+		r.edit(path, r.withHeader(func(h *snapshot.Header) { h.SimulatorVersion-- }))
+	}
+	r.edit(r.files(r.id, "journal.jsonl")[0], func(content []byte) []byte {
+		j, _, _ := journal.Salvage(content)
+		j.Header.SimulatorVersion--
+		return j.Encode()
+	})
+	r.start()
+	r.checkState(end)
+	r.suggest(r.join("Ada"), 9)
+	j, err := journal.Read(strings.NewReader(r.contents()[r.id+"/journal.jsonl"]))
+	if r.must(err); j.Header.SimulatorVersion != simulator.Version || len(j.Commands) != len(r.given) || len(r.files(r.id, "*.damaged")) > 0 {
+		r.Errorf("the journal has %+v and %d commands, beside %v", j.Header, len(j.Commands), r.files(r.id, "*"))
+	}
+}
+
 func unavailableRooms(r *rig) {
 	end := r.playAndStop(1)
 	snapshots := r.files(r.id, "*.save")
@@ -110,13 +147,38 @@ func unavailableRooms(r *rig) {
 	}
 	for _, damage := range []struct{ path, old, new, reason string }{
 		{snapshots[len(snapshots)-1], "CITYSAVE\x01", "CITYSAVE\x02", "newer"},
-		{r.files(r.id, "room.json")[0], `"format": 1`, `"format": 2`, "newer"},
+		{r.files(r.id, "room.json")[0], `"format":1`, `"format":2`, "newer"},
 		{r.files(r.id, "room.json")[0], `"city":`, `"city";`, "damaged"},
 	} {
 		r.edit(damage.path, func(content []byte) []byte { return bytes.Replace(content, []byte(damage.old), []byte(damage.new), 1) })
 		refused(damage.reason)
 		r.edit(damage.path, func(content []byte) []byte { return bytes.Replace(content, []byte(damage.new), []byte(damage.old), 1) })
 	}
+	r.options.Saves.Keep = 1
+	for reason, change := range map[string]func(*snapshot.Header){
+		"newer":    func(h *snapshot.Header) { h.SimulatorVersion++ },
+		"log says": func(h *snapshot.Header) { h.Columns[1].Name = "of another version" },
+	} {
+		before := r.contents()
+		for _, path := range snapshots {
+			r.edit(path, r.withHeader(change))
+		}
+		refused(reason)
+		for _, path := range snapshots {
+			r.edit(path, func([]byte) []byte { return []byte(before[r.id+"/"+filepath.Base(path)]) })
+		}
+	}
+	for _, step := range []int{1, -1} {
+		r.edit(r.files(r.id, "journal.jsonl")[0], func(content []byte) []byte {
+			j, _, _ := journal.Salvage(content)
+			j.Header.SimulatorVersion += step
+			return j.Encode()
+		})
+		if step > 0 {
+			refused("newer")
+		}
+	}
+	r.options.Saves = saves.DefaultLimits
 	acquire := r.options.Acquire
 	r.options.Acquire = func(string) (*city.City, func(), error) { return nil, nil, os.ErrNotExist }
 	refused("city")

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"citygen/internal/wholefile"
@@ -16,7 +15,7 @@ import (
 const (
 	journalName = "journal.jsonl"
 	// litterPrefix begins the names of wholefile's drafts, and of rooms that are being removed.
-	litterPrefix = ".citygen-"
+	litterPrefix = wholefile.DraftPrefix
 )
 
 // Folder is Storage in plain files, with a folder for each room.
@@ -63,14 +62,14 @@ func (f *Folder) Open(room, name string) (io.ReadCloser, error) { return os.Open
 // Put implements Storage.
 func (f *Folder) Put(room, name string, content func(io.Writer) error) error {
 	if os.Mkdir(f.path(room, ""), 0o777) == nil {
-		if err := syncFolder(f.dir); err != nil {
+		if err := wholefile.SyncFolder(f.dir); err != nil {
 			return err
 		}
 	}
 	if err := wholefile.Write(f.path(room, name), content); err != nil {
 		return err
 	}
-	return syncFolder(f.path(room, ""))
+	return wholefile.SyncFolder(f.path(room, ""))
 }
 
 // Rename implements Storage.
@@ -92,19 +91,7 @@ func (f *Folder) RemoveRoom(room string) error {
 	if err := os.Rename(f.path(room, ""), hidden); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return errors.Join(os.RemoveAll(hidden), syncFolder(f.dir))
-}
-
-// syncFolder makes a rename last. Windows has no such call.
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" {
-		return nil
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
+	return errors.Join(os.RemoveAll(hidden), wholefile.SyncFolder(f.dir))
 }
 
 // Log implements Storage.
@@ -142,16 +129,9 @@ func (l *fileLog) Append(lines []byte) error {
 }
 
 func (l *fileLog) Replace(lines []byte) error {
-	if err := wholefile.Write(l.folder.path(l.room, journalName), bytesOf(lines)); err != nil {
+	if err := wholefile.Write(l.folder.path(l.room, journalName), wholefile.Bytes(lines)); err != nil {
 		return err
 	}
 	l.whole = int64(len(lines))
-	return syncFolder(l.folder.path(l.room, ""))
-}
-
-func bytesOf(content []byte) func(io.Writer) error {
-	return func(out io.Writer) error {
-		_, err := out.Write(content)
-		return err
-	}
+	return wholefile.SyncFolder(l.folder.path(l.room, ""))
 }

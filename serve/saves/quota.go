@@ -32,7 +32,10 @@ func (v *Vault) Quota() Quota {
 }
 
 // Usage is what a room holds, and what it would if the quota took all that it may.
-type Usage struct{ Bytes, Floor int64 }
+type Usage struct {
+	Bytes int64 `json:"bytes"`
+	Floor int64 `json:"floor"`
+}
 
 // Usage returns the room's share of the quota.
 func (r *Room) Usage() (u Usage) {
@@ -95,8 +98,11 @@ func (r *Room) reserve(size int64) (err error) {
 }
 
 // Prune drops the room's snapshots past those to keep, and then, while the quota is passed, the
-// oldest of whichever room has most.
+// oldest of whichever room has most. A room with a problem loses none.
 func (r *Room) Prune() {
+	if r.Summary().Problem != nil {
+		return
+	}
 	v := r.vault
 	v.pruning.Lock()
 	defer v.pruning.Unlock()

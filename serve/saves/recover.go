@@ -10,6 +10,7 @@ import (
 	"citygen/formats/city"
 	"citygen/formats/journal"
 	"citygen/formats/snapshot"
+	"citygen/internal/wholefile"
 	"citygen/simulator"
 	"citygen/simulator/replay"
 )
@@ -36,7 +37,7 @@ type Recovered struct {
 // Recover resumes the newest snapshot that is not damaged. If there is none, it calls fresh for the
 // world that the Spec describes. When it fails, it has changed no file.
 func (r *Room) Recover(c *city.City, opts simulator.Options, fresh func() (*simulator.World, error)) (_ *Recovered, err error) {
-	if problem := r.Summary().Problem; errors.Is(problem, ErrNoSpec) || errors.Is(problem, errNewerSpec) {
+	if problem := r.Summary().Problem; errors.Is(problem, ErrNoSpec) || IsNewer(problem) {
 		return nil, problem
 	}
 	log := r.vault.storage.Log(r.ID)
@@ -44,7 +45,7 @@ func (r *Room) Recover(c *city.City, opts simulator.Options, fresh func() (*simu
 	if err != nil {
 		return nil, err
 	}
-	j, damagedLines, err := journal.Salvage(content)
+	j, damagedLines, err := migrateJournal(content)
 	if err != nil {
 		return nil, err
 	}
@@ -53,6 +54,9 @@ func (r *Room) Recover(c *city.City, opts simulator.Options, fresh func() (*simu
 		return nil, err
 	}
 	if from.world == nil {
+		if from.unfit != nil { // Beginning again from the seed would hide it.
+			return nil, from.unfit
+		}
 		if len(from.damaged) > 0 && (j.Header == nil || j.Header.After > 0) {
 			return nil, ErrAllDamaged
 		}
@@ -87,6 +91,7 @@ type resumed struct {
 	world   *simulator.World
 	header  *snapshot.Header
 	damaged []stored
+	unfit   error // Why one that matches its checksums could not be resumed.
 }
 
 func (r *Room) resume(c *city.City, opts simulator.Options) (from resumed, err error) {
@@ -105,6 +110,9 @@ func (r *Room) resume(c *city.City, opts simulator.Options) (from resumed, err e
 		}
 		if !errors.Is(err, snapshot.ErrDamaged) && !errors.Is(err, fs.ErrNotExist) {
 			return from, fmt.Errorf("%s: %w", s.name(), err)
+		}
+		if from.unfit == nil && r.isGood(stored{number: s.number, sequence: s.sequence}) {
+			from.unfit = fmt.Errorf("%s matches its checksums, so another version of citygen may read it: %w", s.name(), err)
 		}
 		slog.Warn("passed over a damaged snapshot", "room", r.ID, "snapshot", s.name(), "cause", err)
 		from.damaged = append(from.damaged, s)
@@ -127,7 +135,7 @@ func (r *Room) setAside(damaged []stored) {
 }
 
 func (r *Room) keepDamagedJournal(content []byte, lines int) {
-	err := r.vault.storage.Put(r.ID, journalName+damagedSuffix, bytesOf(content))
+	err := r.vault.storage.Put(r.ID, journalName+damagedSuffix, wholefile.Bytes(content))
 	slog.Warn("passed over damaged lines of a journal", "room", r.ID, "lines", lines, "copied", err == nil)
 	if err == nil {
 		r.update(func() { r.otherBytes += int64(len(content)) })

@@ -7,6 +7,7 @@ import (
 
 	"citygen/formats/journal"
 	"citygen/formats/snapshot"
+	"citygen/internal/wholefile"
 )
 
 func must[T any](value T, err error) T {
@@ -34,7 +35,7 @@ func TestAJournalStaysShortAndReachesTheOldestSnapshot(t *testing.T) {
 		if after := read.Header.After; damaged > 0 || after != max(oldest, oldCommandsMax)-oldCommandsMax || int(after)+len(read.Commands) != (round+1)*batch {
 			t.Fatalf("with the oldest snapshot at %d, the journal has %d commands after %d", oldest, len(read.Commands), after)
 		}
-		must(room.WriteSnapshot(snapshot.Header{}, uint64((round+1)*batch), bytesOf(nil)))
+		must(room.WriteSnapshot(snapshot.Header{}, uint64((round+1)*batch), wholefile.Bytes(nil)))
 	}
 }
 

@@ -4,7 +4,6 @@ package saves
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"citygen/formats/journal"
+	"citygen/internal/wholefile"
+	"citygen/serve/versioned"
 )
 
 const (
@@ -31,7 +32,6 @@ var DefaultLimits = Limits{Keep: 3, QuotaBytes: 4 << 30}
 
 // Spec is what a room was made from. It never changes.
 type Spec struct {
-	Format    int       `json:"format"`
 	City      string    `json:"city"` // Its digest.
 	CityName  string    `json:"city_name"`
 	Seed      uint64    `json:"seed,string"`
@@ -126,16 +126,24 @@ func (r *Room) Forget() {
 	r.update(func() { r.vault.rooms = slices.DeleteFunc(r.vault.rooms, func(other *Room) bool { return other == r }) })
 }
 
-// survey reads enough of a room to list it.
-func (r *Room) survey() error {
+func (r *Room) readSpec() error {
 	file, err := r.vault.storage.Open(r.ID, specName)
-	if err == nil {
-		err = errors.Join(json.NewDecoder(io.LimitReader(file, specBytesMax)).Decode(&r.Spec), file.Close())
-	}
-	if err := migrateSpec(&r.Spec); err != nil {
+	if err != nil {
 		return err
 	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(file, specBytesMax))
 	if err != nil {
+		return err
+	}
+	return migrateSpec(content, &r.Spec)
+}
+
+// survey reads enough of a room to list it.
+func (r *Room) survey() error {
+	if err := r.readSpec(); IsNewer(err) {
+		return fmt.Errorf("%s: %w", specName, err)
+	} else if err != nil {
 		return fmt.Errorf("%w: %w", ErrNoSpec, err)
 	}
 	r.summary = r.Spec.summary()
@@ -144,7 +152,7 @@ func (r *Room) survey() error {
 		return err
 	}
 	r.journalBytes = int64(len(content))
-	j, _, err := journal.Salvage(content)
+	j, _, err := migrateJournal(content)
 	if err != nil {
 		return err
 	}
@@ -174,8 +182,7 @@ func (v *Vault) Rooms() []*Room {
 // Create records a new room, if the quota has space for a snapshot of it. The id must be unused,
 // and safe as a folder's name.
 func (v *Vault) Create(id string, spec Spec) (*Room, error) {
-	spec.Format = specFormat
-	encoded, err := json.MarshalIndent(spec, "", "  ")
+	encoded, err := versioned.Marshal(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -183,7 +190,7 @@ func (v *Vault) Create(id string, spec Spec) (*Room, error) {
 	if err := r.reserve(spec.Estimate()); err != nil {
 		return nil, err
 	}
-	if err := v.storage.Put(id, specName, bytesOf(encoded)); err != nil {
+	if err := v.storage.Put(id, specName, wholefile.Bytes(encoded)); err != nil {
 		return nil, errors.Join(err, v.storage.RemoveRoom(id))
 	}
 	r.update(func() { v.rooms = append(v.rooms, r) })
