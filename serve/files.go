@@ -5,17 +5,24 @@ import (
 	"errors"
 	"net/http"
 	"path"
+	"runtime/debug"
 	"time"
+
+	"github.com/klauspost/compress/gzhttp"
 
 	"citygen/formats/city"
 	"citygen/serve/reply"
 )
+
+// largeBytes is above any tile. A table past it takes long to compress, and browsers need none.
+const largeBytes = 8 << 20
 
 var contentTypes = map[string]string{".arrow": "application/vnd.apache.arrow.file", ".json": "application/json", ".png": "image/png"}
 
 // serveCityFile gives out the files that a city's manifest lists, straight from their mappings.
 // The path is only ever looked up in that list.
 func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // A file that is cut short under its mapping ends only this answer.
 	c, release, err := s.Catalog.Acquire(r.PathValue("digest"))
 	if err != nil {
 		return err
@@ -23,11 +30,7 @@ func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
 	defer release()
 	name := r.PathValue("path")
 	if name == city.ManifestPath {
-		manifest, err := s.Catalog.Manifest(c)
-		if err == nil {
-			serveImmutable(w, r, name, c.Digest, manifest)
-		}
-		return err
+		return s.serveManifest(w, r, c)
 	}
 	file, listed := c.File(name)
 	if !listed {
@@ -40,8 +43,23 @@ func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer unmap()
+	if file.Size > largeBytes { // One at a time is compressed, so that downloads leave the rooms their processors.
+		if s.compressingLarge.TryLock() {
+			defer s.compressingLarge.Unlock()
+		} else {
+			w.Header().Set(gzhttp.HeaderNoCompression, "1")
+		}
+	}
 	serveImmutable(w, r, name, file.SHA256, content)
 	return nil
+}
+
+func (s *server) serveManifest(w http.ResponseWriter, r *http.Request, c *city.City) error {
+	manifest, err := s.Catalog.Manifest(c)
+	if err == nil {
+		serveImmutable(w, r, city.ManifestPath, c.Digest, manifest)
+	}
+	return err
 }
 
 func (s *server) serveThumbnail(w http.ResponseWriter, r *http.Request) error {

@@ -39,6 +39,8 @@ func TestCityFiles(t *testing.T) {
 		t.Errorf("got %d of %d bytes, compressed %v, with %v", len(table.body), len(stored), table.compressed, table.header)
 	}
 	s.call("GET "+base+city.Places.Path(), "", http.StatusNotModified, "If-None-Match", table.header.Get("ETag"))
+	s.call("GET "+base+city.Places.Path(), "", http.StatusPartialContent, "Range", "bytes=0-5")
+	s.get(base+city.Places.Path(), "Range", "bytes=0-5,8-9")
 
 	if os.WriteFile(filepath.Join(dir, "unlisted"), nil, 0o600) != nil || os.WriteFile(filepath.Join(dir, city.ReportPath), nil, 0o600) != nil {
 		t.Fatal("cannot alter the city")

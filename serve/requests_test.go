@@ -84,7 +84,34 @@ func TestPacksOnOffer(t *testing.T) {
 	if r := as[room.Status](t, s.call("POST /api/rooms", with("more"), http.StatusCreated)); !slices.Equal(r.Packs, []string{"core", "words", "more"}) {
 		t.Errorf("the room has packs %v", r.Packs)
 	}
-	if refusal := s.refuses("POST /api/rooms", with("edits"), http.StatusBadRequest, "bad_packs"); strings.Contains(string(refusal.body), dir) {
-		t.Errorf("a path leaked: %s", refusal.body)
+	if refusal := s.refuses("POST /api/rooms", with("edits"), http.StatusBadRequest, "bad_packs"); strings.Contains(string(refusal.body), dir) || !strings.Contains(string(refusal.body), "edits") {
+		t.Errorf("a path leaked, or the pack is not named: %s", refusal.body)
 	}
+}
+
+func TestPagesOfAllowedOriginsMayReadAnswers(t *testing.T) {
+	const allowing = "Access-Control-Allow-Origin"
+	opts := options(t)
+	opts.AllowedOrigins = []settings.URL{"https://front.test"}
+	s, _ := start(t, opts)
+	if asked := s.call("OPTIONS /api/rooms", "", http.StatusNoContent, "Origin", "https://front.test"); !strings.Contains(asked.header.Get("Access-Control-Allow-Headers"), "Content-Type") {
+		t.Errorf("a preflight gave %v", asked.header)
+	}
+	s.refuses("OPTIONS /api/rooms", "", http.StatusForbidden, "bad_origin", "Origin", "https://elsewhere.test")
+	for origin, want := range map[string]string{"https://front.test": "https://front.test", "https://elsewhere.test": "", "": ""} {
+		if header := s.get("/api/rooms", "Origin", origin).header; header.Get(allowing) != want || !slices.Contains(header.Values("Vary"), "Origin") {
+			t.Errorf("%q got %v", origin, header)
+		}
+	}
+}
+
+func TestMetricsArePrivate(t *testing.T) {
+	opts := options(t)
+	s, _ := start(t, opts)
+	s.get("/metrics")
+	s.refuses("GET /metrics", "", http.StatusForbidden, "private", "X-Forwarded-For", "127.0.0.1")
+	s.get("/metrics", append([]string{"X-Forwarded-For", "192.0.2.1"}, asOperator...)...)
+	opts.Data, opts.MetricsFrom, opts.AdminToken = t.TempDir(), []settings.Network{"192.0.2.0/24"}, ""
+	s, _ = start(t, opts)
+	s.refuses("GET /metrics", "", http.StatusForbidden, "private", "Authorization", "Bearer ")
 }

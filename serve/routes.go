@@ -43,24 +43,24 @@ func (s *server) routes() http.Handler {
 	} {
 		mux.Handle(pattern, handler)
 	}
-	mux.Handle("GET /metrics", s.metrics.Handler())
-	mux.Handle(admin.Prefix, admin.API{
-		Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.directory, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity,
-	}.Handler())
+	operator := admin.API{Token: string(s.AdminToken), Dump: s.AdminDump, Rooms: s.directory, Catalog: s.Catalog, Jobs: s.Jobs, DeleteCity: s.deleteCity}
+	mux.Handle(admin.Prefix, operator.Handler())
+	mux.Handle("GET /metrics", operator.Private(s.metrics.Handler(), settings.Prefixes(s.MetricsFrom)))
 	web.Register(mux, settings.URL(s.TileURL).Origin())
 	return s.metrics.Count(compressed(mux))
 }
 
 func compressed(plain http.Handler) http.Handler {
-	compressing, compressors := gzhttp.GzipHandler(plain), make(chan struct{}, compressorsMax)
+	wrap, _ := gzhttp.NewWrapper(gzhttp.ExceptContentTypes([]string{"image/png"})) // It fails only on a bad option.
+	compressing, compressors := wrap(plain), make(chan struct{}, compressorsMax)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		select {
 		case compressors <- struct{}{}:
 			defer func() { <-compressors }()
-			compressing.ServeHTTP(w, r)
 		default:
-			plain.ServeHTTP(w, r)
+			r.Header.Del("Accept-Encoding")
 		}
+		compressing.ServeHTTP(w, r)
 	})
 }
 

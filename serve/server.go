@@ -21,6 +21,7 @@ import (
 	"citygen/serve/jobs"
 	"citygen/serve/metrics"
 	"citygen/serve/packs"
+	"citygen/serve/reply"
 	"citygen/serve/room"
 	"citygen/serve/rooms"
 	"citygen/serve/settings"
@@ -58,7 +59,8 @@ type server struct {
 	// placing is read-locked to make a room and locked to delete a city, so that no room loses its city.
 	placing sync.RWMutex
 	// unopened is nil until the start is over, and then the named cities' rooms that could not be opened.
-	unopened atomic.Pointer[[]string]
+	unopened         atomic.Pointer[[]string]
+	compressingLarge sync.Mutex
 }
 
 // Run answers on a listener at once, adds the named cities, opens their rooms, and serves until
@@ -90,7 +92,9 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 	}
 	defer s.Catalog.Close()
 	named, err := s.assemble(running, store)
-	if err != nil {
+	if ctx.Err() != nil { // No room has run yet.
+		return nil //nolint:nilerr // Being told to stop is no failure.
+	} else if err != nil {
 		return err
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent)) // Only now, since it would slow the builds of named maps.
@@ -173,7 +177,7 @@ func (s *server) openNamed(ctx context.Context, digests []string) error {
 		request := rooms.Request{City: digest, Seed: s.Seed, Residents: s.Residents, Speed: new(int(s.Speed)), Packs: packs.IDs(s.Offer.All.Packs[1:])}
 		status, err := s.directory.Ensure(ctx, request, func(r room.Status) { s.Progress("opening room "+r.ID, int64(1000*r.Progress), 1000) })
 		if err != nil && (status.ID == "" || ctx.Err() != nil) {
-			return err
+			return s.explainNamed(digest, err)
 		}
 		if err != nil {
 			slog.Error("could not open a named city's room", "cause", err)
@@ -185,6 +189,15 @@ func (s *server) openNamed(ctx context.Context, digests []string) error {
 	s.unopened.Store(&unopened)
 	s.Ready(statuses)
 	return nil
+}
+
+// explainNamed adds what only the operator can do about a refusal.
+func (s *server) explainNamed(digest string, err error) error {
+	info, _ := s.Catalog.Find(digest)
+	if refusal, _ := errors.AsType[*reply.Refusal](err); refusal != nil && refusal.Code == packs.Refused {
+		return fmt.Errorf("%q: %w\nA named city's room loads every pack on offer. Name the city's OSM file instead, or run 'citygen build' with the same --pack", info.Name, refusal)
+	}
+	return fmt.Errorf("%q: %w", info.Name, err)
 }
 
 func (s *server) shutDown() error {

@@ -31,6 +31,8 @@ func TestHealthComesBeforeReadiness(t *testing.T) {
 	s.get("/readyz")
 	s.get("/")
 	s.refuses("PUT /api/rooms", "", http.StatusNotFound, "not_found")
+	s.refuses("PUT /healthz", "", http.StatusNotFound, "not_found")
+	s.refuses("GET /ws", "", http.StatusBadRequest, "not_websocket")
 	config := as[struct {
 		Source  string `json:"city_source"`
 		Extract struct{ BBox, Outline []any }
@@ -86,7 +88,7 @@ func TestTheOperatorsAPI(t *testing.T) {
 	for _, wrong := range []string{"", "Bearer", "Bearer " + token[1:], "Basic " + token} {
 		s.refuses("DELETE "+town, "", http.StatusUnauthorized, "bad_token", "Authorization", wrong)
 	}
-	if dump := as[[]map[string]any](t, s.get(town+"/residents?from=2&count=3", asOperator...)); len(dump) != 3 || dump[0]["ID"] != 2.0 {
+	if dump := as[[]map[string]any](t, s.get(town+"/residents?from=2&count=3", asOperator...)); len(dump) != 3 || dump[0]["id"] != 2.0 || dump[0]["home_building"] == 0.0 || dump[0]["activity"] == "" {
 		t.Errorf("the dump is %v", dump)
 	}
 	s.refuses("GET "+town+"/residents?count=10001", "", http.StatusBadRequest, "bad_request", asOperator...)

@@ -100,7 +100,7 @@ func TestAClusterOutlivesFaults(t *testing.T) {
 
 func (c *trial) start(i int) {
 	c.nodes[i] = startServer(c.T, c.TempDir(), c.city.Dir, "--nats="+c.urls, fmt.Sprint("--residents=", clusterResidents), "--log-level=info",
-		"--save-every-s=2", "--player-interventions=10000", "--room-interventions=10000")
+		"--save-every-s=2", "--resume-s=600", "--player-interventions=10000", "--room-interventions=10000")
 	c.balancer.nodes.Store(c.nodes[i].url, true)
 }
 

@@ -32,7 +32,9 @@ func newServeCommand() *cobra.Command {
 		Long: "Run cities as shared worlds, over HTTP and WebSocket.\n\n" +
 			"A flag such as --max-rooms overrides CITYGEN_MAX_ROOMS, which overrides max_rooms in the --config file.\n" +
 			"CITYGEN_ADMIN_TOKEN switches the admin API on.",
-		Example: "  citygen serve town.osm.pbf\n  citygen serve town --residents 1000000 --listen :3000\n  citygen serve --config citygen.jsonc --check",
+		Example: "  citygen serve town.osm.pbf\n  citygen serve town --residents 1000000 --listen :3000\n  citygen serve --config citygen.jsonc --check\n" +
+			"  citygen serve town.osm.pbf --nats nats://nats1:4222,nats://nats2:4222,nats://nats3:4222\n" +
+			"  citygen serve --import citygen-data --nats nats://nats1:4222",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			sources.Flags["cities"] = args
 			loaded, err := settings.Load(sources)

@@ -1806,7 +1806,8 @@ type Incident struct {
 	Place         *EventPlace            `protobuf:"bytes,4,opt,name=place,proto3" json:"place,omitempty"`
 	StartMs       int64                  `protobuf:"varint,5,opt,name=start_ms,json=startMs,proto3" json:"start_ms,omitempty"`
 	EndMs         int64                  `protobuf:"varint,6,opt,name=end_ms,json=endMs,proto3" json:"end_ms,omitempty"`
-	Marks         []*RoadMark            `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"` // Where an accident is, both ends of a closed street, or the pitches of a gathering.
+	Marks         []*RoadMark            `protobuf:"bytes,7,rep,name=marks,proto3" json:"marks,omitempty"`       // Where an accident is, both ends of a closed street, or the pitches of a gathering.
+	Activity      string                 `protobuf:"bytes,8,opt,name=activity,proto3" json:"activity,omitempty"` // Of "activities": what may be suggested while it lasts, if anything.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1888,6 +1889,13 @@ func (x *Incident) GetMarks() []*RoadMark {
 		return x.Marks
 	}
 	return nil
+}
+
+func (x *Incident) GetActivity() string {
+	if x != nil {
+		return x.Activity
+	}
+	return ""
 }
 
 // RoadMark is a point on a road, or a pitch: a point clear of the roads, which may be in a building.
@@ -2471,7 +2479,7 @@ const file_wire_proto_rawDesc = "" +
 	"\x01x\x18\x02 \x01(\x11R\x01x\x12\f\n" +
 	"\x01y\x18\x03 \x01(\x11R\x01y\"@\n" +
 	"\tIncidents\x123\n" +
-	"\tunder_way\x18\x01 \x03(\v2\x16.citygen.wire.IncidentR\bunderWay\"\xd6\x01\n" +
+	"\tunder_way\x18\x01 \x03(\v2\x16.citygen.wire.IncidentR\bunderWay\"\xf2\x01\n" +
 	"\bIncident\x12\x16\n" +
 	"\x06serial\x18\x01 \x01(\x04R\x06serial\x12\x0e\n" +
 	"\x02id\x18\x02 \x01(\tR\x02id\x12\x12\n" +
@@ -2479,7 +2487,8 @@ const file_wire_proto_rawDesc = "" +
 	"\x05place\x18\x04 \x01(\v2\x18.citygen.wire.EventPlaceR\x05place\x12\x19\n" +
 	"\bstart_ms\x18\x05 \x01(\x03R\astartMs\x12\x15\n" +
 	"\x06end_ms\x18\x06 \x01(\x03R\x05endMs\x12,\n" +
-	"\x05marks\x18\a \x03(\v2\x16.citygen.wire.RoadMarkR\x05marks\"[\n" +
+	"\x05marks\x18\a \x03(\v2\x16.citygen.wire.RoadMarkR\x05marks\x12\x1a\n" +
+	"\bactivity\x18\b \x01(\tR\bactivity\"[\n" +
 	"\bRoadMark\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x11R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x11R\x01y\x12\x18\n" +

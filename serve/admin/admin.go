@@ -7,9 +7,11 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
+	"net/netip"
 	"strings"
 
 	"citygen/serve/cities"
+	"citygen/serve/guard"
 	"citygen/serve/jobs"
 	"citygen/serve/reply"
 	"citygen/serve/rooms"
@@ -57,13 +59,28 @@ func (a API) Handler() http.Handler {
 	})
 }
 
+// Private passes on the requests that come straight from some networks, or show the token.
+func (a API) Private(next http.Handler, networks []netip.Prefix) http.Handler {
+	return reply.Handler(func(w http.ResponseWriter, r *http.Request) error {
+		if !guard.ComesStraightFrom(r, networks) && !a.showsToken(r) {
+			return reply.Refuse(http.StatusForbidden, "private", "Ask from an address in metrics_from and through no proxy, or send the operator's token.")
+		}
+		next.ServeHTTP(w, r)
+		return nil
+	})
+}
+
+func (a API) showsToken(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(a.Token)) // Equally long, so timing tells nothing.
+	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && strings.EqualFold(scheme, "Bearer") && a.Token != ""
+}
+
 func (a API) authorise(w http.ResponseWriter, r *http.Request) error {
 	if a.Token == "" {
 		return reply.Refuse(http.StatusForbidden, "admin_off", "The admin API is off. Set admin_token to switch it on.")
 	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	given, wanted := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(a.Token)) // Equally long, so timing tells nothing.
-	if subtle.ConstantTimeCompare(given[:], wanted[:]) != 1 || !strings.EqualFold(scheme, "Bearer") {
+	if !a.showsToken(r) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		return reply.Refuse(http.StatusUnauthorized, "bad_token", "Send the operator's token, as the header Authorization: Bearer TOKEN.")
 	}

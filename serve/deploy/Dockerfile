@@ -1,5 +1,5 @@
 # Build from the repository's root: docker build -f serve/deploy/Dockerfile -t citygen .
-FROM golang:1.26.8-alpine AS build
+FROM golang:1.26-alpine AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -5,6 +5,7 @@ package gateway
 import (
 	"context"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -71,7 +72,7 @@ func New(rooms Rooms, limits Limits, trust guard.Trust) *Gateway {
 // ServeHTTP serves one client until it goes. w must be an http.Hijacker.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !g.trust.AllowsOrigin(r) {
-		reply.Fail(w, reply.Refuse(http.StatusForbidden, "bad_origin", "Pages of other sites may not connect to this server."))
+		reply.Fail(w, reply.ErrBadOrigin)
 		return
 	}
 	address := g.trust.Address(r)
@@ -90,6 +91,10 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer g.dismiss()
+	if r.Method != http.MethodGet || !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		reply.Fail(w, reply.Refuse(http.StatusBadRequest, "not_websocket", "Open a WebSocket here. A proxy must pass on the Upgrade and Connection headers."))
+		return
+	}
 	socket, err := g.upgrader.Upgrade(w, r)
 	if err != nil {
 		return // The upgrader has answered.

@@ -26,7 +26,7 @@ func (t Trust) Address(r *http.Request) netip.Addr {
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
 		sender := parseAddress(strings.TrimSpace(hop))
-		if !sender.IsValid() || !t.isProxy(address) {
+		if !sender.IsValid() || !within(address, t.Proxies) {
 			break
 		}
 		address = sender
@@ -37,11 +37,11 @@ func (t Trust) Address(r *http.Request) netip.Addr {
 // Peer returns the key of a socket's far end, given as HOST:PORT, and whether that is a trusted proxy.
 func (t Trust) Peer(remote string) (key netip.Addr, isProxy bool) {
 	address := parseAddress(remote)
-	return keyOf(address), t.isProxy(address)
+	return keyOf(address), within(address, t.Proxies)
 }
 
-func (t Trust) isProxy(address netip.Addr) bool {
-	return slices.ContainsFunc(t.Proxies, func(p netip.Prefix) bool { return p.Contains(address) })
+func within(address netip.Addr, networks []netip.Prefix) bool {
+	return slices.ContainsFunc(networks, func(p netip.Prefix) bool { return p.Contains(address) })
 }
 
 func keyOf(address netip.Addr) netip.Addr {
@@ -66,6 +66,16 @@ func parseAddress(text string) netip.Addr {
 func (t Trust) AllowsOrigin(r *http.Request) bool {
 	header := r.Header.Get("Origin")
 	origin, err := url.Parse(header)
-	return header == "" || err == nil && origin.Host != "" && strings.EqualFold(origin.Host, r.Host) ||
-		slices.ContainsFunc(t.Origins, func(trusted string) bool { return strings.EqualFold(strings.TrimSuffix(trusted, "/"), header) })
+	return header == "" || err == nil && origin.Host != "" && strings.EqualFold(origin.Host, r.Host) || t.Lists(header)
+}
+
+// Lists reports whether an origin is one of the trusted.
+func (t Trust) Lists(origin string) bool {
+	return slices.ContainsFunc(t.Origins, func(trusted string) bool { return strings.EqualFold(strings.TrimSuffix(trusted, "/"), origin) })
+}
+
+// ComesStraightFrom reports whether a request's sender is in some networks, and is no proxy by all that can be told.
+func ComesStraightFrom(r *http.Request, networks []netip.Prefix) bool {
+	forwarded := slices.ContainsFunc([]string{"X-Forwarded-For", "Forwarded", "X-Real-Ip", "Via"}, func(name string) bool { return r.Header.Get(name) != "" })
+	return !forwarded && within(parseAddress(r.RemoteAddr), networks)
 }

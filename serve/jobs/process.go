@@ -44,7 +44,6 @@ func (q *Queue) arguments(request *wire.CreateCity, output string) ([]string, er
 	if q.Extract != nil {
 		return append(args, "--", q.Extract.Path), err
 	}
-	add("overpass-url", q.OverpassURL)
 	add("overpass-cache", filepath.Join(filepath.Dir(output), "download"))
 	return args, err
 }
@@ -59,6 +58,7 @@ func (q *Queue) runChild(ctx context.Context, request *wire.CreateCity, output s
 	defer cancel()
 	process, account := exec.CommandContext(limited, q.Program, args...), new(head)
 	process.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "CITYGEN_") })
+	process.Env = append(process.Env, child.OverpassVariable+"="+q.OverpassURL)
 	process.Stderr, process.WaitDelay = account, time.Second
 	if _, err := process.StdinPipe(); err != nil { // The child's lifeline, held until Wait.
 		return err

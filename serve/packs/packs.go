@@ -67,8 +67,11 @@ func (o *Offer) study(e *entry) error {
 	return nil
 }
 
+// Refused is the code of a choice of packs that cannot be had.
+const Refused = "bad_packs"
+
 func refuse(format string, args ...any) error {
-	return reply.Refuse(http.StatusBadRequest, "bad_packs", format, args...)
+	return reply.Refuse(http.StatusBadRequest, Refused, format, args...)
 }
 
 // Dirs returns the folders of some packs and of all that they require, each after its requirements.
@@ -115,7 +118,9 @@ func (o *Offer) Extend(c *city.City, ids []string) (*catalog.Catalog, error) {
 		return nil, err
 	}
 	merged, _, err := pack.Extend(own, dirs...)
-	if err != nil {
+	if problems, _ := errors.AsType[pack.Problems](err); len(problems) > 0 && problems[0].Code == pack.BuildTimeChange {
+		return nil, refuse("This city cannot have these packs: %.300s.", problems[0].Message) // It names the pack, and no path.
+	} else if err != nil {
 		return nil, explain(err)
 	}
 	return merged, nil
@@ -124,10 +129,6 @@ func (o *Offer) Extend(c *city.City, ids []string) (*catalog.Catalog, error) {
 // explain keeps the operator's paths in the log.
 func explain(err error) error {
 	slog.Warn("refused a choice of packs", "cause", err)
-	problems, _ := errors.AsType[pack.Problems](err)
-	if slices.ContainsFunc(problems, func(p pack.Problem) bool { return p.Code == pack.BuildTimeChange }) {
-		return refuse("One of these packs changes what is built, and the city was built without it. Build a city with it.")
-	}
 	return refuse("These packs cannot be loaded together. The server's log says why.")
 }
 

@@ -116,3 +116,7 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 var NotFound = Handler(func(_ http.ResponseWriter, r *http.Request) error {
 	return Refuse(http.StatusNotFound, "not_found", "This server has no %.10s %.100q.", r.Method, r.URL.Path)
 })
+
+// ErrBadOrigin refuses a page of another site.
+var ErrBadOrigin = Refuse(http.StatusForbidden, "bad_origin",
+	"Pages of other sites may not use this server. Its operator can list the page's origin in allowed_origins, or have a proxy pass on the Host header.")

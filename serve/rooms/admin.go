@@ -8,9 +8,6 @@ import (
 	"citygen/simulator"
 )
 
-// dumpPage residents are described between two ticks, in well under a millisecond.
-const dumpPage = 200
-
 var errClosedByOperator = wire.Errorf(wire.ErrorCode_ERROR_CODE_ROOM_CLOSED, "The operator has closed the room.")
 
 // ErrClosed refuses what needs an open room.
@@ -97,25 +94,4 @@ func (m *Manager) Read(ctx context.Context, id string, read func(*simulator.Worl
 		return refusal
 	}
 	return nil
-}
-
-// Resident is somebody in a dump, as they were at a time.
-type Resident struct {
-	ID   simulator.ResidentID
-	Time simulator.Time
-	simulator.Portrait
-}
-
-// Dump describes up to count residents of an open room, a few between each tick and the next.
-func (m *Manager) Dump(ctx context.Context, id string, from, count int) (residents []Resident, err error) {
-	for next, more := max(from, 0), true; more && err == nil; {
-		err = m.Read(ctx, id, func(w *simulator.World) {
-			for n := 0; n < dumpPage && more; n, next = n+1, next+1 {
-				if more = next < w.Residents() && len(residents) < count; more {
-					residents = append(residents, Resident{simulator.ResidentID(next), w.Now(), w.Describe(simulator.ResidentID(next))})
-				}
-			}
-		})
-	}
-	return residents, err
 }

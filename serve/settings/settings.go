@@ -8,13 +8,9 @@ import (
 	"time"
 
 	"citygen/pipeline/overpass"
-	"citygen/serve/cluster"
 	"citygen/serve/gateway"
-	"citygen/serve/guard"
-	"citygen/serve/jobs"
 	"citygen/serve/room"
 	"citygen/serve/rooms"
-	"citygen/serve/saves"
 )
 
 // Settings carries the tags of package pack, and two more: flag renames a flag or with "-" leaves
@@ -62,7 +58,7 @@ type Settings struct {
 	TileMaxZoom     int     `json:"tile_max_zoom,omitempty" min:"1" max:"22" doc:"The closest zoom that they have."`
 
 	TrustedProxies        []Network `json:"trusted_proxies,omitempty" doc:"Addresses or CIDR ranges whose X-Forwarded-For is believed."`
-	AllowedOrigins        []URL     `json:"allowed_origins,omitempty" doc:"Origins whose pages may connect and post, besides the request's own host."`
+	AllowedOrigins        []URL     `json:"allowed_origins,omitempty" doc:"Origins whose pages may use the server, besides the request's own host."`
 	RoomsPerHour          int       `json:"rooms_per_hour,omitempty" min:"1" max:"1000000" doc:"New rooms from one address."`
 	CitiesPerHour         int       `json:"cities_per_hour,omitempty" min:"1" max:"1000000" doc:"Builds started by one address."`
 	PostsPerMinute        int       `json:"posts_per_minute,omitempty" min:"1" max:"1000000" doc:"Requests for rooms and cities from one address, granted or not."`
@@ -86,11 +82,12 @@ type Settings struct {
 	LeaseS          int      `json:"lease_s,omitempty" min:"2" max:"600" doc:"Seconds until a silent node loses its rooms and builds."`
 	CityCopiesMiB   int      `json:"city_copies_mib,omitempty" min:"1" max:"100000000" doc:"Disk for a node's copies of cities; those in use may pass it."`
 
-	AdminToken       Secret `json:"admin_token,omitempty" flag:"-" doc:"Switches the admin API on; 16 characters or more. It has no flag."`
-	AdminDump        bool   `json:"admin_dump,omitempty" doc:"Lets the admin API dump a room's residents."`
-	ShutdownTimeoutS int    `json:"shutdown_timeout_s,omitempty" min:"1" max:"3600" doc:"Seconds for saving the rooms when the server stops."`
-	LogFormat        string `json:"log_format,omitempty" enum:"text,json" doc:"The form of the log."`
-	LogLevel         string `json:"log_level,omitempty" enum:"debug,info,warn,error" doc:"The least that is logged."`
+	AdminToken       Secret    `json:"admin_token,omitempty" flag:"-" doc:"Switches the admin API on; 16 characters or more. It has no flag."`
+	AdminDump        bool      `json:"admin_dump,omitempty" doc:"Lets the admin API dump a room's residents."`
+	MetricsFrom      []Network `json:"metrics_from,omitempty" doc:"Addresses or CIDR ranges that may read /metrics without the admin token, though not through a proxy."`
+	ShutdownTimeoutS int       `json:"shutdown_timeout_s,omitempty" min:"1" max:"3600" doc:"Seconds for saving the rooms when the server stops."`
+	LogFormat        string    `json:"log_format,omitempty" enum:"text,json" doc:"The form of the log."`
+	LogLevel         string    `json:"log_level,omitempty" enum:"debug,info,warn,error" doc:"The least that is logged."`
 }
 
 const mib = 1 << 20
@@ -119,7 +116,7 @@ func Defaults() Settings {
 
 		NATSReplicas: 3, NodeListen: ":0", LeaseS: 5, CityCopiesMiB: 4096,
 
-		ShutdownTimeoutS: 30, LogFormat: "text", LogLevel: "info",
+		MetricsFrom: []Network{"127.0.0.0/8", "::1"}, ShutdownTimeoutS: 30, LogFormat: "text", LogLevel: "info",
 	}
 }
 
@@ -135,59 +132,4 @@ func (s *Settings) checkTogether() error {
 		return fmt.Errorf("max_rooms is %d, but max_kept_rooms, which counts open rooms too, is %d; raise that", s.MaxRooms, s.MaxKeptRooms)
 	}
 	return nil
-}
-
-// RoomLimits returns the settings of package rooms.
-func (s *Settings) RoomLimits() rooms.Limits {
-	each := room.DefaultLimits
-	each.Players, each.ViewEntities, each.Idle, each.Resume = s.MaxPlayers, s.ViewEntities, seconds(s.EmptyRoomS), seconds(s.ResumeS)
-	each.VoteTimeout, each.VoteCooldown = seconds(s.VoteTimeoutS), seconds(s.VoteCooldownS)
-	each.PlayerInterventions, each.RoomInterventions = s.PlayerInterventions, s.RoomInterventions
-	each.SaveEvery, each.ReplayMax = seconds(s.SaveEveryS), seconds(s.MaxReplayS)
-	return rooms.Limits{
-		Open: s.MaxRooms, Kept: s.MaxKeptRooms, Residents: s.MaxResidents, Room: each,
-		Saves: saves.Limits{Keep: s.KeepSaves, QuotaBytes: int64(s.SavesQuotaMiB) * mib},
-	}
-}
-
-// GatewayLimits returns the settings of package gateway.
-func (s *Settings) GatewayLimits() gateway.Limits {
-	limits := gateway.DefaultLimits
-	limits.Connections, limits.PerAddress, limits.ConnectsPerMinute = s.MaxConnections, s.ConnectionsPerAddress, s.ConnectsPerMinute
-	limits.MessageBytes, limits.MessagesPerSecond = s.MaxMessageBytes, s.MessagesPerSecond
-	limits.Join, limits.Silence, limits.Write = seconds(s.JoinTimeoutS), seconds(s.SilenceTimeoutS), seconds(s.WriteTimeoutS)
-	return limits
-}
-
-// JobLimits returns the settings of package jobs.
-func (s *Settings) JobLimits() jobs.Limits {
-	return jobs.Limits{
-		Builds: s.MaxBuilds, Waiting: s.MaxQueuedBuilds, AreaKm2: s.MaxAreaKm2, Buildings: s.MaxBuildings,
-		MemoryMiB: s.BuildMemoryMiB, Workers: s.BuildWorkers, Time: seconds(s.BuildTimeoutS),
-	}
-}
-
-// Cluster returns the settings of package cluster.
-func (s *Settings) Cluster() cluster.Options {
-	return cluster.Options{
-		URLs: string(s.NATS), Credentials: s.NATSCredentials, CA: s.NATSCA, Cert: s.NATSCert, Key: s.NATSKey,
-		Replicas: s.NATSReplicas, Listen: string(s.NodeListen), Lease: seconds(s.LeaseS),
-	}
-}
-
-// CopiesLimit returns the bytes that a node's copies of cities may take.
-func (s *Settings) CopiesLimit() int64 { return int64(s.CityCopiesMiB) * mib }
-
-// CitiesQuota returns the catalog's quota in bytes.
-func (s *Settings) CitiesQuota() int64 { return int64(s.CitiesQuotaMiB) * mib }
-
-// Trust returns the proxies and origins to believe.
-func (s *Settings) Trust() (trust guard.Trust) {
-	for _, proxy := range s.TrustedProxies {
-		trust.Proxies = append(trust.Proxies, proxy.Prefix())
-	}
-	for _, origin := range s.AllowedOrigins {
-		trust.Origins = append(trust.Origins, origin.Origin())
-	}
-	return trust
 }

@@ -95,6 +95,14 @@ func (n Network) Prefix() netip.Prefix {
 	return prefix
 }
 
+// Prefixes returns the ranges of some networks.
+func Prefixes(networks []Network) (prefixes []netip.Prefix) {
+	for _, n := range networks {
+		prefixes = append(prefixes, n.Prefix())
+	}
+	return prefixes
+}
+
 // Validate refuses host names, which may change hands.
 func (n Network) Validate() error {
 	if !n.Prefix().IsValid() {
@@ -103,8 +111,17 @@ func (n Network) Validate() error {
 	return nil
 }
 
-// URL is an http or https address.
+// URL is an http or https address. It encodes without its password and query, which may hold a key.
 type URL string
+
+// MarshalJSON hides what comes before an @ and after a ?.
+func (u URL) MarshalJSON() ([]byte, error) {
+	shown, _, hasQuery := strings.Cut(string(u), "?")
+	if hasQuery {
+		shown += "?(set)"
+	}
+	return json.Marshal(userInfo.ReplaceAllString(shown, "${1}(set)@"))
+}
 
 // Origin returns the scheme and host, or "" if there are none.
 func (u URL) Origin() string {

@@ -25,6 +25,9 @@ import (
 // Flag makes 'citygen build' a child. Its value is the memory limit in MiB.
 const Flag = "supervised"
 
+// OverpassVariable holds the server to download from. It may have a key in it, and other users can read a flag.
+const OverpassVariable = "CITYGEN_OVERPASS_URL"
+
 const (
 	reportPeriod = 100 * time.Millisecond
 	watchPeriod  = 10 * time.Millisecond
@@ -66,6 +69,7 @@ func Build(ctx context.Context, opts pipeline.Options, memoryMiB int) error {
 	}()
 	go watchMemory(uint64(memoryMiB) << 20)
 
+	opts.Overpass.URL = os.Getenv(OverpassVariable)
 	var stage string
 	var sent time.Time
 	opts.Progress = func(p pipeline.Progress) {
