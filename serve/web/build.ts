@@ -1,11 +1,12 @@
 // Bundles the client into dist. The same sources always give the same bytes.
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
+import { licensesOf } from "./licenses";
 
 const outdir = "dist";
 
 await rm(outdir, { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: { app: "src/main.ts", worker: "src/city/worker.ts", icon: "src/icon.svg" },
   outdir,
   bundle: true,
@@ -16,4 +17,6 @@ await build({
   charset: "utf8",
   loader: { ".svg": "copy" },
   logLevel: "warning",
+  metafile: true,
 });
+await writeFile(`${outdir}/licenses.txt`, licensesOf(Object.keys(metafile.inputs)));

@@ -73,6 +73,7 @@ step("joining shows the town, the player and the map's credit", async () => {
   await shows(ann, ".players .mine", markup("Ann"));
   await shows(ann, ".feed", `${markup("Ann")} joined`);
   await shows(ann, ".calendar", "Monday");
+  await until("the first picture is marked", () => ann.evaluate(() => performance.getEntriesByName("first-picture").length));
   assert.equal(await ann.getByText("Stir things up").isVisible(), false, "interventions are off until the restart");
   await ann.getByRole("link", { name: "OpenStreetMap contributors" }).click({ trial: true }); // Nothing covers it.
 });

@@ -1,16 +1,17 @@
 // The real program, a mock source of raster tiles, and Chromium, all on loopback.
 import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { tableFromIPC } from "@uwdata/flechette";
-import { type Browser, chromium, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { boundsOf, centreOf, type Point } from "../src/city/geometry";
 import { readWkb } from "../src/city/read/wkb";
+import { launchChromium } from "./chromium";
 
 export const TOKEN = "a-token-for-the-tests";
 /** As markup, it would make an element that the tests look for. */
@@ -21,7 +22,6 @@ const SAMPLE = "samples/andorra-la-vella.osm.pbf";
 /** A building of the sample, which a pack renames. */
 const LANDMARK = 30772650;
 const TILE = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"><rect width="255" height="255" fill="#cde"/></svg>';
-const CHROMIUM_FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"];
 
 /** Waits until probe gives something true, and returns that. */
 export async function until<Value>(what: string, probe: () => Value | Promise<Value>): Promise<NonNullable<Value>> {
@@ -31,13 +31,6 @@ export async function until<Value>(what: string, probe: () => Value | Promise<Va
     await sleep(100);
   }
   throw new Error(`Gave up waiting until ${what}`);
-}
-
-function findChromium(): string {
-  const onPath = (process.env.PATH ?? "").split(delimiter).flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  if (!found) throw new Error("Install Chromium, or set CHROMIUM to its path.");
-  return found;
 }
 
 export class Rig {
@@ -68,7 +61,7 @@ export class Rig {
     this.run(this.program, "build", SAMPLE, "--pack", pack, "--name", markup("Town"), "-o", city);
     this.run(this.program, "export", city, "--layer", "buildings", "-o", buildings);
     await once(this.tiles.listen(0, "127.0.0.1"), "listening");
-    this.browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_FLAGS });
+    this.browser = await launchChromium();
     const rows = tableFromIPC(new Uint8Array(readFileSync(buildings))).toArray() as { osm_id: number; geometry: Uint8Array }[];
     return centreOf(boundsOf(rows.filter((row) => row.osm_id === LANDMARK).flatMap((row) => readWkb(row.geometry)[0])));
   }

@@ -13,10 +13,17 @@ export interface Tile {
   layers: string[];
 }
 
+export interface Manifest {
+  name: string;
+  bounds: Rect;
+  /** The credit to show with the city, as text. */
+  attribution: string;
+  tiles: Tile[];
+}
+
 /** A part of the picture that is made, kept and dropped as one. */
 export type Job =
-  | { kind: "overview"; bounds: Rect }
-  | { kind: "glow" }
+  | { kind: "overview" | "glow" }
   | { kind: "streets" | "objects" | "navmesh"; tile: Tile }
   | { kind: "finding"; tile: Tile; code: string }
   | { kind: "floor" | "floorMesh"; tile: Tile; building: number; floor: number };
@@ -78,6 +85,7 @@ export interface Finding {
 
 /** What the worker does. */
 export interface Services {
+  manifest(): Promise<Manifest>;
   catalog(): Promise<Catalog>;
   piece(job: Job): Promise<Piece>;
   findings(): Promise<Finding[]>;

@@ -16,7 +16,7 @@ async function paint(folder: Folder, job: Job): Promise<Piece> {
   const sheet = new Sheet("tile" in job ? job.tile.origin : [0, 0]);
   switch (job.kind) {
     case "overview":
-      paintOverview(sheet, catalog, job.bounds, await folder.overview());
+      paintOverview(sheet, catalog, (await folder.manifest()).bounds, await folder.overview());
       break;
     case "glow":
       paintGlow(sheet, catalog, await folder.overview());
@@ -51,8 +51,9 @@ async function paint(folder: Folder, job: Job): Promise<Piece> {
 }
 
 function servicesOf(folder: Folder): Services {
-  folder.overview().catch(() => undefined); // It is always the first thing drawn, and a failure shows then.
+  folder.overview().catch(() => undefined); // It downloads beside the catalog. A failure shows when it is painted.
   return {
+    manifest: () => folder.manifest(),
     catalog: () => folder.catalog(),
     piece: (job) => paint(folder, job),
     findings: () => folder.findings(),
@@ -72,3 +73,4 @@ onmessage = async ({ data: { id, folder, service, argument } }: MessageEvent<Req
     postMessage({ id, error: String(error) } satisfies Reply);
   }
 };
+setTimeout(() => postMessage("started")); // By then the browser has let through what the page sent earlier.

@@ -7,7 +7,6 @@ export type Box = readonly [west: number, south: number, east: number, north: nu
 
 export interface Config {
   version: string;
-  max_players: number;
   max_residents: number;
   admin: boolean;
   city_source: "overpass" | "extract" | "off";
@@ -35,6 +34,7 @@ export interface CityEntry {
   buildings: number;
   beds: number;
   bytes: number;
+  attribution: string;
 }
 
 export interface RoomEntry {

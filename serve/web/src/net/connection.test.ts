@@ -56,6 +56,20 @@ test("a lost connection comes back with its session and the room's spelling", (t
   assert.deepEqual(socket().sent.map((body) => body.case === "join" && [body.value.room, body.value.nickname, body.value.session]), [["town", "Ann", "secret"]]);
 });
 
+test("the latest view follows every Join, without waiting for the Welcome", (t) => {
+  const { connection, socket, wait } = rig(t);
+  const sent = () => socket().sent.map((body) => (body.case === "subscribe" ? body.value.floor : body.case));
+  connection.subscribe({ floor: 1 });
+  socket().onopen?.();
+  connection.subscribe({ floor: 2 });
+  assert.deepEqual(sent(), ["join", 1, 2]);
+  socket().onclose?.();
+  connection.subscribe({ floor: 3 });
+  wait(RETRY_MAX_MS);
+  socket().onopen?.();
+  assert.deepEqual(sent(), ["join", 3]);
+});
+
 test("each frame is acknowledged, and an error that is not fatal is passed on", (t) => {
   const { socket, messages, status } = rig(t);
   socket().welcome();

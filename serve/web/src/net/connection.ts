@@ -1,9 +1,11 @@
 // One seat in a room, kept across lost sockets and server restarts. docs/protocol.md has the rules.
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import type { SubscribeSchema } from "../gen/view_pb";
 import { ClientMessageSchema, ErrorCode, type Error as WireError, type ServerMessage, ServerMessageSchema } from "../gen/wire_pb";
 import { Refusal } from "./api";
 
 export type Outgoing = MessageInitShape<typeof ClientMessageSchema>["body"];
+export type Subscription = MessageInitShape<typeof SubscribeSchema>;
 export type Incoming = ServerMessage["body"];
 
 export type Status =
@@ -43,7 +45,10 @@ export const refusalOf = ({ code, message, retryAfterMs }: WireError) => new Ref
 
 export class Connection {
   private socket?: Socket;
+  /** Whether Join has been sent on this socket, and whether it has been answered. */
+  private joined = false;
   private live = false;
+  private subscription?: Subscription;
   private failures = 0;
   private heard = false;
   private timer?: ReturnType<typeof setTimeout>;
@@ -64,12 +69,18 @@ export class Connection {
     return this.live;
   }
 
+  /** Asks for a view, now and after every later Join. It does not wait for the Welcome, which saves a round trip. */
+  subscribe(subscription: Subscription): void {
+    this.subscription = subscription;
+    if (this.joined) this.write({ case: "subscribe", value: subscription });
+  }
+
   /** Closes the socket, which frees the seat. */
   leave(): void {
     clearTimeout(this.timer);
     if (this.socket) Object.assign(this.socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.socket = undefined;
-    this.live = false;
+    this.joined = this.live = false;
   }
 
   private write(body: Outgoing): void {
@@ -80,7 +91,11 @@ export class Connection {
     this.leave();
     const socket = (this.socket = this.dial());
     socket.binaryType = "arraybuffer";
-    socket.onopen = () => this.write({ case: "join", value: { ...this.seat, clientVersion: PROTOCOL_VERSION } });
+    socket.onopen = () => {
+      this.write({ case: "join", value: { ...this.seat, clientVersion: PROTOCOL_VERSION } });
+      this.joined = true;
+      if (this.subscription) this.subscribe(this.subscription);
+    };
     socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => this.receive(fromBinary(ServerMessageSchema, new Uint8Array(data)).body);
     socket.onclose = () => this.retry(new Refusal("unreachable"));
     this.listen();

@@ -14,6 +14,13 @@ const ADDRESS_MS = 500;
 /** Close enough for roofs to be off, and far enough to see a whole building or the way ahead. */
 export const INDOOR_SCALE = 1.6 * SCALES.room;
 
+/** Puts the camera where a link has it, if it does. */
+export function showPlace(world: World, place: Place | undefined): void {
+  if (!place) return;
+  world.jumpTo(place);
+  world.setFloor(place.floor);
+}
+
 /** The buttons for zoom and floors. It also keeps the camera in the page's address, and obeys a pasted one. */
 export class CameraRail {
   readonly element = h("nav", { class: "rail" });
@@ -26,10 +33,8 @@ export class CameraRail {
   }
 
   private restore(place: Place | undefined): void {
-    if (!place) return;
-    this.world.jumpTo(place);
-    this.world.setFloor(place.floor);
-    if (place.follow !== undefined) this.follow?.(place.follow);
+    showPlace(this.world, place);
+    if (place?.follow !== undefined) this.follow?.(place.follow);
   }
 
   show(view: View): void {
@@ -51,10 +56,7 @@ export class CameraRail {
     const count = Math.max(floors, floor + 1);
     const listed = Math.min(count, FLOORS_LISTED);
     const top = clamp(floor + (FLOORS_LISTED >> 1), listed - 1, count - 1);
-    const choose = (chosen: number) => () => {
-      this.world.follow(undefined); // Or the floor would snap back to the resident's.
-      this.world.setFloor(chosen);
-    };
+    const choose = (chosen: number) => () => this.world.setFloor(chosen);
     return h("div", { class: "panel floors", role: "group", "aria-label": t.room.floors },
       h("small", {}, t.room.floors),
       iconButton("up", t.room.floorUp, choose(floor + 1), floor + 1 >= count),

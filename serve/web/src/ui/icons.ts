@@ -28,10 +28,11 @@ const PATHS = {
 
 export type IconName = keyof typeof PATHS;
 
-export function icon(name: IconName): SVGElement {
+export function icon(name: IconName, colour?: string): SVGElement {
   const [svg, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
   for (const [key, value] of Object.entries({ viewBox: "0 0 24 24", class: `icon icon-${name}`, "aria-hidden": "true" })) svg.setAttribute(key, value);
   path.setAttribute("d", PATHS[name]);
+  if (colour) path.setAttribute("stroke", colour); // Not a style, which the page's policy would not let patch copy.
   svg.append(path);
   return svg;
 }

@@ -22,9 +22,6 @@ export const iconButton = (name: IconName, label: string, onclick: () => void, d
 
 export const backButton = () => h("a", { class: "button round", href: "/", title: t.common.lobby, "aria-label": t.common.lobby }, icon("back"));
 
-/** Links to an object such as way/123. */
-export const osmLink = (object: string, text = object) => h("a", { href: `https://www.openstreetmap.org/${encodeURI(object)}`, target: "_blank", rel: "noopener" }, text);
-
 export const facts = (...parts: (string | false | 0 | undefined)[]) => h("p", { class: "muted" }, parts.filter(Boolean).join(" · "));
 
 export const field = (label: string, input: HTMLElement, about?: string) => h("label", { class: "field" }, h("span", {}, label), input, about && h("small", {}, about));
@@ -45,7 +42,6 @@ export function page(...content: Child[]): void {
   document.body.append(
     h("header", { class: "masthead" }, h("a", { class: "brand", href: "/" }, h("img", { src: new URL("icon.svg", import.meta.url).href, alt: "" }), "citygen"), languageSwitch()),
     h("main", { class: "page" }, content),
-    h("p", { class: "credit" }, osmLink("copyright", t.common.credit)),
   );
 }
 

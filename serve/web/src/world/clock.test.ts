@@ -31,9 +31,16 @@ test("it stops soon after frames do, and jumps when they come back", () => {
   assert.equal(clock.advance(10_000), 2e6 - 500);
 });
 
-test("in a pause it shows the latest frame", () => {
+test("in a pause it shows the time at which the room stopped", () => {
   const clock = started(60);
   clock.advance(500);
-  clock.speed = 0;
-  assert.equal(clock.advance(516), 1e6);
+  clock.setSpeed(0, 1e6 + 500 * 60, 500);
+  assert.equal(clock.advance(516), 1e6 + 500 * 60);
+});
+
+test("after a pause it goes on from where it stood, however old the last frame", () => {
+  const clock = started(0);
+  clock.setSpeed(600, 1e6, 900);
+  clock.advance(900);
+  for (let now = 916; now < 1200; now += 16) assert.ok(clock.advance(now) <= 1e6 + (now - 900) * 600);
 });

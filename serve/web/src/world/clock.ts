@@ -19,6 +19,13 @@ export class Clock {
     this.heard = { time, at: now };
   }
 
+  /** Changes the speed, which the room did at the game time `time`. The last frame may be a second older. */
+  setSpeed(speed: number, time: number, now: number): void {
+    this.speed = speed;
+    this.readAt = now;
+    this.hear(time, now);
+  }
+
   /** Goes straight to a time. */
   reset(time: number, now: number): void {
     this.hear(time, now);

@@ -24,29 +24,29 @@ export class Controls {
   /** In pixels a millisecond. */
   private velocity: Point = [0, 0];
 
-  constructor(surface: HTMLElement, private readonly steering: Steering, signal: AbortSignal) {
+  constructor(surface: HTMLElement, private readonly steering: Steering) {
     const pixelOf = (event: MouseEvent): Point => [event.offsetX, event.offsetY];
     surface.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       surface.setPointerCapture(event.pointerId);
       this.drag = { start: pixelOf(event), last: pixelOf(event), at: event.timeStamp, moved: false };
       this.velocity = [0, 0];
-    }, { signal });
-    surface.addEventListener("pointermove", (event) => this.dragTo(pixelOf(event), event.timeStamp), { signal });
+    });
+    surface.addEventListener("pointermove", (event) => this.dragTo(pixelOf(event), event.timeStamp));
     surface.addEventListener("pointerup", (event) => {
       if (this.drag?.moved === false) steering.click(pixelOf(event));
       if (this.drag && event.timeStamp - this.drag.at > 60) this.velocity = [0, 0];
-    }, { signal });
-    surface.addEventListener("lostpointercapture", () => (this.drag = undefined), { signal });
-    surface.addEventListener("dblclick", (event) => steering.zoom(1 / 2.5, pixelOf(event)), { signal });
+    });
+    surface.addEventListener("lostpointercapture", () => (this.drag = undefined));
+    surface.addEventListener("dblclick", (event) => steering.zoom(1 / 2.5, pixelOf(event)));
     surface.addEventListener("wheel", (event) => {
       event.preventDefault();
       const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33);
       steering.zoom(Math.exp(pixels * (event.ctrlKey ? 0.008 : 0.0025)), pixelOf(event)); // A pinch comes with ctrlKey.
-    }, { signal, passive: false });
-    addEventListener("keydown", (event) => this.press(event), { signal });
-    addEventListener("keyup", (event) => this.held.delete(event.code), { signal });
-    addEventListener("blur", () => this.held.clear(), { signal });
+    }, { passive: false });
+    addEventListener("keydown", (event) => this.press(event));
+    addEventListener("keyup", (event) => this.held.delete(event.code));
+    addEventListener("blur", () => this.held.clear());
   }
 
   private dragTo(pixel: Point, now: number): void {
@@ -60,7 +60,7 @@ export class Controls {
   }
 
   private press(event: KeyboardEvent): void {
-    const typing = event.target instanceof Element && event.target.closest("input, select, textarea, dialog");
+    const typing = event.target instanceof Element && event.target.closest("input, select, dialog, [role=log]");
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
     const [factor, floors] = [ZOOM_KEYS[event.key], FLOOR_KEYS[event.key]];
     if (PAN_KEYS[event.code]) this.held.add(event.code);

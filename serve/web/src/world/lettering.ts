@@ -30,6 +30,8 @@ const REPEAT_PIXELS = 420;
 export class Lettering {
   private readonly pen: CanvasRenderingContext2D;
   private readonly widths = new Map<string, number>();
+  /** Whether it was last drawn for the night. */
+  dark = false;
   private ink = { text: "", halo: "" };
 
   constructor(private readonly canvas: HTMLCanvasElement, private readonly camera: Camera) {
@@ -43,6 +45,7 @@ export class Lettering {
     this.pen.setTransform(ratio, 0, 0, ratio, 0, 0);
     this.pen.clearRect(0, 0, this.camera.width, this.camera.height);
     Object.assign(this.pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
+    this.dark = dark;
     this.ink = dark ? { text: "#f3e9d2", halo: "#1b2033b0" } : { text: "#43392f", halo: "#fffaf0c8" };
   }
 

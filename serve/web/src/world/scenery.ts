@@ -29,10 +29,12 @@ export class Scenery {
   /** Those in view. */
   buildings: Building[] = [];
   private readonly cache: Cache<Job, LoadedPiece>;
+  private readonly overview: LoadedPiece;
   /** The floor last drawn of each building, which stays until the next has come. */
   private lastFloors = new Map<number, string>();
 
   constructor(private readonly city: City, renderer: Renderer, loaded: () => void, failed: (error: unknown) => void) {
+    this.overview = renderer.upload(city.overview);
     this.cache = new Cache(BUDGET_BYTES, async (job) => renderer.upload(await city.ask("piece", job)), loaded, failed);
   }
 
@@ -44,17 +46,16 @@ export class Scenery {
     this.cache.close();
   }
 
-  update(camera: Camera, floor: number, overlays: Overlays): void {
+  update(camera: Camera, floor: number, night: boolean, overlays: Overlays): void {
     const { rect, scale } = camera;
     const wanted = new Map<string, Job>();
     const need = (key: string, job: Job) => {
       wanted.set(key, job);
       return this.cache.get(key);
     };
-    const overview = need("overview", { kind: "overview", bounds: this.city.manifest.bounds });
     const tiles = this.tilesFor(grown(rect, OVERHANG_M), scale);
     const streets = tiles.map((tile) => need(`streets/${tile.name}`, { kind: "streets", tile }));
-    const pieces = [overview, ...streets];
+    const pieces = [this.overview, ...streets];
     const floors = new Map<number, string>();
 
     const near = grown(rect, 3);
@@ -77,7 +78,7 @@ export class Scenery {
       if (scale < NAVMESH_SCALE && overlays.navmesh) pieces.push(need(`navmesh/${tile.name}`, { kind: "navmesh", tile }));
       if (overlays.finding) pieces.push(need(`finding/${overlays.finding}/${tile.name}`, { kind: "finding", tile, code: overlays.finding }));
     }
-    if (overview && scale > OBJECTS_SCALE / 2) pieces.push(need("glow", { kind: "glow" }));
+    if (night && scale > OBJECTS_SCALE / 2) pieces.push(need("glow", { kind: "glow" }));
     if (tilesCover(tiles.filter((_, i) => streets[i]), rect)) pieces.shift();
     this.lastFloors = floors;
     this.pieces = pieces.filter((piece) => piece !== undefined);

@@ -3,52 +3,40 @@ import "./world.css";
 /** Denser screens cost more than they show. */
 const PIXEL_RATIO_MAX = 2;
 
-/** The world's elements: the picture, the lettering over it, and the map's credit. */
+/** The world's elements: the picture, and the lettering over it. */
 export class Stage {
   readonly picture = document.createElement("canvas");
   readonly letters = document.createElement("canvas");
-  /** Whether the lettering was last drawn for the night. */
-  dark = false;
+  /** In CSS pixels. */
+  size = { width: 1, height: 1 };
   private readonly root = document.createElement("div");
-  private readonly closing = new AbortController();
-  readonly signal = this.closing.signal;
-  private size: { width: number; height: number };
-  private readonly resizes = new ResizeObserver(([entry]) => (this.size = entry.contentRect));
 
+  /** The canvases have their size from the start, since resizing one that has a context waits for the graphics card. */
   constructor(host: HTMLElement) {
-    const credit = Object.assign(document.createElement("a"), {
-      className: "world-credit", href: "https://www.openstreetmap.org/copyright", target: "_blank", rel: "noopener", textContent: "© OpenStreetMap contributors",
-    });
     this.root.className = "world";
-    this.root.append(this.picture, this.letters, credit);
+    this.root.append(this.picture, this.letters);
     host.prepend(this.root);
-    this.size = this.root.getBoundingClientRect();
-    this.resizes.observe(this.root);
+    this.measure(this.root.getBoundingClientRect());
+    this.fit();
+    new ResizeObserver(([entry]) => this.measure(entry.contentRect)).observe(this.root);
   }
 
-  /** Gives the canvases and the camera the host's size, and says whether that changed them. */
-  fit(camera: { width: number; height: number }): boolean {
+  private measure({ width, height }: DOMRectReadOnly): void {
+    this.size = { width: Math.max(width, 1), height: Math.max(height, 1) };
+  }
+
+  /** Gives the canvases the host's size, and says whether that changed them. */
+  fit(): boolean {
     const ratio = Math.min(devicePixelRatio, PIXEL_RATIO_MAX);
-    camera.width = Math.max(this.size.width, 1);
-    camera.height = Math.max(this.size.height, 1);
-    const [width, height] = [Math.ceil(camera.width * ratio), Math.ceil(camera.height * ratio)];
+    const [width, height] = [Math.ceil(this.size.width * ratio), Math.ceil(this.size.height * ratio)];
     if (this.picture.width === width && this.picture.height === height) return false;
     for (const canvas of [this.picture, this.letters]) Object.assign(canvas, { width, height });
     return true;
   }
 
-  /** Says in data-picture how much is drawn: "partial" or "complete". The first is also a performance mark, "first-picture". */
-  report(drawn: boolean, complete: boolean): void {
-    const { dataset } = this.root;
+  /** Says in data-picture how much of the scenery is drawn: "partial" or "complete". */
+  report(complete: boolean): void {
     const state = complete ? "complete" : "partial";
-    if (!drawn || dataset.picture === state) return;
-    if (!dataset.picture) performance.mark("first-picture");
-    dataset.picture = state;
-  }
-
-  close(): void {
-    this.closing.abort();
-    this.resizes.disconnect();
-    this.root.remove();
+    if (this.root.dataset.picture !== state) this.root.dataset.picture = state;
   }
 }

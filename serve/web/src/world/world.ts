@@ -1,4 +1,4 @@
-import { City } from "../city/city";
+import { City, workerStarted } from "../city/city";
 import { clamp, contains, type Point, type Rect } from "../city/geometry";
 import type { Building } from "../city/piece";
 import { type Delta, type Density, Lod, type Snapshot } from "../gen/view_pb";
@@ -7,7 +7,7 @@ import { Camera, type Viewpoint } from "./camera";
 import { Clock } from "./clock";
 import { Controls } from "./controls";
 import { Crowd, isIndoors, storeyOf } from "./crowd";
-import { daylightAt } from "./daylight";
+import { type Daylight, daylightAt } from "./daylight";
 import { paintDensity } from "./density";
 import { Figures } from "./figures";
 import { Scenes } from "./incidents";
@@ -70,24 +70,23 @@ export class World {
   private language = "en";
   /** Whether the pieces or the lettering may have changed since the last frame. */
   private stale = true;
-  private last = { at: 0, time: NaN, camera: "", view: "", ringed: false };
+  private last = { at: 0, time: NaN, camera: "", view: "", ringed: false, night: false };
+  /** Whether the first picture with residents is still to be heard of, to be drawn, or past. */
+  private opening: "unpeopled" | "peopled" | "shown" = "unpeopled";
   private stride = 0;
+  private heldUntil = 0;
 
   /**
-   * Fills host, which must have a size and a position, with a city: canvases and the map's credit.
+   * Fills host, which must have a size and a position, with a city.
    * It starts on the whole town by day. It rejects if the city cannot be loaded or there is no WebGL 2.
    */
   static async create(host: HTMLElement, manifestUrl: string): Promise<World> {
     const opening = City.open(manifestUrl);
+    opening.catch(() => undefined); // Nobody awaits it if there is no worker or WebGL.
+    await workerStarted;
     const stage = new Stage(host);
-    try {
-      const renderer = new Renderer(stage.picture); // Its shaders compile while the city downloads.
-      return new World(await opening, stage, renderer);
-    } catch (error) {
-      opening.catch(() => undefined);
-      stage.close();
-      throw error;
-    }
+    const renderer = new Renderer(stage.picture); // Its shaders compile while the city downloads.
+    return new World(await opening, stage, renderer);
   }
 
   private constructor(readonly city: City, private readonly stage: Stage, private renderer: Renderer) {
@@ -97,12 +96,12 @@ export class World {
     stage.picture.addEventListener("webglcontextlost", (event) => {
       event.preventDefault(); // That asks for it back.
       this.scenery.close();
-    }, { signal: stage.signal });
+    });
     stage.picture.addEventListener("webglcontextrestored", () => {
       this.density = undefined;
       this.renderer = new Renderer(stage.picture);
       this.scenery = this.newScenery();
-    }, { signal: stage.signal });
+    });
     this.controls = new Controls(stage.letters, {
       pan: (right, down) => {
         this.follow(undefined);
@@ -111,8 +110,8 @@ export class World {
       zoom: (factor, pixel) => camera.zoomBy(factor, this.followed === undefined ? pixel : undefined),
       climb: (floors) => this.setFloor(clamp(this.floor + floors, 0, Math.max(this.view.floors - 1, 0))),
       click: (pixel) => this.on.pick?.(this.pick(pixel), camera.toCity(pixel)),
-    }, stage.signal);
-    stage.fit(camera);
+    });
+    Object.assign(camera, stage.size);
     camera.place(camera.fitting(city.builtUp()));
     this.setTime(MORNING_MS);
     requestAnimationFrame(this.frame);
@@ -121,12 +120,6 @@ export class World {
   private newScenery(): Scenery {
     this.stale = true;
     return new Scenery(this.city, this.renderer, () => (this.stale = true), (error) => this.on.error?.(error));
-  }
-
-  destroy(): void {
-    this.stage.close();
-    this.scenery.close();
-    this.renderer.close();
   }
 
   get view(): View {
@@ -139,6 +132,11 @@ export class World {
   /** The game time being drawn, in milliseconds from Monday 00:00. */
   get time(): number {
     return this.clock.time;
+  }
+
+  /** Draws nothing until the first picture is whole, or for so long. Parts of it would only flicker, and hold up the rest. */
+  holdPicture(ms: number): void {
+    this.heldUntil = performance.now() + ms;
   }
 
   /** Moves the camera at once, and ends any following. */
@@ -170,7 +168,9 @@ export class World {
     this.followed = resident;
   }
 
+  /** Opens a floor, and ends any following. */
   setFloor(floor: number): void {
+    this.follow(undefined);
     this.floor = Math.max(Math.trunc(floor) || 0, 0);
     this.stale = true;
   }
@@ -209,15 +209,16 @@ export class World {
     this.stale = true;
   }
 
-  /** Sets the speed that the room achieves: 0 while it is paused, held or out of reach. */
-  setSpeed(speed: number): void {
-    this.clock.speed = speed;
+  /** Sets the speed that the room achieves, from a game time on: 0 while it is paused, held or out of reach. */
+  setSpeed(speed: number, fromMs = this.clock.time): void {
+    this.clock.setSpeed(speed, fromMs, performance.now());
   }
 
   applySnapshot(snapshot: Snapshot): void {
     this.crowd.reset(snapshot);
     this.setTime(this.crowd.time);
     this.setDensity(snapshot.density);
+    if (this.opening === "unpeopled") this.opening = "peopled";
   }
 
   applyDelta(delta: Delta): void {
@@ -245,14 +246,14 @@ export class World {
   }
 
   private readonly frame = (now: number): void => {
-    if (this.stage.signal.aborted) return;
     requestAnimationFrame(this.frame);
     const { camera, last, figures } = this;
     const elapsed = clamp(now - last.at, 0, 250);
     const time = this.clock.advance(now);
     last.at = now;
     this.stride = (this.stride + elapsed * Math.min(this.clock.speed, 1.8)) % 1e6;
-    this.stale = this.stage.fit(camera) || this.stale;
+    this.stale = this.stage.fit() || this.stale;
+    Object.assign(camera, this.stage.size);
     this.controls.advance(elapsed);
     camera.advance(elapsed);
     figures.gather(this.crowd, time, elapsed, camera.rect, camera.roofs < 1 ? this.floor : undefined, [this.followed, this.selected.resident]);
@@ -260,17 +261,28 @@ export class World {
     this.keepUp(elapsed);
 
     const place = [camera.x, camera.y, camera.scale].join();
-    const changed = this.stale || place !== last.camera;
+    const light = daylightAt(time);
+    const night = light.night > 0;
+    const changed = this.stale || place !== last.camera || night !== last.night;
     const step = this.crowd.size || this.scenes.showing ? time : Math.floor(time / LIGHT_STEP_MS);
     if (!changed && step === last.time) return;
-    Object.assign(last, { camera: place, time: step });
+    Object.assign(last, { camera: place, night });
     this.stale = false;
     if (changed) {
-      this.scenery.update(camera, this.floor, this.overlays);
+      this.scenery.update(camera, this.floor, night, this.overlays);
       this.scenes.update(camera, this.scenery.buildings);
     }
-    this.scenes.add(figures.props, figures.plumes, camera);
-    this.draw(time, changed);
+    const opens = this.opening === "peopled" && this.scenery.complete;
+    const held = now < this.heldUntil && !opens;
+    if (!held) {
+      this.scenes.add(figures.props, figures.plumes, camera);
+      this.draw(light, changed || Number.isNaN(last.time));
+    }
+    last.time = held ? NaN : step;
+    if (opens) {
+      [this.opening, this.heldUntil] = ["shown", 0];
+      performance.mark("first-picture");
+    }
   };
 
   /** Moves the camera and the floor after the resident who is followed. */
@@ -279,19 +291,19 @@ export class World {
     if (!one) return;
     if (Math.hypot(one.x - this.camera.x, one.y - this.camera.y) > this.camera.scale / 4) this.camera.track(one.x, one.y, elapsedMs);
     const floor = isIndoors(one.state) ? storeyOf(one.state) : 0;
-    if (floor !== this.floor) this.setFloor(floor);
+    this.stale ||= floor !== this.floor;
+    this.floor = floor;
   }
 
-  private draw(time: number, changed: boolean): void {
+  private draw(light: Daylight, changed: boolean): void {
     const { view, camera, scenery, lettering, figures, last } = this;
-    const light = daylightAt(time);
     const density = view.lod === Lod.DENSITY ? this.density : undefined;
     this.renderer.draw({ camera, light, pieces: scenery.pieces, floor: this.floor, figures, stride: this.stride, density });
 
     const ringed = figures.found.get(this.selected.resident ?? this.followed ?? -1);
     const dark = light.night > 0.6;
-    if (changed || ringed || last.ringed || dark !== this.stage.dark) {
-      lettering.begin((this.stage.dark = dark));
+    if (changed || ringed || last.ringed || dark !== lettering.dark) {
+      lettering.begin(dark);
       lettering.captions(scenery.pieces.map((piece) => piece.captions), (kind) => this.city.label(this.language, "room_kinds", kind));
       const building = scenery.buildings.find(({ id }) => id === this.selected.building);
       if (building) lettering.outline(building);
@@ -299,7 +311,7 @@ export class World {
       lettering.pins(this.markers);
       last.ringed = ringed !== undefined;
     }
-    this.stage.report(scenery.pieces.length > 0, scenery.complete);
+    this.stage.report(scenery.complete);
 
     const summary = JSON.stringify(view);
     if (summary !== last.view) this.on.view?.(view);

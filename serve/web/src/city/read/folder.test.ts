@@ -7,9 +7,7 @@ import { join } from "node:path";
 import { after, mock, test } from "node:test";
 import { tableFromIPC } from "@uwdata/flechette";
 import { idsOf } from "../catalog";
-import type { Manifest } from "../city";
 import { area, boundsOf, centreOf, distance, type Path } from "../geometry";
-import { tilesOf } from "../tiles";
 import { Folder } from "./folder";
 import { readWkb } from "./wkb";
 
@@ -21,7 +19,7 @@ citygen("build", "samples/andorra-la-vella.osm.pbf", "--bbox", "1.520,42.506,1.5
 
 mock.method(globalThis, "fetch", (path: string) => Promise.resolve(new Response(readFileSync(path))));
 const folder = new Folder(`${dir}/`);
-const tiles = tilesOf((JSON.parse(readFileSync(join(dir, "manifest.json"), "utf8")) as Manifest).files);
+const { tiles } = await folder.manifest();
 const buildings = (await Promise.all(tiles.map(async (tile) => (await folder.buildings(tile)).map((row) => ({ tile, ...row }))))).flat();
 
 function exported(layer: string) {

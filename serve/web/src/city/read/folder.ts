@@ -2,8 +2,8 @@ import { tableFromIPC } from "@uwdata/flechette";
 import type { Catalog } from "../catalog";
 import { type Path, type Point, type Polygon, scaled } from "../geometry";
 import type { Finding, Tile } from "../piece";
-import { download } from "./download";
 import { Frame, type Interior, readInterior } from "./interior";
+import { readManifest } from "./manifest";
 import { readRoomMesh, readTileMesh } from "./navmesh";
 import { Varints } from "./varints";
 import { readWkb } from "./wkb";
@@ -36,6 +36,12 @@ interface FloorMeshRow {
 
 /** Enough for the few tiles whose buildings are being opened one by one. */
 const FILES_KEPT = 48;
+
+async function download(url: string): Promise<Response> {
+  const answer = await fetch(url);
+  if (!answer.ok) throw new Error(`${url}: HTTP ${answer.status}`);
+  return answer;
+}
 
 async function readRows<Row>(answer: Response): Promise<Row[]> {
   const rows = tableFromIPC(await answer.arrayBuffer()).toArray() as Record<string, unknown>[];
@@ -71,6 +77,7 @@ export class Folder {
   roads = (tile: Tile) => this.layer<RoadRow>("roads", tile);
   buildings = (tile: Tile) => this.layer<BuildingRow>("buildings", tile);
   objects = (tile: Tile) => this.layer<ObjectRow>("objects", tile);
+  manifest = () => this.file("manifest.json", readManifest);
   findings = () => this.file("report.json", async (answer) => ((await answer.json()) as { findings: Finding[] }).findings);
 
   catalog(): Promise<Catalog> {

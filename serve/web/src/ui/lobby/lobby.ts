@@ -1,12 +1,13 @@
-import { api, type CityEntry, type Config, type RoomEntry } from "../../net/api";
+import { api, type CityEntry, type Config, type Pack, type RoomEntry } from "../../net/api";
 import { poll } from "../../net/pace";
 import { clockText, weekdayText } from "../calendar";
+import { credit } from "../credit";
 import { button, h, name, patch } from "../dom";
 import { explain } from "../explain";
 import { icon } from "../icons";
 import { cityLink, roomLink } from "../links";
 import { browserMemory } from "../memory";
-import { facts, field, page, textInput, toast } from "../widgets";
+import { facts, field, page, textInput } from "../widgets";
 import { t } from "../words";
 import { askNewCity } from "./new-city";
 import { askNewRoom } from "./new-room";
@@ -17,7 +18,6 @@ const REFRESH_MS = 3000;
 const STATE_ORDER = ["open", "preparing", "closed", "unavailable"];
 
 const thumbnail = (city?: CityEntry) => h("div", { class: "thumbnail" }, city && h("img", { src: city.thumbnail_url, alt: "", loading: "lazy" }));
-const report = (error: unknown) => toast(explain(t, error));
 
 function roomCard(room: RoomEntry, city?: CityEntry): HTMLElement {
   const running = room.state === "open" || room.state === "closed";
@@ -34,14 +34,14 @@ function roomCard(room: RoomEntry, city?: CityEntry): HTMLElement {
         : h("div", { class: "actions" }, h("a", { class: "button primary", href: roomLink(room.id), "aria-label": `${t.lobby.join}: ${room.city_name}` }, t.lobby.join))));
 }
 
-function cityCard(city: CityEntry, config: Config): HTMLElement {
+function cityCard(city: CityEntry, config: Config, packs: Pack[]): HTMLElement {
   return h("li", { class: "card city-card" },
     thumbnail(city),
     h("div", { class: "card-body" },
       h("h3", {}, name(city.name)),
       facts(t.buildings(city.buildings), t.beds(city.beds)),
       h("div", { class: "actions" },
-        button({ onclick: () => void askNewRoom(city, config).catch(report) }, t.lobby.newRoom),
+        button({ onclick: () => askNewRoom(city, config, packs) }, t.lobby.newRoom),
         h("a", { href: cityLink(city.digest) }, t.lobby.explore))));
 }
 
@@ -57,27 +57,29 @@ export function openLobby(): void {
     problem, orders.element, section(t.lobby.rooms, t.lobby.roomsAbout, roomList), section(t.lobby.cities, t.lobby.citiesAbout, cityList), footer,
   );
 
-  function show(config: Config, rooms: RoomEntry[], cities: CityEntry[]): void {
+  function show([config, packs]: [Config, Pack[]], rooms: RoomEntry[], cities: CityEntry[]): void {
     rooms.sort((a, b) => STATE_ORDER.indexOf(a.state) - STATE_ORDER.indexOf(b.state));
     const roomCards = rooms.map((room) => roomCard(room, cities.find(({ digest }) => digest === room.city_digest)));
     patch(roomList, rooms.length ? roomCards : h("li", { class: "muted" }, t.lobby.noRooms));
-    const order = () => void askNewCity(config, cities, (job) => orders.add(job)).catch(report);
+    const order = () => askNewCity(config, packs, cities, (job) => orders.add(job));
     patch(cityList,
-      cities.map((city) => cityCard(city, config)),
+      cities.map((city) => cityCard(city, config, packs)),
       config.city_source === "off"
         ? !cities.length && h("li", { class: "muted" }, t.lobby.noCities)
         : h("li", {}, button({ class: "new-city", onclick: order }, icon("plus"), h("strong", {}, t.lobby.newCity), h("span", { class: "muted" }, t.lobby.newCityAbout))));
-    patch(footer, `citygen ${config.version}`, config.admin && [" · ", h("a", { href: "/admin" }, t.lobby.admin)]);
+    patch(footer, `citygen ${config.version} · `, h("a", { href: new URL("licenses.txt", import.meta.url).href }, t.lobby.licences),
+      config.admin && [" · ", h("a", { href: "/admin" }, t.lobby.admin)], credit(...cities.map(({ attribution }) => attribution)));
   }
 
-  let config: Config | undefined;
+  let offer: [Config, Pack[]] | undefined;
   async function refresh(): Promise<void> {
     try {
-      const answers = await Promise.all([config ?? api.config(), api.rooms(), api.cities()]);
-      config = answers[0];
+      const answers = await Promise.all([offer ?? Promise.all([api.config(), api.packs(t.language)]), api.rooms(), api.cities()]);
+      offer = answers[0];
       show(...answers);
       patch(problem);
     } catch (error) {
+      offer = undefined; // The server may come back with other settings.
       patch(problem, explain(t, error));
     }
   }

@@ -1,5 +1,5 @@
 import type { CityJob } from "../../gen/jobs_pb";
-import { api, type CityEntry, type Config } from "../../net/api";
+import { api, type CityEntry, type Config, type Pack } from "../../net/api";
 import { h, patch } from "../dom";
 import { areaKm2, boxText, parseBox, readBox, readCityName, readSeed } from "../forms";
 import { ask, facts, field, textInput } from "../widgets";
@@ -7,8 +7,8 @@ import { t } from "../words";
 import { BoxMap } from "./box-map";
 import { packPicker } from "./pack-picker";
 
-export async function askNewCity(config: Config, cities: CityEntry[], ordered: (job: CityJob) => void): Promise<void> {
-  const packs = packPicker(await api.packs(t.language));
+export function askNewCity(config: Config, offered: Pack[], cities: CityEntry[], ordered: (job: CityJob) => void): void {
+  const packs = packPicker(offered);
   const edges = textInput("bbox", boxText(config.extract?.bbox ?? [1.515, 42.503, 1.535, 42.512]));
   const [name, seed] = [textInput("name", t.form.optional), textInput("seed", "0")];
   const area = h("div", { class: "area" });

@@ -1,4 +1,4 @@
-import { api, type CityEntry, type Config } from "../../net/api";
+import { api, type CityEntry, type Config, type Pack } from "../../net/api";
 import { name } from "../dom";
 import { readPopulation, readSeed } from "../forms";
 import { roomLink } from "../links";
@@ -6,11 +6,10 @@ import { ask, field, textInput } from "../widgets";
 import { t } from "../words";
 import { packPicker } from "./pack-picker";
 
-export async function askNewRoom(city: CityEntry, config: Config): Promise<void> {
+export function askNewRoom(city: CityEntry, config: Config, offered: Pack[]): void {
   const residents = textInput("residents", city.beds > config.max_residents ? t.number(config.max_residents) : t.form.fillBeds(city.beds));
   const seed = textInput("seed", t.form.randomSeed);
-  const offered = (await api.packs(t.language)).filter((pack) => !pack.shapes_city || city.packs.includes(pack.id));
-  const packs = packPicker(offered, city.packs);
+  const packs = packPicker(offered.filter((pack) => !pack.shapes_city || city.packs.includes(pack.id)), city.packs);
   ask({
     title: [`${t.lobby.newRoom}: `, name(city.name)],
     content: [field(t.form.population, residents, t.form.badPopulation(config.max_residents)), field(t.common.seed, seed, t.form.roomSeedAbout), packs.element],

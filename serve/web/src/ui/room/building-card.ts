@@ -2,9 +2,10 @@ import { centreOf } from "../../city/geometry";
 import type { BuildingCard } from "../../gen/view_pb";
 import type { Building } from "../../world/world";
 import { INDOOR_SCALE } from "../camera-rail";
+import { isMapped, osmLink } from "../credit";
 import { button, type Child, h, name } from "../dom";
 import { icon } from "../icons";
-import { facts, osmLink } from "../widgets";
+import { facts } from "../widgets";
 import { t } from "../words";
 import type { Context } from "./context";
 import { venueLine } from "./resident-card";
@@ -30,6 +31,6 @@ export function buildingCard(room: Context, building: Building, card: BuildingCa
     building.enterable ? button({ onclick: () => room.world.flyTo({ x, y, scale: INDOOR_SCALE }) }, icon("eye"), t.room.inside) : facts(t.building.shut),
     places.length > 0 && h("section", {}, h("h3", {}, t.building.places), places),
     card && occupants(room, card, meet),
-    osmLink(building.osm, t.building.osm),
+    isMapped(room.world.city.manifest.attribution) && osmLink(building.osm, t.building.osm),
   ];
 }

@@ -19,9 +19,9 @@ export class ClockPanel {
     setInterval(() => this.showTime(), REFRESH_MS);
   }
 
-  set({ speed, speedAchieved, held }: Clock): void {
+  set({ timeMs, speed, speedAchieved, held }: Clock): void {
     const { room } = this;
-    room.world.setSpeed(held ? 0 : speedAchieved);
+    room.world.setSpeed(held ? 0 : speedAchieved, Number(timeMs));
     patch(this.speeds, room.info.speeds.map((each) => button({
       "aria-pressed": String(each === speed), "aria-label": !each && t.room.pause, title: t.vote.speed(each),
       onclick: () => each !== speed && room.send({ case: "propose", value: { question: { case: "speed", value: each } } }),

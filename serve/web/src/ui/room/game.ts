@@ -1,4 +1,4 @@
-import { centreOf, contains, grown } from "../../city/geometry";
+import { centreOf, contains } from "../../city/geometry";
 import type { Incident, Intervened, RoomInfo, Welcome } from "../../gen/wire_pb";
 import type { Pack } from "../../net/api";
 import { type Connection, type Incoming, type Outgoing, refusalOf } from "../../net/connection";
@@ -16,13 +16,11 @@ import { Feed } from "./feed";
 import { IncidentPicker } from "./incident-picker";
 import { Inspector } from "./inspector";
 import { Plate, shareButton } from "./plate";
+import { subscriptionTo } from "./subscription";
 import { UnderWay } from "./under-way";
 import { VotePanel } from "./vote-panel";
 
 const SUBSCRIBE_MS = 150;
-/** People are asked for a little beyond the screen's edge, so that they are there when the camera is. */
-const MARGIN_PIXELS = 60;
-const MARGIN_MAX_M = 24;
 const OUTDOOR_SCALE = 0.75 * SCALES.street;
 
 /** Joins the world, the panels and the connection. */
@@ -35,10 +33,7 @@ export class Game implements Context {
   private readonly feed = new Feed(this);
   private readonly inspector = new Inspector(this, (body) => this.connection.send(body));
   private readonly crowded = h("p", { class: "hint", hidden: true }, t.room.partial);
-  private readonly subscribe = throttled(SUBSCRIBE_MS, ({ rect, scale, lod, floor, follow }: View) => {
-    const [minX, minY, maxX, maxY] = grown(rect, Math.min(MARGIN_PIXELS * scale, MARGIN_MAX_M)).map((metres) => Math.round(metres * 100));
-    this.connection.send({ case: "subscribe", value: { rect: { minX, minY, maxX, maxY }, lod, floor, follow } });
-  });
+  private readonly subscribe = throttled(SUBSCRIBE_MS, (view: View) => this.connection.subscribe(subscriptionTo(view)));
 
   constructor(stage: HTMLElement, readonly world: World, private readonly connection: Connection, public info: RoomInfo, private readonly packs: Pack[]) {
     const rail = new CameraRail(world, (resident) => resident < info.residents && this.inspector.meet(resident, world.view.scale));
@@ -52,7 +47,6 @@ export class Game implements Context {
       h("div", { class: "panel corner" }, shareButton(world), languageSwitch()),
       this.inspector.element, rail.element));
     document.title = `${info.cityName} · citygen`;
-    world.setLanguage(t.language);
     world.on.error = () => toast(t.errors.no_file);
     world.on.pick = (subject, at) => {
       const leaning = subject?.building && !contains(subject.building.footprint, at); // A roof is drawn beside its footprint.
@@ -129,6 +123,5 @@ export class Game implements Context {
     this.feed.reset(events);
     this.picker.reset();
     this.showIncidents(incidents?.underWay ?? []);
-    this.subscribe(this.world.view);
   }
 }

@@ -10,9 +10,4 @@ const LOOKS: Partial<Record<string, { icon: IconName; colour: string }>> = {
 };
 
 export const incidentColour = (kind: string) => LOOKS[kind]?.colour;
-
-export function incidentIcon(kind: string): SVGElement {
-  const drawn = icon(LOOKS[kind]?.icon ?? "spark");
-  drawn.style.color = incidentColour(kind) ?? "";
-  return drawn;
-}
+export const incidentIcon = (kind: string) => icon(LOOKS[kind]?.icon ?? "spark", incidentColour(kind));

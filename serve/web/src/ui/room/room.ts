@@ -1,16 +1,23 @@
 // A room's page: gets a seat, says how the connection is doing, and hands the rest to Game.
 import type { Welcome } from "../../gen/wire_pb";
-import { api, manifestUrl, type Pack } from "../../net/api";
+import { api, manifestUrl, type Pack, Refusal } from "../../net/api";
 import { Connection, type Incoming, type Status } from "../../net/connection";
 import { World } from "../../world/world";
+import { showPlace } from "../camera-rail";
+import { credit } from "../credit";
 import { button, type Child, h, patch } from "../dom";
 import { explain } from "../explain";
 import { readNickname } from "../forms";
+import { placeOf } from "../links";
 import { browserMemory, tabMemory } from "../memory";
 import { ask, curtain, field, textInput } from "../widgets";
 import { t } from "../words";
 import { Game } from "./game";
+import { subscriptionTo } from "./subscription";
 import "./room.css";
+
+/** A join that takes less than this needs no notice, which would only flash, and slow the first picture as it moved. */
+const QUIET_MS = 1000;
 
 class RoomPage {
   private readonly stage = h("main", { class: "stage" });
@@ -21,6 +28,7 @@ class RoomPage {
   private game?: Game;
   /** What has come since the latest welcome, while the city loads. */
   private backlog?: Incoming[];
+  private quiet = true;
   private status: Status = { state: "connecting" };
 
   constructor(private readonly room: string) {
@@ -33,17 +41,29 @@ class RoomPage {
 
   open(): void {
     addEventListener("pagehide", () => this.connection.leave());
-    addEventListener("pageshow", ({ persisted }) => persisted && this.connection.join());
+    addEventListener("pageshow", ({ persisted }) => persisted && this.connection.seat.nickname && this.connection.join());
+    setTimeout(() => {
+      this.quiet = false;
+      this.showNotice();
+    }, QUIET_MS);
     if (this.connection.seat.nickname) this.connection.join();
     else this.askNickname();
     api.rooms().then((rooms) => { // The city loads while the server reopens the room, or the player thinks of a name.
       const listed = rooms.find(({ id, state }) => id === this.room && state !== "unavailable");
-      if (listed) void this.openWorld(manifestUrl(listed.city_digest));
+      if (listed) void this.openWorld(manifestUrl(listed.city_digest), listed.state === "preparing" ? undefined : listed.time_ms);
     }, () => undefined);
   }
 
-  private openWorld(url: string): Promise<World | undefined> {
-    return (this.world ??= World.create(this.stage, url).catch(() => undefined));
+  private openWorld(url: string, timeMs?: number): Promise<World | undefined> {
+    return (this.world ??= World.create(this.stage, url).then((world) => {
+      this.stage.append(credit(world.city.manifest.attribution));
+      world.setLanguage(t.language);
+      if (timeMs) world.setTime(timeMs);
+      world.holdPicture(QUIET_MS - performance.now());
+      showPlace(world, placeOf(location.hash));
+      this.connection.subscribe(subscriptionTo(world.view));
+      return world;
+    }, () => undefined));
   }
 
   private askNickname(problem?: string): void {
@@ -64,7 +84,11 @@ class RoomPage {
     this.stage.dataset.connection = status.state;
     if (status.state !== "live") this.game?.cutOff();
     if (status.state === "needs-nickname") this.askNickname(explain(t, status.reason));
-    patch(this.notice, this.noticeFor(status));
+    this.showNotice();
+  }
+
+  private showNotice(): void {
+    patch(this.notice, this.noticeFor(this.status));
   }
 
   private noticeFor(status: Status): Child {
@@ -72,8 +96,8 @@ class RoomPage {
       this.game ? h("p", { class: "banner" }, text) : curtain(text, h("progress", { value: progress, "aria-label": text }));
     switch (status.state) {
       case "needs-nickname": return undefined;
-      case "live": return !this.game && waiting(t.room.connecting);
-      case "connecting": return waiting(t.room.connecting);
+      case "live": return !this.game && !this.quiet && waiting(t.room.connecting);
+      case "connecting": return !this.quiet && waiting(t.room.connecting);
       case "preparing": return waiting(t.room.preparing, status.progress);
       case "retrying": return waiting(`${explain(t, status.reason)} ${t.room.reconnecting}`);
       case "stopped": return curtain(explain(t, status.reason), status.reason.code !== "no_such_room" && button({ class: "primary", onclick: () => location.reload() }, t.room.rejoin));
@@ -94,12 +118,13 @@ class RoomPage {
     const world = await this.openWorld(cityManifestUrl);
     if (!world || !roomInfo) {
       this.connection.leave();
-      patch(this.notice, curtain(t.errors.no_picture, button({ class: "primary", onclick: () => location.reload() }, t.common.retry)));
+      this.showStatus({ state: "stopped", reason: new Refusal("no_picture") });
       return;
     }
     this.game = new Game(this.stage, world, this.connection, roomInfo, await this.packs);
     for (const body of this.backlog?.splice(0) ?? []) this.game.receive(body);
-    if (this.status.state !== "needs-nickname") this.showStatus(this.status);
+    if (this.status.state !== "live") this.game.cutOff();
+    this.showNotice();
   }
 }
 

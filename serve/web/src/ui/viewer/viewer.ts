@@ -4,8 +4,9 @@ import { api, manifestUrl } from "../../net/api";
 import { type Building, type Overlays, World } from "../../world/world";
 import { clockText, hourOf } from "../calendar";
 import { CameraRail } from "../camera-rail";
+import { credit, isMapped, osmLink } from "../credit";
 import { type Child, h, name, patch } from "../dom";
-import { backButton, curtain, facts, languageSwitch, osmLink, toast } from "../widgets";
+import { backButton, curtain, facts, languageSwitch, toast } from "../widgets";
 import { t } from "../words";
 import "./viewer.css";
 
@@ -14,6 +15,7 @@ const PINS_MAX = 2000;
 const OBJECTS_LISTED = 40;
 
 const isGone = (digest: string) => api.cities().then((cities) => !cities.some((city) => city.digest === digest), () => false);
+const objectName = ({ city }: World, object: string) => (isMapped(city.manifest.attribution) ? osmLink(object) : h("small", {}, object));
 const reportTrouble = () => toast(t.errors.no_file);
 
 function hourSlider(world: World): HTMLElement {
@@ -35,7 +37,7 @@ function overlayControls(world: World): Child {
 
   async function mark(finding: Finding | undefined): Promise<void> {
     world.setOverlays(Object.assign(overlays, { finding: finding?.code }));
-    patch(explanation, finding && [h("span", { lang: "en" }, finding.meaning), finding.objects.slice(0, OBJECTS_LISTED).map((object) => osmLink(object))]);
+    patch(explanation, finding && [h("span", { lang: "en" }, finding.meaning), finding.objects.slice(0, OBJECTS_LISTED).map((object) => objectName(world, object))]);
     const centres = finding ? await world.city.ask("locate", finding.objects) : [];
     if (overlays.finding === finding?.code) world.setMarkers(centres.slice(0, PINS_MAX).map(([x, y]) => ({ x, y, colour: "#e0184c" })));
   }
@@ -51,7 +53,7 @@ function describe(world: World, { name: title, use, levels, homes, beds, jobs, o
   return [
     h("h2", {}, name(title || label)),
     facts(title && label, t.building.floors(levels), homes && t.building.homes(homes), beds && t.beds(beds), jobs && t.building.jobs(jobs)),
-    osmLink(osm),
+    objectName(world, osm),
   ];
 }
 
@@ -67,7 +69,7 @@ function furnish(stage: HTMLElement, world: World): void {
   stage.append(h("div", { class: "hud" },
     h("aside", { class: "panel viewer" }, h("header", {}, backButton(), h("h1", {}, name(world.city.manifest.name))), hourSlider(world), overlayControls(world), card),
     h("div", { class: "panel corner" }, languageSwitch()),
-    rail.element));
+    rail.element), credit(world.city.manifest.attribution));
   document.title = `${world.city.manifest.name} · citygen`;
 }
 

@@ -18,14 +18,14 @@ export const en = {
   beds: (n: number) => count(n, "bed"),
   floor: (floor: number): string => (floor ? `Floor ${floor}` : "Ground floor"),
   floorShort: (floor: number): string => (floor ? String(floor) : "G"),
-  common: { close: "Close", cancel: "Cancel", lobby: "Back to the lobby", retry: "Try again", seed: "Seed", packs: "Packs", credit: "Map data © OpenStreetMap contributors" },
+  common: { close: "Close", cancel: "Cancel", lobby: "Back to the lobby", seed: "Seed", packs: "Packs", credit: "Map data © OpenStreetMap contributors" },
   lobby: {
     title: "Real streets, imagined lives",
     intro: "Pick a town, lift its roofs, and follow one person from bed to work.",
     nickname: "Your nickname",
     rooms: "Rooms", roomsAbout: "Towns that are alive now. Everybody in a room shares its clock.", noRooms: "No rooms yet. Open one in a city below.",
     cities: "Cities", citiesAbout: "Start a fresh Monday morning in any of them.", noCities: "No cities yet.",
-    join: "Join", newRoom: "New room", explore: "Explore the map", newCity: "New city", newCityAbout: "Choose a place on the map, and we build it.", admin: "Administration",
+    join: "Join", newRoom: "New room", explore: "Explore the map", newCity: "New city", newCityAbout: "Choose a place on the map, and we build it.", admin: "Administration", licences: "Licences",
     states: { preparing: "Waking up", open: "Open", closed: "Saved", unavailable: "Unavailable" },
   },
   form: {

@@ -30,6 +30,8 @@ export interface Scene {
 
 type Uniforms = Parameters<Program["use"]>[0];
 
+/** The shaders of close views are compiled this late, after the first picture and before the first zoom. */
+const CLOSE_SHADERS_MS = 1000;
 /** The light map has one texel to this many CSS pixels, which softens shadows. */
 const LIGHT_TEXEL_PIXELS = 2;
 const BACKDROP: Tint = [0.8, 0.78, 0.71];
@@ -64,6 +66,9 @@ export class Renderer {
     if (!gl) throw new Error("This browser has no WebGL 2.");
     this.gl = gl;
     this.programs = { flat: new Program(gl, FLAT), light: new Program(gl, LIGHT), shape: new Program(gl, SHAPE), building: new Program(gl, BUILDING), figure: new Program(gl, FIGURE), prop: new Program(gl, PROP) };
+    const distant = [this.programs.flat, this.programs.light, this.programs.shape]; // All that a whole city takes.
+    for (const program of distant) program.compile();
+    gl.flush();
     this.outdoors = new FigureBuffer(gl, FIGURE_FLOATS);
     this.indoors = new FigureBuffer(gl, FIGURE_FLOATS);
     this.props = new FigureBuffer(gl, PROP_FLOATS);
@@ -75,10 +80,8 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.clearDepth(GROUND_DEPTH);
     gl.depthFunc(gl.LEQUAL);
-  }
-
-  close(): void {
-    this.gl.getExtension("WEBGL_lose_context")?.loseContext();
+    for (const program of distant) program.use(); // Later, it would wait for a frame as well.
+    setTimeout(() => Object.values(this.programs).forEach((program) => program.compile()), CLOSE_SHADERS_MS);
   }
 
   upload(piece: Piece): LoadedPiece {

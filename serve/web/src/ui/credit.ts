@@ -1,0 +1,15 @@
+// What a city owes to the source of its map.
+import { h } from "./dom";
+
+const OSM = "https://www.openstreetmap.org/";
+const OSM_COPYRIGHT = `${OSM}copyright`;
+
+/** Whether a city with this attribution is a real place, whose objects OpenStreetMap has. */
+export const isMapped = (attribution: string) => attribution.includes(OSM_COPYRIGHT);
+
+/** Links to an object such as way/123. */
+export const osmLink = (object: string, text = object) => h("a", { href: OSM + encodeURI(object), target: "_blank", rel: "noopener" }, text);
+
+/** Shows each attribution once, in the page's corner. OpenStreetMap's address becomes a link, and all else stays text. */
+export const credit = (...attributions: string[]) => h("p", { class: "credit" }, [...new Set(attributions)].filter(Boolean).map((text, i) =>
+  [i > 0 && " · ", isMapped(text) ? osmLink("copyright", text.replace(` (${OSM_COPYRIGHT})`, "")) : text]));
