@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
+	"golang.org/x/net/http/httpguts"
 
 	"citygen/formats/city"
 	"citygen/serve/reply"
@@ -56,10 +57,16 @@ func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
 
 func (s *server) serveManifest(w http.ResponseWriter, r *http.Request, c *city.City) error {
 	manifest, err := s.Catalog.Manifest(c)
-	if err == nil {
-		serveImmutable(w, r, city.ManifestPath, c.Digest, manifest)
+	if err != nil {
+		return err
 	}
-	return err
+	content := manifest.JSON
+	if httpguts.HeaderValuesContainsToken(r.Header["Accept-Encoding"], "gzip") && r.Header.Get("Range") == "" {
+		w.Header().Set("Content-Encoding", "gzip")
+		content = manifest.Gzip
+	}
+	serveImmutable(w, r, city.ManifestPath, c.Digest, content)
+	return nil
 }
 
 func (s *server) serveThumbnail(w http.ResponseWriter, r *http.Request) error {

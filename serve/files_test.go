@@ -28,6 +28,9 @@ func TestCityFiles(t *testing.T) {
 	if manifest := as[city.Manifest](t, s.get(listed.ManifestURL)); manifest.ComputeDigest() != listed.Digest || manifest.Name != "<b>Вила</b>" {
 		t.Errorf("the manifest of %s has digest %s", manifest.Name, manifest.ComputeDigest())
 	}
+	if packed, plain := s.get(listed.ManifestURL), s.get(listed.ManifestURL, "Accept-Encoding", "gzip;q=0"); !packed.compressed || !bytes.Equal(packed.body, plain.body) {
+		t.Errorf("the manifest came with %v, and with %v", packed.header, plain.header)
+	}
 	if thumbnail := s.get(listed.ThumbnailURL); thumbnail.header.Get("Content-Type") != "image/png" || !bytes.HasPrefix(thumbnail.body, []byte("\x89PNG")) {
 		t.Errorf("the thumbnail has %v", thumbnail.header)
 	}

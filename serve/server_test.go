@@ -121,7 +121,7 @@ func TestTheOperatorsAPI(t *testing.T) {
 func TestBotsWatchAndMetricsShowIt(t *testing.T) {
 	served := options(t, quarter(t, "town"))
 	served.Residents, served.Speed = 5000, 5
-	s, _ := start(t, served)
+	s, named := start(t, served)
 	opts := bots.Options{Server: s.url, Clients: 4, Duration: 2 * time.Second, View: 300 * geom.Metre}
 	r, err := bots.Run(t.Context(), opts)
 	if err != nil {
@@ -154,9 +154,13 @@ func TestBotsWatchAndMetricsShowIt(t *testing.T) {
 			t.Errorf("the guide lacks %s", declared[1])
 		}
 	}
-	s.call("DELETE /api/admin/rooms/town", "", http.StatusNoContent, asOperator...)
+	brief := as[room.Status](t, s.call("POST /api/rooms", `{"residents": 10, "city": "`+named[0].CityDigest+`"}`, http.StatusCreated))
+	waitUntil(t, "it ticks", func() bool { return as[room.Status](t, s.get("/api/rooms/"+brief.ID)).Tick > 1 })
+	for _, id := range []string{"town", brief.ID} { // No scrape has seen the second.
+		s.call("DELETE /api/admin/rooms/"+id, "", http.StatusNoContent, asOperator...)
+	}
 	s.get("/metrics")
-	if strings.Contains(string(s.get("/metrics").body), `room="town"`) {
+	if strings.Contains(string(s.get("/metrics").body), `room="town`) {
 		t.Error("a deleted room is still measured")
 	}
 }

@@ -58,28 +58,6 @@ func (c *Catalog) take(ctx context.Context, dir string, checkSpace func(bytes in
 	return manifest.Digest, nil
 }
 
-func checked(ctx context.Context, dir string) (*city.Manifest, error) {
-	manifest, err := city.ReadManifest(dir)
-	if err != nil {
-		return nil, err
-	}
-	problems, err := city.CheckFiles(ctx, dir, manifest, false)
-	if len(problems) > 0 {
-		return nil, fmt.Errorf("the city is damaged: %s is %s: %s; build it again", problems[0].Path, problems[0].Rule, problems[0].Detail)
-	}
-	return manifest, err
-}
-
-func (c *Catalog) holdsSound(ctx context.Context, digest string) bool {
-	held, release, err := c.Acquire(digest)
-	if err != nil {
-		return false
-	}
-	defer release()
-	_, err = checked(ctx, held.Dir)
-	return err == nil
-}
-
 // Import adds a city's folder, or builds an OSM file with packs, whatever the quota. It does
 // neither if the catalog holds the result, and mends the catalog's copy if that is damaged.
 func (c *Catalog) Import(ctx context.Context, path string, packs *catalog.Catalog, progress func(pipeline.Progress)) (digest string, err error) {

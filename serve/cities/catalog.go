@@ -4,7 +4,6 @@ package cities
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -73,7 +72,7 @@ type entry struct {
 	city  *city.City // Nil while closed.
 	users int
 	// manifest encodes the open city's manifest once, since it can take megabytes.
-	manifest func() ([]byte, error)
+	manifest func() Encoded
 }
 
 // Open lists a store's cities, and leaves alone those that it cannot read. Requested cities are
@@ -156,23 +155,11 @@ func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err erro
 			return nil, nil, err
 		}
 		manifest := e.city.Manifest
-		e.manifest = sync.OnceValues(func() ([]byte, error) { return json.Marshal(manifest) })
+		e.manifest = sync.OnceValue(func() Encoded { return encode(manifest) })
 	}
 	e.users++
 	c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })
 	return e.city, sync.OnceFunc(func() { c.release(e) }), nil
-}
-
-// Manifest returns the JSON of a city that the caller has acquired. It is shared: never change it.
-func (c *Catalog) Manifest(acquired *city.City) ([]byte, error) {
-	c.mu.Lock()
-	e := c.entries[acquired.Digest]
-	listed := e != nil && e.city == acquired
-	c.mu.Unlock()
-	if !listed {
-		return nil, errNoSuchCity
-	}
-	return e.manifest()
 }
 
 func (c *Catalog) release(e *entry) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
@@ -90,13 +91,23 @@ func TestNamingACityAgainMendsTheCopy(t *testing.T) {
 	data, original := t.TempDir(), quarter(t)
 	digest, err := open(t, data, 0).Import(t.Context(), original, nil, nil)
 	must(t, err)
-	must(t, os.RemoveAll(filepath.Join(data, "cities", digest, "tables")))
-	c := open(t, data, 0)
-	if readable(c, digest) == nil {
-		t.Fatal("the damage went unnoticed")
+	table := filepath.Join(data, "cities", digest, "tables", "catalog.arrow")
+	info, err := os.Stat(table)
+	must(t, err)
+	for _, damage := range []func() error{
+		func() error { return os.Remove(table) },
+		func() error {
+			return errors.Join(os.WriteFile(table, make([]byte, info.Size()), 0o600), os.Chtimes(table, time.Time{}, time.Now().Add(time.Minute)))
+		},
+	} {
+		must(t, damage())
+		c := open(t, data, 0)
+		if readable(c, digest) == nil {
+			t.Fatal("the damage went unnoticed")
+		}
+		_, err = c.Import(t.Context(), original, nil, nil)
+		must(t, errors.Join(err, readable(c, digest)))
 	}
-	_, err = c.Import(t.Context(), original, nil, nil)
-	must(t, errors.Join(err, readable(c, digest)))
 }
 
 func TestAMapKeepsItsCityThroughAnUpgrade(t *testing.T) {

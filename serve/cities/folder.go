@@ -75,6 +75,7 @@ func (f Folder) Put(ctx context.Context, digest, dir string) error {
 		err = parallel.Try(ctx, syncsAtOnce, len(syncs), func(_, i int) error { return syncs[i]() })
 	}
 	if err == nil {
+		_ = stamp(dir) // Otherwise the next start reads it through.
 		err = f.discard(digest)
 	}
 	if err == nil {

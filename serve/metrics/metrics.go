@@ -3,6 +3,7 @@ package metrics
 
 import (
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -16,6 +17,7 @@ type Metrics struct {
 	registry                              *prometheus.Registry
 	ticks, saveTimes, jobTimes, responses *prometheus.HistogramVec
 	saves, saveBytes, builds, requests    *prometheus.CounterVec
+	ticked                                sync.Map // The rooms in ticks.
 }
 
 // New returns Metrics with a registry of their own.
@@ -53,6 +55,7 @@ const prefix = "citygen_"
 // Ticked records a room's tick.
 func (m *Metrics) Ticked(room string, spent time.Duration) {
 	m.ticks.WithLabelValues(room).Observe(spent.Seconds())
+	m.ticked.LoadOrStore(room, nil)
 }
 
 // Saved records a snapshot, or the failure to write one.

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -24,14 +23,11 @@ type Parts struct {
 }
 
 // Watch adds the parts' present state to every scrape.
-func (m *Metrics) Watch(parts Parts) { m.registry.MustRegister(&state{Parts: parts, ticks: m.ticks}) }
+func (m *Metrics) Watch(parts Parts) { m.registry.MustRegister(&state{parts, m}) }
 
 type state struct {
 	Parts
-	ticks *prometheus.HistogramVec
-
-	mu      sync.Mutex
-	running map[string]bool // At the last scrape.
+	*Metrics
 }
 
 // Describe names nothing, which lets Collect declare each metric where it is read.
@@ -72,8 +68,6 @@ func (s *state) collectRooms(send emit) {
 
 // collectRunning also drops the tick times of rooms that have closed.
 func (s *state) collectRunning(send emit) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	running := map[string]bool{}
 	for _, f := range s.Rooms.Figures() {
 		running[f.ID] = true
@@ -87,12 +81,12 @@ func (s *state) collectRunning(send emit) {
 			send("system_seconds_total", "Time in each system of the simulator.", system.Spent.Seconds(), "room", f.ID, "system", system.Name)
 		}
 	}
-	for id := range s.running {
-		if !running[id] {
+	for key := range s.ticked.Range {
+		if id := key.(string); !running[id] {
+			s.ticked.Delete(id)
 			s.ticks.DeleteLabelValues(id)
 		}
 	}
-	s.running = running
 }
 
 func (s *state) collectTraffic(send emit) {

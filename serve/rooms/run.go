@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"citygen/formats/catalog"
@@ -111,11 +114,26 @@ func (m *Manager) start(e *entry) (*run, *wire.Error) {
 	go func() {
 		defer close(r.done)
 		defer closeRoom(nil)
+		var checking sync.WaitGroup
+		checking.Go(func() { checkTables(c) })
 		err := r.Run(ctx)
+		checking.Wait()
 		release()
 		m.ended(e, err)
 	}()
 	return r, nil
+}
+
+// checkTables has a city's tables matched with their checksums beside a room that is opening, the
+// largest first. The room would do that one by one, and reports any that fails.
+func checkTables(c *city.City) {
+	tables := slices.DeleteFunc(slices.Clone(c.Files), func(f city.File) bool { return !strings.HasPrefix(f.Path, "tables/") })
+	slices.SortFunc(tables, func(a, b city.File) int { return cmp.Compare(b.Size, a.Size) })
+	for _, table := range tables {
+		if _, release, err := c.Map(table.Path); err == nil {
+			release()
+		}
+	}
 }
 
 func (m *Manager) ended(e *entry, err error) {

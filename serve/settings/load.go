@@ -81,9 +81,10 @@ func (l *Loaded) readFile(path string) error {
 	if err := pack.DecodeFile(path, content, &l.Settings); err != nil {
 		return err
 	}
-	defaults := Defaults()
+	defaults, given := Defaults(), Settings{}
+	_ = pack.DecodeFile(path, content, &given) // It shows the keys that repeat their defaults.
 	for _, f := range Fields() {
-		if value := f.of(&l.Settings); !reflect.DeepEqual(value.Interface(), f.of(&defaults).Interface()) {
+		if value := f.of(&l.Settings); !f.of(&given).IsZero() || !reflect.DeepEqual(value.Interface(), f.of(&defaults).Interface()) {
 			l.From[f.Key] = path
 			if f.isPath {
 				anchor(value, filepath.Dir(path))

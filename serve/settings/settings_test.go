@@ -89,6 +89,7 @@ func TestTheTokenIsNeverShown(t *testing.T) {
 
 func TestDefaultsAreValidAndSafe(t *testing.T) {
 	d := settings.Defaults()
+	d.Data = filepath.Join(t.TempDir(), d.Data)
 	encoded, _ := json.Marshal(d)
 	if l, err := settings.Load(settings.Sources{File: write(t, string(encoded))}); err != nil || !reflect.DeepEqual(l.Settings, d) {
 		t.Errorf("the defaults do not read back: %v", err)
@@ -122,5 +123,13 @@ func TestTheGuideListsEverySetting(t *testing.T) {
 	}
 	if err != nil || !*update && !slices.Equal(guide, current) {
 		t.Errorf("the table is stale; run: go test ./serve/settings -update (%v)", err)
+	}
+}
+
+func TestAFileThatRepeatsTheDefaultFolderMeansItsOwn(t *testing.T) {
+	file := write(t, `{"data": "citygen-data"}`)
+	l, err := settings.Load(settings.Sources{File: file})
+	if err != nil || l.Data != filepath.Join(filepath.Dir(file), "citygen-data") || len(l.From) != 1 {
+		t.Errorf("got %+v, %v", l, err)
 	}
 }
