@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -100,10 +101,7 @@ var writeBuffers = sync.Pool{New: func() any { return bufio.NewWriterSize(nil, 2
 // add creates a file, which must be new, and lists it with its size and checksum.
 func (w *Writer) add(file File, write func(io.Writer) error) error {
 	path := filepath.Join(w.draft(), filepath.FromSlash(file.Path))
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	out, err := createNew(path)
 	if err != nil {
 		return err
 	}
@@ -124,4 +122,17 @@ func (w *Writer) add(file File, write func(io.Writer) error) error {
 	defer w.mu.Unlock()
 	w.files = append(w.files, file)
 	return nil
+}
+
+// createNew makes a file, and its folder if it is the first there.
+func createNew(path string) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_CREATE | os.O_EXCL
+	file, err := os.OpenFile(path, flags, 0o666)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, flags, 0o666)
 }

@@ -9,11 +9,6 @@ import (
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
-	"github.com/apache/arrow/go/v17/parquet"
-	"github.com/apache/arrow/go/v17/parquet/compress"
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
-	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/encoding/wkb"
 
 	"citygen/formats/city"
 	"citygen/formats/table"
@@ -24,42 +19,40 @@ const batchBytes = 8 << 20
 
 // columnar gathers features into batches for an Arrow or a Parquet file.
 type columnar struct {
-	file interface {
-		Write(arrow.Record) error
-		Close() error
-	}
+	file  recordWriter
 	batch *array.RecordBuilder
 	bytes int
+	wkb   []byte
+}
+
+type recordWriter interface {
+	Write(arrow.Record) error
+	Close() error
+}
+
+func newColumnar(file recordWriter, schema *arrow.Schema) *columnar {
+	return &columnar{file: file, batch: array.NewRecordBuilder(memory.DefaultAllocator, schema)}
 }
 
 func schemaOf(c *city.City, l Layer) *arrow.Schema {
 	geometry, metadata := table.GeometryField("geometry", c.Projection().PROJJSON())
+	metadata = arrow.NewMetadata(append(metadata.Keys(), "attribution"), append(metadata.Values(), c.Attribution))
 	return arrow.NewSchema(append(slices.Clip(l.columns), geometry), &metadata)
 }
 
 func newArrow(out io.Writer, c *city.City, l Layer) (sink, error) {
 	schema := schemaOf(c, l)
 	file, err := table.NewFileWriter(out, schema)
-	return &columnar{file: file, batch: array.NewRecordBuilder(memory.DefaultAllocator, schema)}, err
+	return newColumnar(file, schema), err
 }
 
-func newParquet(out io.Writer, c *city.City, l Layer) (sink, error) {
-	schema := schemaOf(c, l)
-	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryFor("geometry", false))
-	file, err := pqarrow.NewFileWriter(schema, out, properties, pqarrow.NewArrowWriterProperties(pqarrow.WithStoreSchema()))
-	return &columnar{file: file, batch: array.NewRecordBuilder(memory.DefaultAllocator, schema)}, err
-}
-
-func (c *columnar) add(shape orb.Geometry, values []any) error {
-	encoded, err := wkb.Marshal(shape)
-	if err != nil {
-		return err
-	}
+func (c *columnar) add(s *shape, values []any) error {
+	c.wkb = table.AppendWKB(c.wkb[:0], s.kind, s.runs, func(p [2]float64) [2]float64 { return p })
 	for i, value := range values {
 		appendValue(c.batch.Field(i), value)
 	}
-	appendValue(c.batch.Field(len(values)), encoded)
-	if c.bytes += len(encoded); c.bytes >= batchBytes {
+	c.batch.Field(len(values)).(*array.BinaryBuilder).Append(c.wkb)
+	if c.bytes += len(c.wkb); c.bytes >= batchBytes {
 		return c.flush()
 	}
 	return nil
@@ -79,8 +72,6 @@ func appendValue(column array.Builder, value any) {
 		column.(*array.BooleanBuilder).Append(value)
 	case string:
 		column.(*array.StringBuilder).Append(value)
-	case []byte:
-		column.(*array.BinaryBuilder).Append(value)
 	default:
 		panic(fmt.Sprintf("export: no column holds a %T", value))
 	}
@@ -89,6 +80,8 @@ func appendValue(column array.Builder, value any) {
 func (c *columnar) flush() error {
 	record := c.batch.NewRecord()
 	defer record.Release()
+	c.batch.Reserve(int(record.NumRows())) // The next batch will be much like this one.
+	c.batch.Field(int(record.NumCols()) - 1).(*array.BinaryBuilder).ReserveData(c.bytes)
 	c.bytes = 0
 	return c.file.Write(record)
 }

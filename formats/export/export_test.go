@@ -18,6 +18,7 @@ import (
 	"github.com/paulmach/orb/geojson"
 
 	"citygen/formats/city"
+	"citygen/formats/table"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
 )
@@ -145,7 +146,7 @@ func TestLargeLayersLeaveInBatches(t *testing.T) {
 	const count = 100
 	long := Layer{name: "long", read: func(s *source) (err error) {
 		for i := 0; i < count && err == nil; i++ {
-			err = s.emit(make(orb.LineString, batchBytes/16/40))
+			err = s.emit(table.LineString, geom.Polygon{make(geom.Ring, batchBytes/16/40)})
 		}
 		return err
 	}}

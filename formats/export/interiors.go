@@ -2,10 +2,10 @@ package export
 
 import (
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/paulmach/orb"
 
 	"citygen/formats/city"
 	"citygen/formats/interior"
+	"citygen/formats/table"
 	"citygen/internal/geom"
 )
 
@@ -27,7 +27,9 @@ type floorSource struct {
 	sizes              []geom.Point // By type.
 }
 
-// floorLayer is a layer whose features lie on floors, and so start with the same three columns.
+const floorColumns = 3
+
+// floorLayer is a layer whose features lie on floors, and so start with the same floorColumns.
 func floorLayer(name string, emit func(*floorSource) error, columns ...arrow.Field) Layer {
 	read := func(s *source) error {
 		cat, err := city.ReadCatalog(s.city)
@@ -42,6 +44,7 @@ func floorLayer(name string, emit func(*floorSource) error, columns ...arrow.Fie
 			f.inside, f.firstRoom = in, 0
 			for i := range in.Plans {
 				f.Plan = &in.Plans[i]
+				f.values = append(f.values[:0], in.Building, int32(f.FloorFrom), int32(f.FloorTo))
 				if err := emit(&f); err != nil {
 					return err
 				}
@@ -49,29 +52,22 @@ func floorLayer(name string, emit func(*floorSource) error, columns ...arrow.Fie
 					f.firstRoom += int32(len(in.Passages))
 				}
 			}
-			return s.ctx.Err()
+			return nil
 		})
 	}
 	return Layer{name, append([]arrow.Field{int64Column("building_id"), int32Column("floor_from"), int32Column("floor_to")}, columns...), read}
 }
 
-func (f *floorSource) emit(shape orb.Geometry, values ...any) error {
-	return f.source.emit(shape, append([]any{f.inside.Building, int32(f.FloorFrom), int32(f.FloorTo)}, values...)...)
+func (f *floorSource) emit(kind table.ShapeKind, run geom.Ring, values ...any) error {
+	f.values = append(f.values[:floorColumns], values...)
+	return f.emitPlaced(kind, geom.Polygon{run}, f.point)
 }
 
 // point converts from the building's frame without rounding, so that walls which meet there still do.
-func (f *floorSource) point(p geom.Point) orb.Point {
+func (f *floorSource) point(p geom.Point) [2]float64 {
 	frame, scale := f.inside.Frame, float64(interior.AxisLen*geom.Metre)
 	mirrored := geom.Pt(frame.Axis.X, -frame.Axis.Y)
-	return orb.Point{frame.Origin.X.Metres() + float64(mirrored.Dot(p))/scale, frame.Origin.Y.Metres() + float64(mirrored.Cross(p))/scale}
-}
-
-func (f *floorSource) polygon(ring geom.Ring) orb.Polygon {
-	closed := make(orb.Ring, len(ring)+1)
-	for i := range closed {
-		closed[i] = f.point(ring[i%len(ring)])
-	}
-	return orb.Polygon{closed}
+	return [2]float64{frame.Origin.X.Metres() + float64(mirrored.Dot(p))/scale, frame.Origin.Y.Metres() + float64(mirrored.Cross(p))/scale}
 }
 
 // emitRooms gives passages too, as rooms of the kind "passage".
@@ -82,12 +78,12 @@ func emitRooms(f *floorSource) error {
 			unit := f.inside.Units[room.Unit]
 			values = append(values[:2], room.Unit, f.uses[unit.Use], orNull(unit.Name), unit.Home)
 		}
-		if err := f.emit(f.polygon(room.Outline), values...); err != nil {
+		if err := f.emit(table.Polygon, room.Outline, values...); err != nil {
 			return err
 		}
 	}
 	for i := 0; i < len(f.inside.Passages) && f.FloorFrom == 0; i++ {
-		if err := f.emit(f.polygon(f.inside.Passages[i]), int32(len(f.Rooms)+i), "passage", nil, nil, nil, false); err != nil {
+		if err := f.emit(table.Polygon, f.inside.Passages[i], int32(len(f.Rooms)+i), "passage", nil, nil, nil, false); err != nil {
 			return err
 		}
 	}
@@ -100,7 +96,7 @@ func emitDoors(f *floorSource) error {
 		if door.Outer != interior.Outside {
 			outer = f.firstRoom + door.Outer
 		}
-		if err := f.emit(f.point(door.Centre()), door.Len().Metres(), outer == nil, f.firstRoom+door.Inner, outer); err != nil {
+		if err := f.emit(table.Point, geom.Ring{door.Centre()}, door.Len().Metres(), outer == nil, f.firstRoom+door.Inner, outer); err != nil {
 			return err
 		}
 	}
@@ -110,7 +106,7 @@ func emitDoors(f *floorSource) error {
 func emitFurniture(f *floorSource) error {
 	for _, piece := range f.Furniture {
 		size := f.sizes[piece.Type]
-		if err := f.emit(f.polygon(piece.Box(int(size.X), int(size.Y)).Ring()), f.firstRoom+piece.Room, f.types[piece.Type]); err != nil {
+		if err := f.emit(table.Polygon, piece.Box(int(size.X), int(size.Y)).Ring(), f.firstRoom+piece.Room, f.types[piece.Type]); err != nil {
 			return err
 		}
 	}

@@ -2,19 +2,26 @@ package export
 
 import (
 	"context"
+	"math"
+	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/paulmach/orb"
 
 	"citygen/formats/city"
 	"citygen/formats/table"
 	"citygen/internal/geom"
 )
 
-// sink takes features. Shapes are in metres, and are the sink's to change. There is a value for
-// each column, of the Go type that the column names or else nil.
+// shape is a point, a line or a polygon, in metres.
+type shape struct {
+	kind table.ShapeKind
+	runs [][][2]float64 // A polygon's rings, which are not closed, or else one run.
+}
+
+// sink takes features, and keeps no part of them. There is a value for each column, of the Go type
+// that the column names or else nil.
 type sink interface {
-	add(shape orb.Geometry, values []any) error
+	add(s *shape, values []any) error
 	finish() error
 }
 
@@ -44,30 +51,54 @@ type source struct {
 	box   geom.Box
 	sink  sink
 	count int
+
+	shape  shape // Reused for each feature, as is values.
+	values []any
 }
 
-// emit exports a feature, in metres, if it may touch the box.
-func (s *source) emit(shape orb.Geometry, values ...any) error {
-	box := orb.Bound{Min: orb.Point{s.box.Min.X.Metres(), s.box.Min.Y.Metres()}, Max: orb.Point{s.box.Max.X.Metres(), s.box.Max.Y.Metres()}}
-	if !shape.Bound().Intersects(box) {
+// emit exports a feature whose points are the city's, if it may touch the box.
+func (s *source) emit(kind table.ShapeKind, runs geom.Polygon, values ...any) error {
+	s.values = append(s.values[:0], values...)
+	return s.emitPlaced(kind, runs, inMetres)
+}
+
+func inMetres(p geom.Point) [2]float64 { return [2]float64{p.X.Metres(), p.Y.Metres()} }
+
+// emitPlaced is emit for points that place converts, with the values already set.
+func (s *source) emitPlaced(kind table.ShapeKind, runs geom.Polygon, place func(geom.Point) [2]float64) error {
+	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	s.shape = shape{kind, slices.Grow(s.shape.runs[:0], len(runs))[:len(runs)]}
+	for i, run := range runs {
+		placed := s.shape.runs[i][:0]
+		for _, p := range run {
+			at := place(p)
+			low, high = [2]float64{min(low[0], at[0]), min(low[1], at[1])}, [2]float64{max(high[0], at[0]), max(high[1], at[1])}
+			placed = append(placed, at)
+		}
+		s.shape.runs[i] = placed
+	}
+	if from, to := inMetres(s.box.Min), inMetres(s.box.Max); low[0] > to[0] || low[1] > to[1] || high[0] < from[0] || high[1] < from[1] {
 		return nil
 	}
-	s.count++
-	return s.sink.add(shape, values)
+	const featuresPerLook = 1024
+	if s.count++; s.count%featuresPerLook == 0 && s.ctx.Err() != nil {
+		return s.ctx.Err()
+	}
+	return s.sink.add(&s.shape, s.values)
 }
 
 // emitRows exports a layer that stores a row and a geometry for each feature.
 func emitRows[Rows any](s *source, l city.Layer[Rows], geometry func(*Rows) *table.Geometry, values func(*Rows, int) []any) error {
 	return l.Each(s.city, s.box, func(_ geom.Tile, rows *Rows) error {
 		for i := range geometry(rows).Len() {
-			shape, err := geometry(rows).Shape(i)
+			kind, runs, err := geometry(rows).Shape(i)
 			if err != nil {
 				return err
 			}
-			if err := s.emit(shape, values(rows, i)...); err != nil {
+			if err := s.emit(kind, runs, values(rows, i)...); err != nil {
 				return err
 			}
 		}
-		return s.ctx.Err()
+		return nil
 	})
 }

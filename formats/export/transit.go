@@ -2,9 +2,9 @@ package export
 
 import (
 	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/paulmach/orb"
 
 	"citygen/formats/city"
+	"citygen/formats/table"
 	"citygen/internal/geom"
 )
 
@@ -17,11 +17,7 @@ var transitLines = Layer{
 	read: func(s *source) error {
 		r, err := city.TransitLines.Read(s.city)
 		for i := 0; err == nil && i < len(r.OSMID); i++ {
-			var shape orb.LineString
-			for _, p := range r.Path.At(i) {
-				shape = append(shape, orb.Point{p.X.Metres(), p.Y.Metres()})
-			}
-			err = s.emit(shape, int32(i), r.Kind.At(i), orNull(r.Number.At(i)), orNull(r.Name.At(i)), r.OSMID[i] == 0,
+			err = s.emit(table.LineString, geom.Polygon{r.Path.At(i)}, int32(i), r.Kind.At(i), orNull(r.Number.At(i)), orNull(r.Name.At(i)), r.OSMID[i] == 0,
 				orNull(r.OSMType.At(i)), orNull(r.OSMID[i]), int32(len(r.Stops.At(i))), geom.Line(r.Path.At(i)).Len().Metres())
 		}
 		return err
@@ -41,7 +37,7 @@ var transitStops = Layer{
 			calls[stop]++
 		}
 		for i, at := range t.Stops.At {
-			if err := s.emit(orb.Point{at.X.Metres(), at.Y.Metres()}, int32(i), orNull(t.Stops.Name.At(i)), calls[uint32(i)]); err != nil {
+			if err := s.emit(table.Point, geom.Polygon{{at}}, int32(i), orNull(t.Stops.Name.At(i)), calls[uint32(i)]); err != nil {
 				return err
 			}
 		}

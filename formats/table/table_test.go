@@ -195,7 +195,7 @@ func readAll(t *testing.T, file []byte) {
 		return
 	}
 	for i := range count {
-		_, _ = e.Shape.Shape(i) // Damage may show here too, but only as an error.
+		_, _, _ = e.Shape.Shape(i) // Damage may show here too, but only as an error.
 		_ = fmt.Sprint(e.I8[i], e.U8[i], e.I16[i], e.U16[i], e.I32[i], e.U32[i], e.I64[i], e.U64[i], e.F32[i], e.F64[i],
 			e.Triple[i], e.Box[i], e.List.At(i), e.Line.At(i), e.Text.At(i), e.Flag.At(i))
 	}

@@ -1,0 +1,89 @@
+package export
+
+import (
+	"bytes"
+	"encoding/base64"
+	"errors"
+	"io"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/ipc"
+	"github.com/apache/arrow/go/v17/parquet"
+	"github.com/apache/arrow/go/v17/parquet/compress"
+	"github.com/apache/arrow/go/v17/parquet/file"
+	"github.com/apache/arrow/go/v17/parquet/schema"
+
+	"citygen/formats/city"
+)
+
+// parquetFile writes each record as a row group. Arrow's package pqarrow would do that, but it links in gRPC.
+type parquetFile struct{ *file.Writer }
+
+var parquetTypes = map[arrow.Type]parquet.Type{
+	arrow.INT32: parquet.Types.Int32, arrow.INT64: parquet.Types.Int64, arrow.FLOAT64: parquet.Types.Double,
+	arrow.BOOL: parquet.Types.Boolean, arrow.STRING: parquet.Types.ByteArray, arrow.BINARY: parquet.Types.ByteArray,
+}
+
+func newParquet(out io.Writer, c *city.City, l Layer) (sink, error) {
+	const noID = -1
+	columns := schemaOf(c, l)
+	var fields schema.FieldList
+	for _, field := range columns.Fields() {
+		var logical schema.LogicalType = schema.NoLogicalType{}
+		if field.Type.ID() == arrow.STRING {
+			logical = schema.StringLogicalType{}
+		}
+		fields = append(fields, schema.Must(schema.NewPrimitiveNodeLogical(field.Name, parquet.Repetitions.Optional, logical, parquetTypes[field.Type.ID()], 0, noID)))
+	}
+	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryFor("geometry", false), parquet.WithStatsFor("geometry", false))
+	w := file.NewParquetWriter(out, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noID)), file.WithWriterProps(properties))
+
+	var stream bytes.Buffer // With no records, it holds the schema, by which Arrow's readers know the geometry.
+	err := errors.Join(ipc.NewWriter(&stream, ipc.WithSchema(columns)).Close(), w.AppendKeyValueMetadata("ARROW:schema", base64.StdEncoding.EncodeToString(stream.Bytes())))
+	for i, key := range columns.Metadata().Keys() {
+		err = errors.Join(err, w.AppendKeyValueMetadata(key, columns.Metadata().Values()[i]))
+	}
+	return newColumnar(parquetFile{w}, columns), err
+}
+
+func (p parquetFile) Write(record arrow.Record) error {
+	group := p.AppendRowGroup()
+	for _, values := range record.Columns() {
+		chunk, err := group.NextColumn()
+		if err != nil {
+			return err
+		}
+		switch values := values.(type) {
+		case *array.Int32:
+			err = writeChunk(chunk, values, values.Value)
+		case *array.Int64:
+			err = writeChunk(chunk, values, values.Value)
+		case *array.Float64:
+			err = writeChunk(chunk, values, values.Value)
+		case *array.Boolean:
+			err = writeChunk(chunk, values, values.Value)
+		case array.BinaryLike:
+			content := values.ValueBytes()
+			err = writeChunk(chunk, values, func(i int) parquet.ByteArray { return content[values.ValueOffset64(i):][:values.ValueLen(i)] })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return group.Close()
+}
+
+// writeChunk writes the values that are not null, and a level for each row that says whether it has one.
+func writeChunk[T any](chunk file.ColumnChunkWriter, column arrow.Array, value func(int) T) error {
+	present, levels := make([]T, 0, column.Len()), make([]int16, column.Len())
+	for i := range levels {
+		if column.IsValid(i) {
+			present, levels[i] = append(present, value(i)), 1
+		}
+	}
+	_, err := chunk.(interface {
+		WriteBatch(values []T, definitions, repetitions []int16) (int64, error)
+	}).WriteBatch(present, levels, nil)
+	return err
+}
