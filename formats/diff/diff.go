@@ -72,7 +72,11 @@ func Cities(ctx context.Context, before, after *city.City) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		result.Layers = append(result.Layers, Layer{name, len(files), merge(leftovers).count()})
+		layer := Layer{name, len(files), files[0].Rows}
+		if len(files) > 1 {
+			layer.Rows = merge(leftovers).count()
+		}
+		result.Layers = append(result.Layers, layer)
 		result.Files = append(result.Files, files...)
 	}
 	return result, nil

@@ -1,8 +1,10 @@
 package diff
 
 import (
+	"cmp"
 	"errors"
 	"hash/maphash"
+	"slices"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -15,98 +17,124 @@ var idColumns = map[string]bool{"id": true, "building_id": true, "osm_type": tru
 
 var seed = maphash.MakeSeed()
 
-// row is the hashes of a row's id columns and of all its columns. Without id columns, id is content.
-type row struct{ id, content uint64 }
+// hashes has a hash of each row of a file, and one of its id columns if there are any.
+type hashes struct{ contents, ids []uint64 }
 
-// unmatched counts by id the rows that only the old city has, and those that only the new one has.
-type unmatched map[uint64]struct{ old, new int }
+// unmatched is the ids of the rows that only the old city has, and of those that only the new one has.
+// A row without id columns is known by its content.
+type unmatched struct{ old, new []uint64 }
 
 func compareFile(before, after *city.City, path string) (unmatched, error) {
-	surplus := map[row]int{}
-	if err := errors.Join(tally(before, path, surplus, -1), tally(after, path, surplus, +1)); err != nil {
-		return nil, err
+	was, wasErr := hashFile(before, path)
+	is, isErr := hashFile(after, path)
+	if err := errors.Join(wasErr, isErr); err != nil {
+		return unmatched{}, err
 	}
-	u := unmatched{}
-	for r, count := range surplus {
-		if count != 0 {
-			u.add(r.id, max(-count, 0), max(count, 0))
+	idOf := map[uint64]uint64{}
+	for _, file := range []hashes{was, is} {
+		for i, id := range file.ids {
+			idOf[file.contents[i]] = id
+		}
+	}
+	u := unmatched{was.contents, is.contents}.withoutPairs()
+	for _, contents := range [][]uint64{u.old, u.new} {
+		for i, content := range contents {
+			contents[i] = cmp.Or(idOf[content], content)
 		}
 	}
 	return u, nil
 }
 
-func (u unmatched) add(id uint64, removed, added int) {
-	counts := u[id]
-	counts.old, counts.new = counts.old+removed, counts.new+added
-	u[id] = counts
+// withoutPairs drops each hash that both sides have, reusing their memory.
+func (u unmatched) withoutPairs() unmatched {
+	// An edit leaves the ends of a large table as they were, and those need no sorting.
+	for len(u.old) > 0 && len(u.new) > 0 && u.old[0] == u.new[0] {
+		u = unmatched{u.old[1:], u.new[1:]}
+	}
+	for len(u.old) > 0 && len(u.new) > 0 && u.old[len(u.old)-1] == u.new[len(u.new)-1] {
+		u = unmatched{u.old[:len(u.old)-1], u.new[:len(u.new)-1]}
+	}
+	slices.Sort(u.old)
+	slices.Sort(u.new)
+	left := unmatched{u.old[:0], u.new[:0]}
+	for len(u.old) > 0 && len(u.new) > 0 {
+		switch {
+		case u.old[0] < u.new[0]:
+			left.old, u.old = append(left.old, u.old[0]), u.old[1:]
+		case u.old[0] > u.new[0]:
+			left.new, u.new = append(left.new, u.new[0]), u.new[1:]
+		default:
+			u = unmatched{u.old[1:], u.new[1:]}
+		}
+	}
+	return unmatched{append(left.old, u.old...), append(left.new, u.new...)}
 }
 
-func merge(parts []unmatched) unmatched {
-	whole := unmatched{}
+func merge(parts []unmatched) (whole unmatched) {
 	for _, part := range parts {
-		for id, counts := range part {
-			whole.add(id, counts.old, counts.new)
-		}
+		whole = unmatched{append(whole.old, part.old...), append(whole.new, part.new...)}
 	}
 	return whole
 }
 
 func (u unmatched) count() Rows {
-	var rows Rows
-	for _, counts := range u {
-		rows.Changed += min(counts.old, counts.new)
-		rows.Added += max(counts.new-counts.old, 0)
-		rows.Removed += max(counts.old-counts.new, 0)
-	}
-	return rows
+	left := unmatched{slices.Clone(u.old), slices.Clone(u.new)}.withoutPairs()
+	return Rows{Added: len(left.new), Removed: len(left.old), Changed: len(u.old) - len(left.old)}
 }
 
-// tally adds sign to the count of each row of a file, if the city has that file.
-func tally(c *city.City, path string, counts map[row]int, sign int) error {
+// hashFile gives no rows for a file that the city lacks.
+func hashFile(c *city.City, path string) (h hashes, err error) {
 	file, listed := c.File(path)
 	if !listed {
-		return nil
+		return h, nil
 	}
 	record, release, err := c.Record(file)
 	if err != nil {
-		return err
+		return h, err
 	}
 	defer release()
-	var id, content maphash.Hash
-	for i := range int(record.NumRows()) {
-		id.SetSeed(seed)
-		content.SetSeed(seed)
-		identity := &content
-		for k, column := range record.Columns() {
-			hashRows(&content, column, i, i+1)
-			if idColumns[record.ColumnName(k)] {
-				identity = &id
-				hashRows(&id, column, i, i+1)
+	h.contents = make([]uint64, record.NumRows())
+	for k, column := range record.Columns() {
+		isID, bytesOf := idColumns[record.ColumnName(k)], rowBytes(column)
+		if isID && h.ids == nil {
+			h.ids = make([]uint64, len(h.contents))
+		}
+		for i := range h.contents {
+			const odd = 0x9e3779b97f4a7c15 // So that the order of columns counts.
+			cell := maphash.Bytes(seed, bytesOf(i, i+1))
+			if h.contents[i] = h.contents[i]*odd + cell; isID {
+				h.ids[i] = h.ids[i]*odd + cell
 			}
 		}
-		counts[row{identity.Sum64(), content.Sum64()}] += sign
 	}
-	return nil
+	return h, nil
 }
 
-// hashRows hashes a range of rows of any column that package table stores.
-func hashRows(h *maphash.Hash, column arrow.Array, from, to int) {
+// rowBytes gives the bytes of a range of rows, for any column that package table stores.
+func rowBytes(column arrow.Array) func(from, to int) []byte {
 	switch column := column.(type) {
 	case array.ListLike:
-		for i := from; i < to; i++ {
-			start, end := column.ValueOffsets(i)
-			maphash.WriteComparable(h, end-start)
-			hashRows(h, column.ListValues(), int(start), int(end))
+		values := rowBytes(column.ListValues())
+		return func(from, to int) []byte {
+			if from == to {
+				return nil
+			}
+			start, _ := column.ValueOffsets(from)
+			_, end := column.ValueOffsets(to - 1)
+			return values(int(start), int(end))
 		}
-	case *array.String:
-		maphash.WriteComparable(h, column.ValueLen(from))
-		h.WriteString(column.Value(from))
-	case *array.Binary:
-		h.Write(column.Value(from))
+	case array.BinaryLike:
+		content := column.ValueBytes()
+		return func(i, _ int) []byte { return content[column.ValueOffset64(i):][:column.ValueLen(i)] }
 	case *array.Boolean:
-		maphash.WriteComparable(h, column.Value(from))
-	default:
-		size := column.DataType().(arrow.FixedWidthDataType).Bytes()
-		h.Write(column.Data().Buffers()[1].Bytes()[from*size : to*size])
+		set := []byte{1}
+		return func(i, _ int) []byte {
+			if column.Value(i) {
+				return set
+			}
+			return nil
+		}
 	}
+	size, content := column.DataType().(arrow.FixedWidthDataType).Bytes(), column.Data().Buffers()[1].Bytes()
+	return func(from, to int) []byte { return content[from*size : to*size] }
 }
