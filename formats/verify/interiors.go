@@ -26,13 +26,14 @@ const (
 type interiorAudit struct {
 	types  []catalog.ObjectType
 	census interior.Census
+	spare  sync.Pool // Of interiors, whose memory decoding reuses.
 
 	mu               sync.Mutex
 	expected, absent int
 }
 
 func checkInteriors(a *audit) error {
-	all := &interiorAudit{census: interior.NewCensus(a.catalog.Objects)}
+	all := &interiorAudit{census: interior.NewCensus(a.catalog.Objects), spare: sync.Pool{New: func() any { return new(interior.Interior) }}}
 	for _, id := range a.catalog.Objects.IDs() {
 		all.types = append(all.types, a.catalog.Objects[id])
 	}
@@ -58,11 +59,12 @@ func (all *interiorAudit) checkBuilding(r row, rows *city.BuildingRows, i int) {
 	if err != nil {
 		return // Reported with the buildings.
 	}
-	var in interior.Interior
+	in := all.spare.Get().(*interior.Interior)
+	defer all.spare.Put(in)
 	fail := func(rule, format string, args ...any) {
 		r.audit.fail(rule, city.Interiors.Path(r.tile), "building %d "+format, append([]any{rows.ID[i]}, args...)...)
 	}
-	if err := city.ReadInterior(r.city, r.catalog, r.tile, rows.ID[i], &in); err != nil {
+	if err := city.ReadInterior(r.city, r.catalog, r.tile, rows.ID[i], in); err != nil {
 		fail(ruleInterior, "cannot be read: %v", err)
 		return
 	}
@@ -73,7 +75,7 @@ func (all *interiorAudit) checkBuilding(r row, rows *city.BuildingRows, i int) {
 		}
 		all.mu.Unlock()
 	}
-	if found := all.census.Count(&in); found != (interior.Capacity{Homes: int(rows.Homes[i]), Beds: int(rows.Beds[i]), Jobs: int(rows.Jobs[i])}) {
+	if found := all.census.Count(in); found != (interior.Capacity{Homes: int(rows.Homes[i]), Beds: int(rows.Beds[i]), Jobs: int(rows.Jobs[i])}) {
 		fail(ruleReference, "has %d homes, %d beds and %d jobs, which its row in buildings does not say", found.Homes, found.Beds, found.Jobs)
 	}
 	edges := make([]geom.Ring, len(footprint))
@@ -90,7 +92,7 @@ func (all *interiorAudit) checkBuilding(r row, rows *city.BuildingRows, i int) {
 		f.checkRooms()
 		f.checkFurniture(in.Shafts)
 	}
-	all.checkHomes(&in, fail)
+	all.checkHomes(in, fail)
 }
 
 // checkHomes requires a bed, a kitchen and a bathroom in every home.

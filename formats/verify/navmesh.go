@@ -48,21 +48,23 @@ func (a *audit) checkSeats() error {
 		a.fail(ruleNavmesh, city.Units.Path(), "%v", err)
 		return nil
 	}
-	finder := places.NewFinder()
-	defer finder.Close()
-	var path geom.Line
-	for unit, layout := range places.Units.Layout {
-		if places.Units.Kind[unit] != city.UnitOutdoors {
-			continue
-		}
-		for slot := layout.FirstSlot; slot < layout.FirstSlot+layout.Slots; slot++ {
-			path, err = finder.AppendFromNode(path[:0], outdoors.End{Unit: uint32(unit), Slot: slot, Held: true})
+	finders := make([]*outdoors.Finder, parallel.Workers(0))
+	for i := range finders {
+		finders[i] = places.NewFinder()
+		defer finders[i].Close()
+	}
+	return parallel.Try(a.ctx, 0, len(places.Units.Layout), func(worker, unit int) error {
+		var path geom.Line
+		var err error
+		layout := places.Units.Layout[unit]
+		for slot := layout.FirstSlot; places.Units.Kind[unit] == city.UnitOutdoors && slot < layout.FirstSlot+layout.Slots; slot++ {
+			path, err = finders[worker].AppendFromNode(path[:0], outdoors.End{Unit: uint32(unit), Slot: slot, Held: true})
 			if baked := layout.FromStreet(places.Slots.Layout[slot]); err != nil {
 				a.fail(ruleNavmesh, city.Slots.Path(), "slot %d: %v", slot, err)
 			} else if path.Len() > baked {
 				a.fail(ruleNavmesh, city.Slots.Path(), "slot %d is %d cm from the street, not %d", slot, path.Len(), baked)
 			}
 		}
-	}
-	return a.ctx.Err()
+		return nil
+	})
 }

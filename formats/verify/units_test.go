@@ -44,3 +44,20 @@ func TestEachRuleOfUnitsCanFail(t *testing.T) {
 		})
 	}
 }
+
+// Only some slots are walked to the street, but a cost that is too low must be found in any.
+func TestEverySlotsCostIsChecked(t *testing.T) {
+	sound := testcity.FromXML(t, testcity.Hamlet)
+	units, err := city.Units.Read(sound)
+	if err != nil {
+		t.Fatal(err)
+	}
+	home := units.Layout[slices.Index(units.Kind, city.UnitHome)]
+	for id := home.FirstSlot; id < home.FirstSlot+min(home.Slots, 20); id++ {
+		dir := testcity.Copy(t, sound.Dir)
+		rows(city.Slots.Path(), func(r *city.SlotRows) { r.Layout[id].ToUnitDoor /= 4 })(t, dir)
+		if result := check(t, dir, verify.Options{Deep: true}); result.Counts["reach"] != 1 {
+			t.Errorf("slot %d: got %+v", id, result.Problems)
+		}
+	}
+}
