@@ -37,9 +37,9 @@ type limits struct {
 
 var defaultLimits = limits{
 	answerBytes: 512 << 20,
-	attempts:    6,
+	attempts:    4,
 	attemptTime: 10 * time.Minute,
-	firstWait:   2 * time.Second,
+	firstWait:   30 * time.Second, // The least that the public server's operators allow after HTTP 429.
 	wait:        2 * time.Minute,
 }
 
