@@ -1,22 +1,17 @@
 package serve
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"log/slog"
 	"math"
 	"net/http"
 	"net/netip"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"citygen/serve/cities"
 	"citygen/serve/cluster"
 	"citygen/serve/gateway"
 	"citygen/serve/guard"
-	"citygen/serve/settings"
 )
 
 // node is what a server has besides, in a cluster.
@@ -29,6 +24,9 @@ type node struct {
 // connect puts the cluster's cities and jobs in place of the data folder's.
 func (s *server) connect(ctx context.Context, store *storage) error {
 	s.Progress("connecting to NATS", 0, 0)
+	if own, _ := store.rooms.List(); len(own) > 0 {
+		slog.Warn("a node does not serve the rooms in its data folder; 'citygen serve --import' copies them into the cluster", "data", s.Data)
+	}
 	connected, err := cluster.Connect(ctx, s.Cluster())
 	if err != nil {
 		return err
@@ -79,50 +77,4 @@ func (s *server) needsNews(path string) bool {
 		return err != nil
 	}
 	return strings.HasPrefix(path, "/api/")
-}
-
-// Imported is what a cluster has of a data folder.
-type Imported struct {
-	Cities int               `json:"cities"`
-	Rooms  map[string]string `json:"rooms"` // Each room's id in the cluster, by its id in the folder.
-}
-
-// Import copies the cities and rooms of a stopped server into a cluster, but for those that it has.
-func Import(ctx context.Context, s *settings.Settings, dir string) (done Imported, err error) {
-	if _, err := os.Stat(filepath.Join(dir, "rooms")); err != nil {
-		return done, fmt.Errorf("%s is not a server's data folder: %w", dir, err)
-	}
-	store, err := openData(dir)
-	if err != nil {
-		return done, err
-	}
-	defer func() { err = errors.Join(err, store.close()) }()
-	options := s.Cluster()
-	options.Listen = "127.0.0.1:0" // Nobody will call, and a node may have the address that is set.
-	n, err := cluster.Connect(ctx, options)
-	if err != nil {
-		return done, err
-	}
-	defer n.Close()
-	local, err := cities.Open(store.cities, store.scratch, 0)
-	if err != nil {
-		return done, err
-	}
-	defer local.Close()
-	remote := cities.OpenRemote(n.Cities(), store.scratch, 0, 0)
-	for _, info := range local.List() {
-		folder := store.cities.Dir(info.Digest)
-		if _, absent := remote.Find(info.Digest); absent != nil {
-			err = cities.Upload(ctx, n.Cities(), folder, false)
-		}
-		for _, recipe := range local.Recipes(info.Digest) {
-			err = cmp.Or(err, remote.Remember(info.Digest, recipe))
-		}
-		if err != nil {
-			return done, fmt.Errorf("%s: %w", folder, err)
-		}
-		done.Cities++
-	}
-	done.Rooms, err = n.ImportRooms(ctx, store.rooms)
-	return done, err
 }

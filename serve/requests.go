@@ -48,7 +48,10 @@ func (q *requests) createRoom(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	request := rooms.Request{City: asked.City, Residents: asked.Residents, Packs: asked.Packs}
+	request := rooms.Request{Residents: asked.Residents, Packs: asked.Packs}
+	if request.City, err = q.server.Catalog.Identify(asked.City); err != nil {
+		return err
+	}
 	if seed, err := strconv.ParseUint(string(asked.Seed), 10, 64); err == nil {
 		request.Seed = &seed
 	} else if asked.Seed != "" {

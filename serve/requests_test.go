@@ -28,6 +28,9 @@ func TestOpeningRooms(t *testing.T) {
 	} {
 		s.refuses(post, body, http.StatusBadRequest, code)
 	}
+	if wrong := s.refuses(post, with(`, "residents": "5"`), http.StatusBadRequest, "bad_request"); !strings.Contains(string(wrong.body), "residents cannot be this string") {
+		t.Errorf("a string for a number gave %s", wrong.body)
+	}
 	s.refuses(post, `{"city": "../x"}`, http.StatusNotFound, "no_such_city")
 	s.refuses(post, with(strings.Repeat(" ", 20_000)), http.StatusRequestEntityTooLarge, "too_large")
 	s.refuses(post, with(""), http.StatusUnsupportedMediaType, "not_json", "Content-Type", "text/plain")
@@ -42,7 +45,7 @@ func TestOpeningRooms(t *testing.T) {
 	if s.refuses(post, with(""), http.StatusTooManyRequests, "too_often").header.Get("Retry-After") == "" {
 		t.Error("no Retry-After")
 	}
-	s.call(post, with(`, "seed": 7`), http.StatusCreated, "X-Forwarded-For", "192.0.2.1", "Origin", "http://"+s.url.Host)
+	s.call(post, `{"city": "town", "seed": 7}`, http.StatusCreated, "X-Forwarded-For", "192.0.2.1", "Origin", "http://"+s.url.Host)
 	s.refuses(post, with(""), http.StatusConflict, "too_many_rooms", "X-Forwarded-For", "192.0.2.2")
 	s.refuses("GET /api/rooms/town?after=x", "", http.StatusBadRequest, "bad_request")
 	s.refuses("GET /api/rooms/hall", "", http.StatusNotFound, "no_such_room")

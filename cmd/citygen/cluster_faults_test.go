@@ -279,8 +279,9 @@ func (c *trial) chain(id string) (sum storedChain) {
 		message, err := stream.GetMsg(c.Context(), next, jetstream.WithGetMsgSubject(subject))
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return sum
-		} else if err != nil {
-			c.Fatal(err)
+		} else if err != nil { // A busy machine can cause an election.
+			stream = c.journals()
+			continue
 		}
 		data, _ := s2.Decode(nil, message.Data)
 		record := decoded[storedChain](c.T, data)

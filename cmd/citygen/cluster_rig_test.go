@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -31,10 +32,16 @@ type natsProcess struct {
 	process               *exec.Cmd
 }
 
+// No port is given out twice, though the server that it is meant for has yet to start.
+var (
+	firstPort  = 20000 + rand.Int32N(10000)
+	portsTried atomic.Int32
+)
+
 // freeAddress is below the ports that the system hands out, so that it stays free while its server is down.
 func freeAddress(t *testing.T) string {
 	for range 100 {
-		address := fmt.Sprint("127.0.0.1:", 20000+rand.N(10000))
+		address := fmt.Sprint("127.0.0.1:", firstPort+portsTried.Add(1))
 		if listener, err := net.Listen("tcp", address); err == nil && listener.Close() == nil {
 			return address
 		}

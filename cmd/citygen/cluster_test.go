@@ -70,6 +70,7 @@ func TestAClusterImportsAFolderAndKeepsItsLimits(t *testing.T) {
 	}
 	for _, try := range []struct{ flag, want string }{
 		{strings.Replace(flags[0], "hunter2", "hunter3", 1), "Authorization Violation"}, {"--nats-ca=", "certificate"}, {"--check", "tls://(set)@"},
+		{"--nats-replicas=3", "set nats_replicas to 1"},
 		{flags[0], "cities (1) and rooms (1)"}, {flags[0], "cities (1) and rooms (1)"},
 	} {
 		out, _ := exec.Command("citygen", append(append([]string{"serve", "--import", folder}, flags...), try.flag)...).CombinedOutput()
@@ -105,12 +106,15 @@ func TestAClusterImportsAFolderAndKeepsItsLimits(t *testing.T) {
 	}
 	for _, id := range []string{id, second.ID} {
 		b.call(http.MethodDelete, "/api/admin/rooms/"+id, "", http.StatusNoContent)
-		a.call(http.MethodGet, "/api/rooms/"+id, "", http.StatusNotFound)
 	}
+	waitUntil(t, "the other node lists no room", func() bool {
+		return len(decoded[[]room.Status](t, a.call(http.MethodGet, "/api/rooms", "", http.StatusOK))) == 0
+	})
 	a.call(http.MethodDelete, "/api/admin/cities/"+c.Digest, "", http.StatusNoContent)
-	if quota := decoded[map[string]saves.Quota](t, b.call(http.MethodGet, "/api/admin/quota", "", http.StatusOK)); quota["saves"].UsedBytes+quota["cities"].UsedBytes != 0 {
-		t.Errorf("the quotas are %v", quota)
-	}
+	waitUntil(t, "the quotas are free", func() bool {
+		quota := decoded[map[string]saves.Quota](t, b.call(http.MethodGet, "/api/admin/quota", "", http.StatusOK))
+		return quota["saves"].UsedBytes+quota["cities"].UsedBytes == 0
+	})
 }
 
 func TestADeadNodesBuildIsRetried(t *testing.T) {

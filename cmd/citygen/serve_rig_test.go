@@ -54,7 +54,9 @@ func startServer(t *testing.T, data string, args ...string) *runningServer {
 func (s *runningServer) readLog(log io.Reader) {
 	defer close(s.logged)
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		s.Log(lines.Text())
+		if s.Log(lines.Text()); lines.Text() == "WARNING: DATA RACE" {
+			s.Fail()
+		}
 		var entry struct{ Pid int }
 		if json.Unmarshal(lines.Bytes(), &entry) == nil && entry.Pid > 0 {
 			s.builds <- entry.Pid

@@ -133,6 +133,18 @@ func (c *Catalog) Find(digest string) (Info, error) {
 	return Info{}, errNoSuchCity
 }
 
+// Identify returns the digest of the city that has a digest, or else of the only one with that name.
+func (c *Catalog) Identify(digestOrName string) (digest string, _ error) {
+	if info, err := c.Find(digestOrName); err == nil {
+		return info.Digest, nil
+	}
+	named := slices.DeleteFunc(c.List(), func(info Info) bool { return info.Name != digestOrName })
+	if len(named) != 1 {
+		return "", reply.Refuse(errNoSuchCity.Status, errNoSuchCity.Code, "%d cities are called %.64q. Give city as a digest from /api/cities.", len(named), digestOrName)
+	}
+	return named[0].Digest, nil
+}
+
 var errNoSuchCity = reply.Refuse(http.StatusNotFound, "no_such_city", "There is no such city. /api/cities lists them.")
 
 // Acquire opens a city, which all its users share. It stays open until release is called.

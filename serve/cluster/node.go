@@ -9,7 +9,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -22,7 +21,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"citygen/serve/reply"
-	"citygen/serve/saves"
 )
 
 const (
@@ -90,7 +88,7 @@ func Connect(ctx context.Context, opts Options) (_ *Node, err error) {
 	if n.js, err = jetstream.New(n.conn); err != nil {
 		return nil, err
 	}
-	if err := n.retryFor(ctx, startPatience, patience/3, func(ctx context.Context) error { return n.prepare(ctx, opts.Replicas) }); err != nil {
+	if err := n.awaitJetStream(ctx, opts.Replicas); err != nil {
 		return nil, fmt.Errorf("preparing JetStream, which must be on and have nats_replicas (%d) servers: %w", opts.Replicas, err)
 	}
 	host, port, _ := net.SplitHostPort(opts.Listen)
@@ -135,52 +133,6 @@ func (n *Node) connectOptions(opts Options) []nats.Option {
 	return options
 }
 
-func (n *Node) prepare(ctx context.Context, replicas int) (err error) {
-	n.journals, err = n.stream(ctx, journalStream, func() error {
-		_, err := n.js.CreateStream(ctx, jetstream.StreamConfig{Name: journalStream, Subjects: []string{journalPrefix + "*"}, Replicas: replicas, AllowRollup: true})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	n.board.stream, err = n.stream(ctx, "KV_"+bucket, func() error {
-		_, err := n.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: bucket, Replicas: replicas})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	n.blobs.stream, err = n.stream(ctx, blobStream, func() error {
-		_, err := n.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucket, Replicas: replicas})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	if n.board.kv, err = n.js.KeyValue(ctx, bucket); err != nil {
-		return err
-	}
-	n.blobs.node = n
-	n.blobs.store, err = n.js.ObjectStore(ctx, bucket)
-	return err
-}
-
-// stream finds or creates a stream, and has its leader answer all reads, since a replica may lag.
-func (n *Node) stream(ctx context.Context, name string, create func() error) (jetstream.Stream, error) {
-	stream, err := n.js.Stream(ctx, name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		if err = create(); err == nil {
-			stream, err = n.js.Stream(ctx, name)
-		}
-	}
-	if err != nil || !stream.CachedInfo().Config.AllowDirect {
-		return stream, err
-	}
-	config := stream.CachedInfo().Config
-	config.AllowDirect = false
-	return n.js.UpdateStream(ctx, config)
-}
-
 // Close stops the node's work, and disconnects.
 func (n *Node) Close() {
 	n.end()
@@ -189,37 +141,4 @@ func (n *Node) Close() {
 	}
 	n.running.Wait()
 	n.conn.Close()
-}
-
-// finalError is an outcome that trying again would not change.
-type finalError struct{ error }
-
-func (e finalError) Unwrap() error { return e.error }
-
-// retry repeats a request until it works, has a finalError, or NATS seems to be gone.
-func (n *Node) retry(ctx context.Context, request func(context.Context) error) error {
-	return n.retryFor(ctx, patience, attemptTimeout, request)
-}
-
-func (n *Node) retryFor(ctx context.Context, all, each time.Duration, request func(context.Context) error) error {
-	for began := time.Now(); ; time.Sleep(retryPause) {
-		attempt, cancel := context.WithTimeout(ctx, each)
-		err := request(attempt)
-		cancel()
-		if final, ok := errors.AsType[finalError](err); ok {
-			return final.error
-		} else if err == nil {
-			return nil
-		}
-		if cutOff := n.cutOff.Load(); ctx.Err() != nil || time.Since(began) > all || cutOff != nil && time.Since(*cutOff) > cutOffPatience {
-			return unreachable(err)
-		}
-	}
-}
-
-func unreachable(err error) error {
-	if errors.Is(err, nats.ErrReconnectBufExceeded) { // There is no such buffer.
-		err = nats.ErrNoServers
-	}
-	return fmt.Errorf("%w: %w (%w)", saves.ErrUnreachable, err, ErrOutOfTouch)
 }
