@@ -5,7 +5,7 @@ import "embed"
 
 //go:generate go run pack/generate.go
 
-// Files holds the core pack, in the folder "core".
+// Files holds the core pack in the folder "core", and in "starter" what a new pack begins as.
 //
-//go:embed core
+//go:embed core starter
 var Files embed.FS

@@ -30,8 +30,8 @@ func newExportCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
-	flags.declare(cmd, "the file to write; its ending picks the format")
-	cmd.Flags().StringVar(&flags.layer, "layer", "", "one of "+strings.Join(export.Layers(), ", "))
+	flags.declare(cmd, "the `file` to write; its ending picks the format")
+	cmd.Flags().StringVar(&flags.layer, "layer", "", "the `layer`: one of "+strings.Join(export.Layers(), ", "))
 	_ = cmd.MarkFlagRequired("layer") // It fails only for an undeclared flag.
 	return cmd
 }

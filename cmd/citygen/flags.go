@@ -63,7 +63,6 @@ type packDirs []string
 
 func (p *packDirs) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar((*[]string)(p), "pack", nil, "load the pack in this `folder`; may be repeated")
-	_ = cmd.MarkFlagDirname("pack") // It fails only for a flag that does not exist.
 }
 
 // load returns core with the packs on top.

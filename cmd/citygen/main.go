@@ -28,11 +28,11 @@ func main() {
 	os.Exit(execute(ctx))
 }
 
-func execute(ctx context.Context) int {
+func newRoot() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "citygen",
 		Short:         "Turn an OpenStreetMap extract into a living city",
-		Example:       "  citygen build town.osm.pbf -o town\n  citygen serve town",
+		Example:       "  citygen build town.osm.pbf -o town\n  citygen serve town\n  citygen invent -o isle.osm.gz    # if you have no map",
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -42,7 +42,12 @@ func execute(ctx context.Context) int {
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
-	started := false
+	addCompletion(root)
+	return root
+}
+
+func execute(ctx context.Context) int {
+	root, started := newRoot(), false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil

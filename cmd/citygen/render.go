@@ -35,10 +35,10 @@ func newRenderCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return flags.run(cmd, args[0]) },
 	}
-	flags.declare(cmd, "the PNG file to write")
-	cmd.Flags().StringVar(&flags.building, "building", "", "draw the floor plan of a building, such as way/123")
+	flags.declare(cmd, "the PNG `file` to write")
+	cmd.Flags().StringVar(&flags.building, "building", "", "draw the floor plan of a `building`, such as way/123")
 	cmd.Flags().IntVar(&flags.floor, "floor", 0, "lift the roofs and draw this floor; 0 is the ground floor")
-	cmd.Flags().StringSliceVar(&flags.Show, "show", nil, "layers to draw, of "+strings.Join(render.Layers(), ", ")+"; overlays alone are added to the base map")
+	cmd.Flags().StringSliceVar(&flags.Show, "show", nil, "`layers` to draw, of "+strings.Join(render.Layers(), ", ")+"; overlays alone are added to the base map")
 	cmd.Flags().Var(boundedInt{&flags.Size, render.SizeMin, render.SizeMax}, "size", "the picture's longer side, in pixels")
 	return cmd
 }

@@ -3,6 +3,7 @@ package pack
 import (
 	"bytes"
 	"reflect"
+	"regexp"
 	"testing"
 )
 
@@ -35,5 +36,17 @@ func BenchmarkLoadCore(b *testing.B) {
 		if _, _, err := Load(); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func TestTheStartersExamplesAreSound(t *testing.T) {
+	files, err := Starter(`my "pack"`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile(`(?m)^  // ("\w+":)`).ReplaceAllString(string(files["content.jsonc"]), "$1")
+	c, warnings, err := LoadFS(folder("mine", "pack.jsonc", string(files["pack.jsonc"]), "content.jsonc", examples))
+	if err != nil || len(warnings) > 0 || len(c.Overrides) != 1 || c.Packs[1].ID != `my "pack"` {
+		t.Errorf("got %v, %v", warnings, err)
 	}
 }

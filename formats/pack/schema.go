@@ -1,58 +1,62 @@
 package pack
 
 import (
+	"encoding/json"
 	"reflect"
 	"strings"
 
 	"citygen/formats/catalog"
 )
 
-// Schema is a JSON Schema, draft 7.
-type Schema = map[string]any
+// schema is a JSON Schema, draft 7.
+type schema = map[string]any
 
-// Schemas returns, by file name, the schemas with which editors complete and check a pack's files.
-// They accept patches, so they leave required fields and references to Load.
-func Schemas() map[string]Schema {
+// Schemas returns the files with which editors complete and check a pack's. They accept patches,
+// so they leave required fields and references to Load.
+func Schemas() Files {
 	fields := packFields(reflect.TypeFor[catalog.Catalog]())
 	description := schemaOf(reflect.TypeFor[manifest](), rules{})
-	requires := description["properties"].(Schema)["requires"].(Schema)
-	requires["type"], requires["items"] = []string{"object", "array"}, Schema{"type": "string"}
+	requires := description["properties"].(schema)["requires"].(schema)
+	requires["type"], requires["items"] = []string{"object", "array"}, schema{"type": "string"}
 
-	schemas := map[string]Schema{
+	schemas := map[string]schema{
 		"pack.schema.json":         description,
 		"content.schema.json":      structSchema(fields),
 		"localization.schema.json": localizationSchema(fields),
 	}
-	for _, schema := range schemas {
-		schema[schemaKey] = "http://json-schema.org/draft-07/schema#"
-		schema["allowTrailingCommas"] = true
-		schema["properties"].(Schema)[schemaKey] = Schema{"type": "string"}
+	files := Files{}
+	for name, whole := range schemas {
+		whole[schemaKey] = "http://json-schema.org/draft-07/schema#"
+		whole["allowTrailingCommas"] = true
+		whole["properties"].(schema)[schemaKey] = schema{"type": "string"}
+		text, _ := json.MarshalIndent(whole, "", "  ") // It holds only maps, lists, strings and integers.
+		files[name] = append(text, '\n')
 	}
-	return schemas
+	return files
 }
 
-func localizationSchema(fields []field) Schema {
-	registries := Schema{}
+func localizationSchema(fields []field) schema {
+	registries := schema{}
 	for _, f := range fields {
 		if f.labelled {
-			registries[f.name] = Schema{"description": f.doc}
+			registries[f.name] = schema{"description": f.doc}
 		}
 	}
-	labels := Schema{
+	labels := schema{
 		"description":       "Labels by registry, then by id.",
 		"type":              "object",
 		"properties":        registries,
-		"patternProperties": Schema{"": schemaOf(reflect.TypeFor[map[string]string](), rules{})},
+		"patternProperties": schema{"": schemaOf(reflect.TypeFor[map[string]string](), rules{})},
 	}
-	return Schema{
+	return schema{
 		"type":                 "object",
-		"properties":           Schema{labelsKey: labels},
+		"properties":           schema{labelsKey: labels},
 		"additionalProperties": schemaOf(reflect.TypeFor[catalog.PackText](), rules{}),
 	}
 }
 
 // schemaOf allows null everywhere, since null removes a value.
-func schemaOf(t reflect.Type, r rules) Schema {
+func schemaOf(t reflect.Type, r rules) schema {
 	if t.Kind() == reflect.Pointer {
 		return schemaOf(t.Elem(), r)
 	}
@@ -60,43 +64,43 @@ func schemaOf(t reflect.Type, r rules) Schema {
 	case text:
 		return textSchema(r)
 	case boolean:
-		return Schema{"type": orNull("boolean")}
+		return schema{"type": orNull("boolean")}
 	case number:
 		const exactMax = 1<<53 - 1 // Editors read numbers as doubles.
 		low, high := r.bounds(t)
-		return Schema{"type": orNull("integer"), "minimum": max(low, -exactMax), "maximum": min(high, exactMax)}
+		return schema{"type": orNull("integer"), "minimum": max(low, -exactMax), "maximum": min(high, exactMax)}
 	case list:
-		return Schema{"type": orNull("array"), "items": schemaOf(t.Elem(), r)}
+		return schema{"type": orNull("array"), "items": schemaOf(t.Elem(), r)}
 	}
 	if t.Kind() == reflect.Struct {
 		return structSchema(fieldsOf(t))
 	}
 	_, valueRules := r.split(t)
-	return Schema{"type": orNull("object"), "additionalProperties": schemaOf(t.Elem(), valueRules)}
+	return schema{"type": orNull("object"), "additionalProperties": schemaOf(t.Elem(), valueRules)}
 }
 
-func textSchema(r rules) Schema {
+func textSchema(r rules) schema {
 	if r.enum == "" {
-		return Schema{"type": orNull("string")}
+		return schema{"type": orNull("string")}
 	}
 	var values []any
 	for value := range strings.SplitSeq(r.enum, ",") {
 		values = append(values, value)
 	}
-	return Schema{"enum": append(values, nil)}
+	return schema{"enum": append(values, nil)}
 }
 
-func structSchema(fields []field) Schema {
-	properties := Schema{}
+func structSchema(fields []field) schema {
+	properties := schema{}
 	for _, f := range fields {
-		schema := schemaOf(f.typ, f.rules)
-		schema["description"] = f.description()
-		properties[f.name] = schema
-		if schema["items"] != nil || schema["additionalProperties"] != nil {
-			properties[patchPrefix+f.name] = Schema{"description": "Changes " + f.name + " instead of replacing it."}
+		property := schemaOf(f.typ, f.rules)
+		property["description"] = f.description()
+		properties[f.name] = property
+		if property["items"] != nil || property["additionalProperties"] != nil {
+			properties[patchPrefix+f.name] = schema{"description": "Changes " + f.name + " instead of replacing it."}
 		}
 	}
-	return Schema{"type": orNull("object"), "properties": properties, "additionalProperties": false}
+	return schema{"type": orNull("object"), "properties": properties, "additionalProperties": false}
 }
 
 func (f field) description() string {

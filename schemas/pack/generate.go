@@ -4,7 +4,6 @@
 package main
 
 import (
-	"encoding/json"
 	"log"
 	"os"
 	"path/filepath"
@@ -13,12 +12,8 @@ import (
 )
 
 func main() {
-	for name, schema := range pack.Schemas() {
-		text, err := json.MarshalIndent(schema, "", "  ")
-		if err == nil {
-			err = os.WriteFile(filepath.Join("pack", name), append(text, '\n'), 0o644)
-		}
-		if err != nil {
+	for name, text := range pack.Schemas() {
+		if err := os.WriteFile(filepath.Join("pack", name), text, 0o644); err != nil {
 			log.Fatal(err)
 		}
 	}
