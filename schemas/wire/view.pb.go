@@ -383,10 +383,10 @@ type Snapshot struct {
 	TimeMs        int64                  `protobuf:"varint,2,opt,name=time_ms,json=timeMs,proto3" json:"time_ms,omitempty"`
 	Entities      *Spawns                `protobuf:"bytes,3,opt,name=entities,proto3" json:"entities,omitempty"`
 	Moves         *Moves                 `protobuf:"bytes,4,opt,name=moves,proto3" json:"moves,omitempty"`
-	Partial       bool                   `protobuf:"varint,5,opt,name=partial,proto3" json:"partial,omitempty"` // Not everybody in the view is shown.
-	Density       *Density               `protobuf:"bytes,6,opt,name=density,proto3" json:"density,omitempty"`
-	Activities    []string               `protobuf:"bytes,7,rep,name=activities,proto3" json:"activities,omitempty"` // The id of each activity code.
-	Lines         []*TransitLine         `protobuf:"bytes,8,rep,name=lines,proto3" json:"lines,omitempty"`
+	Crowded       bool                   `protobuf:"varint,5,opt,name=crowded,proto3" json:"crowded,omitempty"` // As in Delta.
+	Filling       bool                   `protobuf:"varint,6,opt,name=filling,proto3" json:"filling,omitempty"`
+	Density       *Density               `protobuf:"bytes,7,opt,name=density,proto3" json:"density,omitempty"`
+	Activities    []string               `protobuf:"bytes,8,rep,name=activities,proto3" json:"activities,omitempty"` // The id of each activity code.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -449,9 +449,16 @@ func (x *Snapshot) GetMoves() *Moves {
 	return nil
 }
 
-func (x *Snapshot) GetPartial() bool {
+func (x *Snapshot) GetCrowded() bool {
 	if x != nil {
-		return x.Partial
+		return x.Crowded
+	}
+	return false
+}
+
+func (x *Snapshot) GetFilling() bool {
+	if x != nil {
+		return x.Filling
 	}
 	return false
 }
@@ -470,13 +477,6 @@ func (x *Snapshot) GetActivities() []string {
 	return nil
 }
 
-func (x *Snapshot) GetLines() []*TransitLine {
-	if x != nil {
-		return x.Lines
-	}
-	return nil
-}
-
 // Delta follows the frame before it. Apply despawned, then spawned, then changed.
 type Delta struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -485,8 +485,9 @@ type Delta struct {
 	Despawned     []uint32               `protobuf:"varint,3,rep,packed,name=despawned,proto3" json:"despawned,omitempty"`           // Id gaps.
 	Spawned       *Spawns                `protobuf:"bytes,4,opt,name=spawned,proto3" json:"spawned,omitempty"`
 	Changed       *Moves                 `protobuf:"bytes,5,opt,name=changed,proto3" json:"changed,omitempty"`
-	Partial       bool                   `protobuf:"varint,6,opt,name=partial,proto3" json:"partial,omitempty"` // Not everybody in the view is shown.
-	Density       *Density               `protobuf:"bytes,7,opt,name=density,proto3" json:"density,omitempty"`  // If present, it replaces the last.
+	Crowded       bool                   `protobuf:"varint,6,opt,name=crowded,proto3" json:"crowded,omitempty"` // The view may hold more than its limits let it show.
+	Filling       bool                   `protobuf:"varint,7,opt,name=filling,proto3" json:"filling,omitempty"` // More of those in the view may be about to come.
+	Density       *Density               `protobuf:"bytes,8,opt,name=density,proto3" json:"density,omitempty"`  // If present, it replaces the last.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -556,9 +557,16 @@ func (x *Delta) GetChanged() *Moves {
 	return nil
 }
 
-func (x *Delta) GetPartial() bool {
+func (x *Delta) GetCrowded() bool {
 	if x != nil {
-		return x.Partial
+		return x.Crowded
+	}
+	return false
+}
+
+func (x *Delta) GetFilling() bool {
+	if x != nil {
+		return x.Filling
 	}
 	return false
 }
@@ -584,13 +592,14 @@ func (x *Delta) GetDensity() *Density {
 type Spawns struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
 	IdGap    []uint32               `protobuf:"varint,1,rep,packed,name=id_gap,json=idGap,proto3" json:"id_gap,omitempty"` // An id is the sum of the gaps so far. Ids belong to the connection, and are reused.
-	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`        // For KIND_TRANSIT, a row of Snapshot.lines; for other vehicles, 0.
+	Resident []uint32               `protobuf:"varint,2,rep,packed,name=resident,proto3" json:"resident,omitempty"`        // For KIND_TRANSIT, the number of a line; for other vehicles, 0.
 	Dx       []int32                `protobuf:"zigzag32,3,rep,packed,name=dx,proto3" json:"dx,omitempty"`                  // From the spawn before, in this frame or an earlier one; at first, from (0, 0).
 	Dy       []int32                `protobuf:"zigzag32,4,rep,packed,name=dy,proto3" json:"dy,omitempty"`
 	State    []uint32               `protobuf:"varint,5,rep,packed,name=state,proto3" json:"state,omitempty"`
 	// The rows that are not KIND_ADULT, and their kinds.
-	KindRow       []uint32 `protobuf:"varint,6,rep,packed,name=kind_row,json=kindRow,proto3" json:"kind_row,omitempty"`
-	Kind          []Kind   `protobuf:"varint,7,rep,packed,name=kind,proto3,enum=citygen.wire.Kind" json:"kind,omitempty"`
+	KindRow       []uint32       `protobuf:"varint,6,rep,packed,name=kind_row,json=kindRow,proto3" json:"kind_row,omitempty"`
+	Kind          []Kind         `protobuf:"varint,7,rep,packed,name=kind,proto3,enum=citygen.wire.Kind" json:"kind,omitempty"`
+	Lines         []*TransitLine `protobuf:"bytes,8,rep,name=lines,proto3" json:"lines,omitempty"` // Those that are new to the client. They are numbered on from the earlier ones, from 0.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -670,6 +679,13 @@ func (x *Spawns) GetKindRow() []uint32 {
 func (x *Spawns) GetKind() []Kind {
 	if x != nil {
 		return x.Kind
+	}
+	return nil
+}
+
+func (x *Spawns) GetLines() []*TransitLine {
+	if x != nil {
+		return x.Lines
 	}
 	return nil
 }
@@ -1786,18 +1802,18 @@ const file_view_proto_rawDesc = "" +
 	"\x05min_x\x18\x01 \x01(\x11R\x04minX\x12\x13\n" +
 	"\x05min_y\x18\x02 \x01(\x11R\x04minY\x12\x13\n" +
 	"\x05max_x\x18\x03 \x01(\x11R\x04maxX\x12\x13\n" +
-	"\x05max_y\x18\x04 \x01(\x11R\x04maxY\"\xb0\x02\n" +
+	"\x05max_y\x18\x04 \x01(\x11R\x04maxY\"\x99\x02\n" +
 	"\bSnapshot\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x17\n" +
 	"\atime_ms\x18\x02 \x01(\x03R\x06timeMs\x120\n" +
 	"\bentities\x18\x03 \x01(\v2\x14.citygen.wire.SpawnsR\bentities\x12)\n" +
 	"\x05moves\x18\x04 \x01(\v2\x13.citygen.wire.MovesR\x05moves\x12\x18\n" +
-	"\apartial\x18\x05 \x01(\bR\apartial\x12/\n" +
-	"\adensity\x18\x06 \x01(\v2\x15.citygen.wire.DensityR\adensity\x12\x1e\n" +
+	"\acrowded\x18\x05 \x01(\bR\acrowded\x12\x18\n" +
+	"\afilling\x18\x06 \x01(\bR\afilling\x12/\n" +
+	"\adensity\x18\a \x01(\v2\x15.citygen.wire.DensityR\adensity\x12\x1e\n" +
 	"\n" +
-	"activities\x18\a \x03(\tR\n" +
-	"activities\x12/\n" +
-	"\x05lines\x18\b \x03(\v2\x19.citygen.wire.TransitLineR\x05lines\"\x82\x02\n" +
+	"activities\x18\b \x03(\tR\n" +
+	"activities\"\x9c\x02\n" +
 	"\x05Delta\x12\x12\n" +
 	"\x04tick\x18\x01 \x01(\rR\x04tick\x12\x1d\n" +
 	"\n" +
@@ -1805,8 +1821,9 @@ const file_view_proto_rawDesc = "" +
 	"\tdespawned\x18\x03 \x03(\rR\tdespawned\x12.\n" +
 	"\aspawned\x18\x04 \x01(\v2\x14.citygen.wire.SpawnsR\aspawned\x12-\n" +
 	"\achanged\x18\x05 \x01(\v2\x13.citygen.wire.MovesR\achanged\x12\x18\n" +
-	"\apartial\x18\x06 \x01(\bR\apartial\x12/\n" +
-	"\adensity\x18\a \x01(\v2\x15.citygen.wire.DensityR\adensity\"\xb4\x01\n" +
+	"\acrowded\x18\x06 \x01(\bR\acrowded\x12\x18\n" +
+	"\afilling\x18\a \x01(\bR\afilling\x12/\n" +
+	"\adensity\x18\b \x01(\v2\x15.citygen.wire.DensityR\adensity\"\xe5\x01\n" +
 	"\x06Spawns\x12\x15\n" +
 	"\x06id_gap\x18\x01 \x03(\rR\x05idGap\x12\x1a\n" +
 	"\bresident\x18\x02 \x03(\rR\bresident\x12\x0e\n" +
@@ -1814,7 +1831,8 @@ const file_view_proto_rawDesc = "" +
 	"\x02dy\x18\x04 \x03(\x11R\x02dy\x12\x14\n" +
 	"\x05state\x18\x05 \x03(\rR\x05state\x12\x19\n" +
 	"\bkind_row\x18\x06 \x03(\rR\akindRow\x12&\n" +
-	"\x04kind\x18\a \x03(\x0e2\x12.citygen.wire.KindR\x04kind\"v\n" +
+	"\x04kind\x18\a \x03(\x0e2\x12.citygen.wire.KindR\x04kind\x12/\n" +
+	"\x05lines\x18\b \x03(\v2\x19.citygen.wire.TransitLineR\x05lines\"v\n" +
 	"\vTransitLine\x12\x17\n" +
 	"\aruns_on\x18\x01 \x01(\tR\x06runsOn\x12\x16\n" +
 	"\x06colour\x18\x02 \x01(\rR\x06colour\x12\x1b\n" +
@@ -1978,11 +1996,11 @@ var file_view_proto_depIdxs = []int32{
 	8,  // 2: citygen.wire.Snapshot.entities:type_name -> citygen.wire.Spawns
 	10, // 3: citygen.wire.Snapshot.moves:type_name -> citygen.wire.Moves
 	11, // 4: citygen.wire.Snapshot.density:type_name -> citygen.wire.Density
-	9,  // 5: citygen.wire.Snapshot.lines:type_name -> citygen.wire.TransitLine
-	8,  // 6: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
-	10, // 7: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
-	11, // 8: citygen.wire.Delta.density:type_name -> citygen.wire.Density
-	1,  // 9: citygen.wire.Spawns.kind:type_name -> citygen.wire.Kind
+	8,  // 5: citygen.wire.Delta.spawned:type_name -> citygen.wire.Spawns
+	10, // 6: citygen.wire.Delta.changed:type_name -> citygen.wire.Moves
+	11, // 7: citygen.wire.Delta.density:type_name -> citygen.wire.Density
+	1,  // 8: citygen.wire.Spawns.kind:type_name -> citygen.wire.Kind
+	9,  // 9: citygen.wire.Spawns.lines:type_name -> citygen.wire.TransitLine
 	14, // 10: citygen.wire.Inspection.resident:type_name -> citygen.wire.ResidentCard
 	19, // 11: citygen.wire.Inspection.building:type_name -> citygen.wire.BuildingCard
 	15, // 12: citygen.wire.ResidentCard.needs:type_name -> citygen.wire.NeedLevel

@@ -27,11 +27,14 @@ type Entity struct {
 
 // Scene is what a client knows: a Snapshot and the Deltas since. The zero value is empty.
 type Scene struct {
-	Tick    uint32
-	Time    simulator.Time
-	Partial bool // Whether some who are in the view are not shown.
+	Tick uint32
+	Time simulator.Time
+	// Whether the view may hold more than it can show, and whether more may be about to come.
+	Crowded, Filling bool
 	// Activities are the ids of the codes in states.
 	Activities []string
+	// Lines are the looks of transit, by the Resident of its entities.
+	Lines []*wire.TransitLine
 	// Density is the last grid that was sent, if any.
 	Density *wire.Density
 
@@ -42,6 +45,12 @@ type Scene struct {
 
 // Len returns the number of entities.
 func (s *Scene) Len() int { return s.count }
+
+// Partial reports whether some who are in the view may not be shown.
+func (s *Scene) Partial() bool { return s.Crowded || s.Filling }
+
+// Entity returns the entity with an id that the last frame has named.
+func (s *Scene) Entity(id int) *Entity { return &s.entities[id] }
 
 // All yields the entities, which last until the next frame.
 func (s *Scene) All() iter.Seq[*Entity] {
@@ -58,7 +67,7 @@ func (s *Scene) All() iter.Seq[*Entity] {
 func (s *Scene) Apply(message *wire.ServerMessage) error {
 	before := s.Time
 	if snapshot := message.GetSnapshot(); snapshot != nil {
-		*s = Scene{Tick: snapshot.Tick, Time: simulator.Time(snapshot.TimeMs), Partial: snapshot.Partial, Activities: snapshot.Activities, Density: snapshot.Density}
+		*s = Scene{Tick: snapshot.Tick, Time: simulator.Time(snapshot.TimeMs), Crowded: snapshot.Crowded, Filling: snapshot.Filling, Activities: snapshot.Activities, Density: snapshot.Density}
 		return errors.Join(s.spawn(snapshot.Entities), s.move(snapshot.Moves, s.Time))
 	}
 	delta := message.GetDelta()
@@ -68,7 +77,7 @@ func (s *Scene) Apply(message *wire.ServerMessage) error {
 	if s.Tick == 0 || delta.Tick <= s.Tick {
 		return fmt.Errorf("%w: a delta of tick %d follows tick %d", ErrBadFrame, delta.Tick, s.Tick)
 	}
-	s.Tick, s.Time, s.Partial = delta.Tick, s.Time+simulator.Time(delta.ElapsedMs), delta.Partial
+	s.Tick, s.Time, s.Crowded, s.Filling = delta.Tick, s.Time+simulator.Time(delta.ElapsedMs), delta.Crowded, delta.Filling
 	s.Density = cmp.Or(delta.Density, s.Density)
 	return errors.Join(s.despawn(delta.Despawned), s.spawn(delta.Spawned), s.move(delta.Changed, before))
 }
@@ -97,6 +106,7 @@ func (s *Scene) spawn(rows *wire.Spawns) error {
 	if n := len(rows.GetIdGap()); len(rows.GetResident()) != n || len(rows.GetDx()) != n || len(rows.GetDy()) != n || len(rows.GetState()) != n || len(rows.GetKind()) != len(rows.GetKindRow()) {
 		return fmt.Errorf("%w: the columns of its spawns differ in length", ErrBadFrame)
 	}
+	s.Lines = append(s.Lines, rows.GetLines()...)
 	id, kinds := 0, 0
 	for i, gap := range rows.GetIdGap() {
 		if id += int(gap); id >= idsMax || id < len(s.entities) && len(s.entities[id].Way) > 0 {

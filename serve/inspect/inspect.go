@@ -43,8 +43,8 @@ func (x *Inspector) Answer(request *wire.Inspect) *wire.Inspection {
 			answer.Subject = &wire.Inspection_Resident{Resident: x.resident(simulator.ResidentID(subject.Resident))}
 		}
 	case *wire.Inspect_BuildingId:
-		if first, end := x.occupants.UnitsOf(subject.BuildingId); first < end {
-			answer.Subject = &wire.Inspection_Building{Building: x.building(subject.BuildingId, first, end)}
+		if card := x.building(subject.BuildingId); card != nil {
+			answer.Subject = &wire.Inspection_Building{Building: card}
 		}
 	}
 	return answer
@@ -79,11 +79,17 @@ func (x *Inspector) resident(who simulator.ResidentID) *wire.ResidentCard {
 	return card
 }
 
-func (x *Inspector) building(id int64, first, end simulator.UnitID) *wire.BuildingCard {
-	card := &wire.BuildingCard{BuildingId: id, UnitCount: uint32(end - first)}
-	if row := slices.Index(x.places.Building, id); row >= 0 {
-		card.Use = idOf(x.uses, x.places.Use[row])
+// building returns nil unless somebody can enter it.
+func (x *Inspector) building(id int64) *wire.BuildingCard {
+	row := slices.Index(x.places.Building, id)
+	if row < 0 {
+		return nil
 	}
+	first, end := x.occupants.UnitsOf(id, x.places.Centre[row])
+	if first == end {
+		return nil
+	}
+	card := &wire.BuildingCard{BuildingId: id, Use: idOf(x.uses, x.places.Use[row]), UnitCount: uint32(end - first)}
 	units := x.world.Units()
 	for unit := first; unit < end; unit++ {
 		count := uint32(x.occupants.Count(unit))

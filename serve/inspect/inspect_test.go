@@ -23,7 +23,7 @@ func open(t *testing.T, residents int) (*simulator.World, *inspect.Inspector) {
 		t.Fatal(err)
 	}
 	tracer, tracerErr := motion.NewTracer(world, c)
-	occupants, occupantsErr := interest.NewOccupants(world, c, new(motion.Work))
+	occupants, _, occupantsErr := interest.NewOccupants(world, c)
 	inspector, err := inspect.New(world, c, tracer, occupants)
 	if err := errors.Join(tracerErr, occupantsErr, err); err != nil {
 		t.Fatal(err)

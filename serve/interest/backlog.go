@@ -11,8 +11,6 @@ const (
 	recheckTicks = 6
 	// recheckTicksMax allows for a backlog that changes length meanwhile.
 	recheckTicksMax = 2 * recheckTicks
-	// viewsPerWork is how many views a traveller is checked against for one unit of work.
-	viewsPerWork = 8
 	// cyclingSpeed is more than a cyclist covers in a second.
 	cyclingSpeed = 8 * geom.Metre
 )
@@ -25,54 +23,63 @@ type unsketched struct {
 	cost       geom.Cm // No less than that of their walk.
 }
 
-// enqueue moves those who have begun to the end of the backlog, and returns how many they are.
-func (x *Index) enqueue() int {
-	network, before := x.world.Walking(), len(x.backlog)
-	for _, who := range x.begun {
-		leg := x.world.Leg(who)
-		speed := x.world.Resident(who).Speed
-		if x.mode == simulator.Bike {
-			speed = cyclingSpeed
-		} else if leg.Phase == simulator.Riding {
-			leg.ToNode, leg.End = leg.FromNode, min(leg.End, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
+// enqueueBegun moves those who have begun to the end of the backlog, and returns how many they are.
+func (x *Index) enqueueBegun() int {
+	before := len(x.backlog)
+	for _, d := range x.begun {
+		if leg := x.world.Leg(d.who); moment(leg.Start) == d.start { // In a long tick they may have begun another.
+			x.enqueue(d.who, &leg)
 		}
-		if !x.covers(&leg) || leg.End <= x.now {
-			continue
-		}
-		cost := geom.Cm((leg.End-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
-		x.backlog = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(leg.ToNode), moment(leg.Start), moment(leg.End), cost})
-		x.pace = max(x.pace, speed)
 	}
 	x.begun = x.begun[:0]
 	return len(x.backlog) - before
 }
 
+// enqueue adds a traveller to the backlog, or reports that the index has no use for them.
+func (x *Index) enqueue(who simulator.ResidentID, leg *simulator.Leg) bool {
+	if !x.covers(leg) {
+		return false
+	}
+	network, speed, goal, end := x.world.Walking(), x.world.Resident(who).Speed, leg.ToNode, leg.End
+	if x.mode == simulator.Bike {
+		speed = cyclingSpeed
+	} else if leg.Phase == simulator.Riding {
+		goal, end = leg.FromNode, min(end, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
+	}
+	if end <= x.now {
+		return false
+	}
+	cost := geom.Cm((end-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
+	x.backlog, x.pace = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(goal), moment(leg.Start), moment(end), cost}), max(x.pace, speed)
+	return true
+}
+
 // sketchVisible checks the newest of the backlog and a share of the rest. It sketches those who
-// may be in a view before they are next checked, and forgets those who have arrived.
-func (x *Index) sketchVisible(views []geom.Box, newest int, elapsed simulator.Time, limit motion.Work) {
+// may be in a view before they are next checked, forgets those who have arrived, and reports whether it had the time.
+func (x *Index) sketchVisible(views []geom.Box, newest int, elapsed simulator.Time, inTime func() bool) bool {
+	const checksPerReading = 64 // A check costs less than reading a clock.
+	timely, checks := true, 0
 	check := func(i int) {
-		x.tracer.Spent += 1 + motion.Work(len(views)/viewsPerWork)
-		if u := &x.backlog[i]; u.end.near(x.now) <= x.now || u.maySee(views, x.now, x.now+recheckTicksMax*elapsed) {
-			x.sketch(i)
+		u := &x.backlog[i]
+		wanted := timely && u.maySee(views, x.now, x.now+recheckTicksMax*elapsed)
+		if wanted || u.end.near(x.now) <= x.now {
+			x.sketchFresh(i)
+		}
+		if checks++; timely && (wanted || checks%checksPerReading == 0) {
+			timely = inTime()
 		}
 	}
-	for i, oldest := len(x.backlog)-1, len(x.backlog)-newest; i >= oldest && x.tracer.Spent < limit; i-- {
+	for i, oldest := len(x.backlog)-1, len(x.backlog)-newest; i >= oldest && timely; i-- {
 		check(i)
 	}
-	// Some are checked whatever the budget, so that arrivals leave as fast as departures come.
-	for done, due := 0, len(x.backlog)/recheckTicks+1; done < due && len(x.backlog) > 0; done++ {
+	// Some are checked however late it is, so that arrivals leave as fast as departures come.
+	for done, due := 0, len(x.backlog)/recheckTicks+1; done < due && len(x.backlog) > 0 && (timely || done < 4*newest); done++ {
 		if x.checked--; x.checked < 0 || x.checked >= len(x.backlog) {
 			x.checked = len(x.backlog) - 1
 		}
-		switch {
-		case x.tracer.Spent < limit:
-			check(x.checked)
-		case done >= 4*newest:
-			return
-		case x.backlog[x.checked].end.near(x.now) <= x.now:
-			x.sketch(x.checked)
-		}
+		check(x.checked)
 	}
+	return timely
 }
 
 // maySee reports whether the traveller can be in a view between two times. They are no further
@@ -90,21 +97,26 @@ func (u *unsketched) maySee(views []geom.Box, now, until simulator.Time) bool {
 	return false
 }
 
-// sketch takes a traveller off the backlog, and files them unless they have arrived.
-func (x *Index) sketch(i int) {
+func (x *Index) sketchFresh(i int) {
+	if filed := x.sketch(i); filed != 0 {
+		x.fresh = append(x.fresh, filed)
+	}
+}
+
+// sketch takes a traveller off the backlog and files them, or returns 0 if they have arrived.
+func (x *Index) sketch(i int) slot {
 	u, last := x.backlog[i], len(x.backlog)-1
 	x.backlog[i], x.backlog = x.backlog[last], x.backlog[:last]
 	end := min(u.end.near(x.now), x.now+sketchSpanMax)
 	if end <= x.now {
-		return
+		return 0
 	}
 	leg := x.world.Leg(u.who)
 	path := x.tracer.Centre(leg, x.now, end)
-	x.tracer.Spent += motion.Work(len(path)/2 + sketchSteps)
 	s := draw(u.who, path, x.now, end)
 	if x.mode == simulator.Walk && leg.Phase != simulator.Travelling {
 		s.stray = inGrains(motion.StopReach)
 	}
 	x.stray = max(x.stray, geom.Cm(s.stray)*grain)
-	x.fresh = append(x.fresh, x.grid.add(s, x.cellFor(&s)))
+	return x.grid.add(s, x.cellFor(&s))
 }

@@ -3,7 +3,6 @@ package interest
 import (
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
-	"citygen/serve/motion"
 )
 
 // densitySide is the most cells that a side of a density grid has.
@@ -24,7 +23,6 @@ func (o *Occupants) Density(view geom.Box) *wire.Density {
 	clear(o.cells[:])
 	for i := range o.index.Touching(covered) {
 		b := &o.blocks[i]
-		*o.spent += motion.Work(b.end-b.first)/4 + 1
 		for _, s := range o.all[b.first:b.end] {
 			if covered.Contains(s.at) {
 				o.cells[(s.at.Y>>shift-low.Y)*size.X+s.at.X>>shift-low.X] += uint32(s.people)

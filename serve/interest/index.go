@@ -27,29 +27,29 @@ type Index struct {
 	stray   geom.Cm // The largest of any sketch.
 	pace    geom.Cm // The highest of any traveller, each second.
 
-	begun   []simulator.ResidentID // Travellers who have set out, or outrun their sketch, since the last Update.
+	began   simulator.Time
+	begun   []departure // Travellers who have set out, or outrun their sketch, since the last Update.
 	backlog []unsketched
 	checked int // Where checking the backlog goes on.
 	kept    int // How many updates in a row had enough for the urgent.
 	fresh   []slot
+	lists   []slot // The first sketch of each cell that is to be searched.
 }
 
-// New indexes those who are on foot in a world's streets, or else its cyclists, and follows it from
-// then on. No path is unpacked yet: the first updates find those whom a view may hold, and later ones the rest.
+// departure names a leg of a resident.
+type departure struct {
+	who   simulator.ResidentID
+	start moment
+}
+
+// New indexes those who set out on foot in a world's streets from now on, or else by bicycle.
+// Those who are under way already must each be given to Adopt.
 func New(world *simulator.World, tracer *motion.Tracer, mode simulator.Mode) *Index {
-	x := &Index{mode: mode, world: world, tracer: tracer, now: world.Now()}
-	for who := range simulator.ResidentID(world.Residents()) {
-		if leg := world.Leg(who); x.covers(&leg) {
-			x.begun = append(x.begun, who)
-		}
-	}
-	x.backlog = make([]unsketched, 0, len(x.begun))
-	x.enqueue()
-	x.begun = nil
+	x := &Index{mode: mode, world: world, tracer: tracer, now: world.Now(), began: world.Now()}
 	world.Subscribe(func(changes []simulator.Change) {
 		for i := range changes {
 			if x.covers(&changes[i].Leg) {
-				x.begun = append(x.begun, changes[i].Resident)
+				x.begun = append(x.begun, departure{changes[i].Resident, moment(changes[i].Leg.Start)})
 			}
 		}
 	})
@@ -64,19 +64,25 @@ func (x *Index) covers(leg *simulator.Leg) bool {
 	return inStreets(leg)
 }
 
-// Update follows the world to its present. It spends about urgent on travellers who may be in the
-// views, and about spare on the others, so that a view finds them at once wherever it goes next.
-func (x *Index) Update(views []geom.Box, urgent, spare motion.Work) {
+// Adopt files somebody who was in the streets when the index was made, if they belong in it and are
+// still on that leg. They are never among the fresh.
+func (x *Index) Adopt(who simulator.ResidentID) {
+	if leg := x.world.Leg(who); leg.Start <= x.began && x.enqueue(who, &leg) {
+		x.sketch(len(x.backlog) - 1)
+	}
+}
+
+// Update follows the world to its present. While urgent holds it sketches travellers who may be in the
+// views, and while spare does, the others, so that a view finds them at once wherever it goes next.
+func (x *Index) Update(views []geom.Box, urgent, spare func() bool) {
 	elapsed := x.world.Now() - x.now
 	x.now, x.fresh = x.world.Now(), x.fresh[:0]
 	x.refile(elapsed)
-	limit := x.tracer.Spent + urgent
-	x.sketchVisible(views, x.enqueue(), elapsed, limit)
-	if x.kept++; x.tracer.Spent >= limit {
+	if x.kept++; !x.sketchVisible(views, x.enqueueBegun(), elapsed, urgent) {
 		x.kept = 0
 	}
-	for limit = x.tracer.Spent + spare; len(x.backlog) > 0 && x.tracer.Spent < limit; {
-		x.sketch(len(x.backlog) - 1)
+	for len(x.backlog) > 0 && spare() {
+		x.sketchFresh(len(x.backlog) - 1)
 	}
 	if len(x.backlog) == 0 && cap(x.backlog) > pageSlots {
 		x.backlog = nil
@@ -96,7 +102,7 @@ func (x *Index) refile(elapsed simulator.Time) {
 		switch s := g.sketch(x.refiled); {
 		case s.unit == 0:
 		case x.needsRedrawing(s):
-			x.begun = append(x.begun, s.who)
+			x.begun = append(x.begun, departure{s.who, moment(x.world.Leg(s.who).Start)})
 			g.remove(x.refiled)
 		case s.over(x.now):
 			g.remove(x.refiled)

@@ -14,7 +14,7 @@ import (
 // checkView fails unless the index finds everybody in a view, and returns how many they are.
 func checkView(t *testing.T, world *simulator.World, x *Index, truth *motion.Tracer, view geom.Box) (found int) {
 	t.Helper()
-	sightings := x.AppendNear(nil, view, 0, world.Residents())
+	sightings := x.AppendNear(nil, view, view, world.Residents())
 	for who := range simulator.ResidentID(world.Residents()) {
 		leg, now := world.Leg(who), world.Now()
 		if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
@@ -29,10 +29,13 @@ func checkView(t *testing.T, world *simulator.World, x *Index, truth *motion.Tra
 
 func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 	c := testcity.Open(t)
-	for name, spare := range map[string]motion.Work{"with time to spare": 1 << 30, "with none": 0} {
+	for name, spare := range map[string]bool{"with time to spare": true, "with none": false} {
 		t.Run(name, func(t *testing.T) {
 			world, truth := open(t, c)
-			x := New(world, truth, simulator.Walk)
+			x, always := New(world, truth, simulator.Walk), func() bool { return true }
+			for who := range simulator.ResidentID(world.Residents()) {
+				x.Adopt(who)
+			}
 			var view geom.Box
 			found, waited := 0, 0
 			for update := range 600 {
@@ -40,21 +43,21 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 					view = geom.Around(places[update*7919%len(places)], 150*geom.Metre)
 				}
 				world.Advance(world.Now() + 6*simulator.Second)
-				x.Update([]geom.Box{view}, 1<<30, spare)
+				x.Update([]geom.Box{view}, always, func() bool { return spare })
 				if waited += len(x.backlog); !x.Knows(update%50+1) || update%4 != 0 {
 					continue
 				}
 				found += checkView(t, world, x, truth, view)
 			}
-			if found < 300 || (waited > 0) != (spare == 0) {
+			if found < 300 || (waited > 0) == spare {
 				t.Errorf("%d were found, and %d left waiting", found, waited)
 			}
 
 			world.Advance(simulator.Day + 3*simulator.Hour)
 			for range 100 {
-				x.Update(nil, 1<<30, spare)
+				x.Update(nil, always, func() bool { return spare })
 			}
-			if held := len(x.backlog) + len(x.AppendNear(nil, c.Span(), 0, world.Residents())); held > 5 {
+			if held := len(x.backlog) + len(x.AppendNear(nil, c.Span(), c.Span(), world.Residents())); held > 5 {
 				t.Errorf("%d travellers are held in the dead of night", held)
 			}
 		})

@@ -14,12 +14,12 @@ const NoFloor = -1
 const edgeCrowds = 4
 
 // AppendNear adds those who are at the sites that touch a box, outdoors or on a floor. It starts
-// with the sites nearest to the centre, and stops once those that a view covers have given enough.
+// with the sites nearest to a view's centre, and stops once those that it covers have given enough.
 // It reports whether it may have left somebody out.
 func (o *Occupants) AppendNear(dst []Sighting, box, view geom.Box, floor, enough int) (_ []Sighting, more bool) {
 	dst = o.appendStirs(dst, o.crossing, box, floor, true)
 	first, covered := len(dst), 0
-	for _, ranked := range o.rank(box, floor) {
+	for _, ranked := range o.rank(box, view.Centre(), floor) {
 		s, before := &o.all[uint32(ranked)], len(dst)
 		limit, whole := first+covered+edgeCrowds*enough, view.Covers(s.box)
 		if whole {
@@ -35,9 +35,8 @@ func (o *Occupants) AppendNear(dst []Sighting, box, view geom.Box, floor, enough
 	return dst, more
 }
 
-// rank returns the sites that touch a box, each under its distance from the centre.
-func (o *Occupants) rank(box geom.Box, floor int) []uint64 {
-	centre := box.Centre()
+// rank returns the sites that touch a box, each under its distance from a centre.
+func (o *Occupants) rank(box geom.Box, centre geom.Point, floor int) []uint64 {
 	o.ranks = o.ranks[:0]
 	for i := range o.index.Touching(box) {
 		b := &o.blocks[i]
@@ -46,12 +45,10 @@ func (o *Occupants) rank(box geom.Box, floor int) []uint64 {
 		}
 		if b.unknown {
 			o.measure(b)
-			*o.spent += measureWork
 		}
 		for i := b.first; i < b.end; i++ {
 			if s := &o.all[i]; s.people > 0 && s.box.Touches(box) {
 				o.ranks = append(o.ranks, uint64(s.box.Centre().Dist(centre))<<32|uint64(i))
-				*o.spent += 2
 			}
 		}
 	}
@@ -66,7 +63,7 @@ func (o *Occupants) appendSite(dst []Sighting, s *site, floor, limit int) []Sigh
 		if !outdoors && min(floor, floorMax) > int(r.top) {
 			continue
 		}
-		for row := r.first; row != 0 && len(dst) < limit; *o.spent += 2 {
+		for row := r.first; row != 0 && len(dst) < limit; {
 			l := o.links.At(int(row))
 			if outdoors || l.floors().has(floor) {
 				sighting.Who = motion.Subject(row - 1)

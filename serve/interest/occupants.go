@@ -5,7 +5,7 @@ import (
 	"iter"
 
 	"citygen/formats/city"
-	"citygen/serve/motion"
+	"citygen/internal/geom"
 	"citygen/simulator"
 	"citygen/simulator/store"
 )
@@ -56,7 +56,6 @@ type stir struct {
 type Occupants struct {
 	sites
 	world *simulator.World
-	spent *motion.Work
 	store store.Store
 	links store.Column[link] // By resident plus one.
 	rolls store.Column[roll]
@@ -67,15 +66,15 @@ type Occupants struct {
 	cells             [densitySide * densitySide]uint32
 }
 
-// NewOccupants lists a world's residents, and follows it from then on. Its effort is added to spent.
-func NewOccupants(world *simulator.World, c *city.City, spent *motion.Work) (*Occupants, error) {
-	o := &Occupants{sites: sites{city: c, units: world.Units(), network: world.Walking()}, world: world, spent: spent}
+// NewOccupants lists a world's residents, and follows it from then on. It also returns those who are in the streets.
+func NewOccupants(world *simulator.World, c *city.City) (_ *Occupants, travellers []simulator.ResidentID, _ error) {
+	o := &Occupants{sites: sites{city: c, units: world.Units(), network: world.Walking()}, world: world}
 	var errs [3]error
 	o.slots, errs[0] = city.Slots.Read(c)
 	o.links, errs[1] = store.Add[link](&o.store, "links", world.Residents()+1)
 	o.rolls, errs[2] = store.Add[roll](&o.store, "rolls", len(o.units.Layout))
 	if err := errors.Join(errs[:]...); err != nil {
-		return nil, errors.Join(err, o.Close())
+		return nil, nil, errors.Join(err, o.Close())
 	}
 	o.list()
 	for i, s := range o.all {
@@ -84,14 +83,17 @@ func NewOccupants(world *simulator.World, c *city.City, spent *motion.Work) (*Oc
 		}
 	}
 	for who := range simulator.ResidentID(world.Residents()) {
-		o.place(who, world.Leg(who))
+		leg := world.Leg(who)
+		if o.place(who, &leg); inStreets(&leg) {
+			travellers = append(travellers, who)
+		}
 	}
 	world.Subscribe(func(changes []simulator.Change) {
 		for i := range changes {
 			o.follow(changes[i].Resident, &changes[i].Leg)
 		}
 	})
-	return o, nil
+	return o, travellers, nil
 }
 
 // Close frees the lists. The world must not advance afterwards.
@@ -114,11 +116,11 @@ func (o *Occupants) roll(unit simulator.UnitID) *roll { return o.rolls.Edit(int(
 func (o *Occupants) siteOf(unit simulator.UnitID) *site { return &o.all[o.roll(unit).site] }
 
 // place files a resident for the first time.
-func (o *Occupants) place(who simulator.ResidentID, leg simulator.Leg) {
-	unit := unitOf(&leg)
-	if o.siteOf(unit).people++; !inStreets(&leg) {
+func (o *Occupants) place(who simulator.ResidentID, leg *simulator.Leg) {
+	unit := unitOf(leg)
+	if o.siteOf(unit).people++; !inStreets(leg) {
 		o.link(who, unit)
-		o.setFloors(who, &leg)
+		o.setFloors(who, leg)
 	} else {
 		o.links.Edit(int(who) + 1).previous = unlisted
 	}
@@ -221,11 +223,13 @@ func (o *Occupants) At(unit simulator.UnitID) iter.Seq[simulator.ResidentID] {
 	}
 }
 
-// UnitsOf returns the range of a building's units, which is empty if it has none.
-func (o *Occupants) UnitsOf(building int64) (first, end simulator.UnitID) {
-	for _, s := range o.all {
-		if building != 0 && o.units.Building[s.first] == building {
-			return s.first, s.end
+// UnitsOf returns the range of the units of a building with a centre, which is empty if it has none.
+func (o *Occupants) UnitsOf(building int64, centre geom.Point) (first, end simulator.UnitID) {
+	for i := range o.index.Touching(geom.Around(centre, 0)) {
+		for _, s := range o.all[o.blocks[i].first:o.blocks[i].end] {
+			if o.units.Building[s.first] == building {
+				return s.first, s.end
+			}
 		}
 	}
 	return 0, 0

@@ -30,8 +30,8 @@ func open(t *testing.T, c *city.City) (*simulator.World, *motion.Tracer) {
 
 func TestListsAndDensityFollowTheWorld(t *testing.T) {
 	c := testcity.Open(t)
-	world, tracer := open(t, c)
-	o, err := NewOccupants(world, c, &tracer.Spent)
+	world, _ := open(t, c)
+	o, _, err := NewOccupants(world, c)
 	if err != nil {
 		t.Fatal(err)
 	}

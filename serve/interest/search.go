@@ -20,11 +20,10 @@ func (x *Index) Reach(within simulator.Time) geom.Cm {
 	return geom.Cm(simulator.Time(x.pace+x.pace/onBends) * within / simulator.Second)
 }
 
-// AppendNear adds the travellers who may be within a margin of a view. It searches outwards from
-// the centre, and may stop once it has enough who seem to be in the view itself.
-func (x *Index) AppendNear(dst []Sighting, view geom.Box, margin geom.Cm, enough int) []Sighting {
-	box := view.Grown(margin)
-	centre, searched := box.Centre(), box.Grown(x.stray+x.Reach(refilePeriod*3/4))
+// AppendNear adds the travellers who may be in a box. It searches outwards from the centre of a
+// view that the box covers, and may stop once it has enough who seem to be in the view itself.
+func (x *Index) AppendNear(dst []Sighting, box, view geom.Box, enough int) []Sighting {
+	centre, searched := view.Centre(), box.Grown(x.stray+x.Reach(refilePeriod*3/4))
 	low, high := cellCoordinates(searched.Min), cellCoordinates(searched.Max)
 	middle, first := cellCoordinates(centre), len(dst)
 	rings := max(high.X-middle.X, middle.X-low.X, high.Y-middle.Y, middle.Y-low.Y)
@@ -35,11 +34,12 @@ func (x *Index) AppendNear(dst []Sighting, view geom.Box, margin geom.Cm, enough
 				stride = 1
 			}
 			for column := middle.X - ring; column <= middle.X+ring; column += stride {
-				if low.X <= column && column <= high.X {
-					dst = x.appendCell(dst, cellAt(column, row), box)
+				if head := x.grid.first[cellAt(column, row)]; head != 0 && low.X <= column && column <= high.X {
+					x.lists = append(x.lists, head)
 				}
 			}
 		}
+		dst = x.appendLists(dst, box)
 		// Only the disc that the rings so far cover is known to hold the nearest.
 		if len(dst)-first >= enough && countWithin(dst[first:], view, ring*cellSize) >= enough {
 			break
@@ -59,13 +59,17 @@ func (x *Index) AppendFresh(dst []Sighting, box geom.Box) []Sighting {
 	return dst
 }
 
-func (x *Index) appendCell(dst []Sighting, c cell, box geom.Box) []Sighting {
-	visited := motion.Work(0)
-	for i := x.grid.first[c]; i != 0; visited++ {
-		s := x.grid.sketch(i)
-		dst, i = x.appendIfIn(dst, s, box), s.next
+// appendLists empties x.lists. It takes one step along each in turn, so that their cache misses overlap.
+func (x *Index) appendLists(dst []Sighting, box geom.Box) []Sighting {
+	for i := 0; i < len(x.lists); i++ {
+		if next := x.grid.sketch(x.lists[i]).next; next != 0 {
+			x.lists = append(x.lists, next)
+		}
 	}
-	x.tracer.Spent += 2 * visited
+	for _, i := range x.lists {
+		dst = x.appendIfIn(dst, x.grid.sketch(i), box)
+	}
+	x.lists = x.lists[:0]
 	return dst
 }
 

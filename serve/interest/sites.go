@@ -6,7 +6,6 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/walking"
-	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
@@ -15,8 +14,6 @@ const (
 	porchMax = 2 * geom.Metre
 	// doorMax is how far a street door may be from its building.
 	doorMax = 30 * geom.Metre
-	// measureWork is the effort of reading the footprints of a tile.
-	measureWork motion.Work = 2000
 )
 
 // site is a building, or one unit outdoors.

@@ -59,7 +59,6 @@ func (v *Vehicles) appendMoving(dst []Sighting, box geom.Box) []Sighting {
 	traffic, reach := v.tracer.Traffic, box.Grown(vehicleSpeed*geom.Cm(simulator.Window/simulator.Second))
 	traffic.Update()
 	for link := range v.links.Touching(reach) {
-		v.tracer.Spent++
 		traffic.Watch(driving.Link(link))
 	}
 	for subject, at := range traffic.Within(reach) {
@@ -69,7 +68,6 @@ func (v *Vehicles) appendMoving(dst []Sighting, box geom.Box) []Sighting {
 }
 
 func (v *Vehicles) appendParked(dst []Sighting, space simulator.SpaceID, box geom.Box) []Sighting {
-	v.tracer.Spent++
 	if at, subject := v.world.Parking().At[space], motion.ParkedIn(space); box.Contains(at) && v.tracer.Traffic.Parked(subject).Seen() {
 		return append(dst, Sighting{Who: subject, At: at})
 	}

@@ -105,7 +105,6 @@ func (t *Traffic) berthOf(space simulator.SpaceID) berth {
 
 // track reads where the world's vehicle has got to, and reports whether its trip goes on.
 func (t *Traffic) track(c *car) bool {
-	*t.spent += carWork
 	actual, driving := t.roads.Car(c.vehicle)
 	if who, ok := c.subject.Resident(); ok {
 		if leg := t.world.Leg(who); leg.Phase != simulator.Riding || leg.Start != c.trip {
@@ -138,7 +137,6 @@ func (t *Traffic) extendRoute(c *car) bool {
 		c.route = append(c.route, c.real.Link)
 	} else {
 		var ok bool
-		*t.spent += planWork
 		if t.links, _, ok = t.router.AppendRoute(t.links[:0], t.roads.Weights(), driving.Place{Link: last, Along: network.Links.Length[last]}, driving.Place{Link: c.real.Link}); !ok {
 			return false
 		}

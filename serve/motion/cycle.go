@@ -22,7 +22,6 @@ type cycling struct {
 func (t *Tracer) findRide(leg simulator.Leg) pace {
 	r := &t.cycling.route
 	t.world.FindBikeRoute(r, &t.cycling.router, &leg)
-	t.Spent += 4*planWork + Work(2*len(r.Links))
 	out, in := r.Network.At(r.From).Dist(t.network.At(leg.FromNode))+1, r.Network.At(r.To).Dist(t.network.At(leg.ToNode))+1
 	// Each end has a moment for crossing to the side of the road.
 	pushing, moment := max(leg.End-leg.Start-r.Ridden, 0), min(r.Ridden/8, 3*simulator.Second)
@@ -63,7 +62,6 @@ func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 		shift += length
 	}
 	t.add(Corner{Time: max(leg.End, leg.Start+1), At: t.network.At(leg.ToNode), State: onFoot})
-	t.Spent += 2 * Work(len(t.path))
 	return t.path.during(start, end)
 }
 
@@ -88,6 +86,5 @@ func (t *Tracer) cycleCentre(leg simulator.Leg) Path {
 		}
 	}
 	t.add(Corner{Time: max(leg.End, leg.Start+1), At: t.network.At(leg.ToNode)})
-	t.Spent += Work(len(t.path))
 	return t.path
 }

@@ -132,8 +132,7 @@ func (c *car) manoeuvre(start simulator.Time, from, to pose, seen bool) {
 
 // topSpeed returns how far a car may go along a link in a window.
 func (t *Traffic) topSpeed(link driving.Link) geom.Cm {
-	const millisPerCmAtOneKMH = 36
-	return geom.Cm(int(t.lanes.network.Links.Speed[link]) * hurryPercent / 100 * int(simulator.Window) / millisPerCmAtOneKMH)
+	return geom.Cm(int(t.lanes.network.Links.Speed[link]) * hurryPercent / 100 * int(simulator.Window) / driving.MillisPerCmAtOneKMH)
 }
 
 // roll drives a car towards the world's, as far as its speed and the cars ahead allow.
@@ -168,7 +167,6 @@ func (t *Traffic) roll(c *car, start simulator.Time) {
 	for _, m := range c.way {
 		c.path = c.path.with(Corner{Time: start + simulator.Window*simulator.Time(m.along)/simulator.Time(c.speed), At: m.at, State: state})
 	}
-	*t.spent += Work(len(c.path))
 }
 
 // turn takes a car from its stop line into the emptiest lane of its next link, if there is room.

@@ -2,16 +2,13 @@ package motion
 
 import (
 	"citygen/internal/geom"
+	"citygen/internal/walking"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
-const (
-	// wayWork is the effort of each corner of a way round furniture.
-	wayWork Work = 25
-	// amblePercent is the least share of their own pace at which people walk. With more time than that, they rest.
-	amblePercent = 85
-)
+// amblePercent is the least share of their own pace at which people walk. With more time than that, they rest.
+const amblePercent = 85
 
 // findWay sets t.way to the path of a leg to, from or between slots.
 func (t *Tracer) findWay(who simulator.ResidentID, leg simulator.Leg) (err error) {
@@ -25,7 +22,6 @@ func (t *Tracer) findWay(who simulator.ResidentID, leg simulator.Leg) (err error
 	default:
 		t.way, err = t.ways.AppendWithin(t.way[:0], from, to)
 	}
-	t.Spent += poseWork + wayWork*Work(len(t.way))
 	var aside geom.Point
 	if err == nil && leg.Phase != simulator.Arriving && !from.Held {
 		if aside, err = t.aside(who, leg.From); err == nil && aside != t.way[0].At {
@@ -44,7 +40,7 @@ func (t *Tracer) findWay(who simulator.ResidentID, leg simulator.Leg) (err error
 // getting up, or for somebody who comes from the street, after arriving.
 func (t *Tracer) fit(who simulator.ResidentID, leg simulator.Leg) error {
 	cost, allowed := t.way[len(t.way)-1].Cost, max(leg.End-leg.Start, 1)
-	p := pace{leg.Start, max(simulator.Time(cost)*simulator.Second/simulator.Time(t.world.Resident(who).Speed), 1), max(cost, 1)}
+	p := pace{leg.Start, max(simulator.Time(walking.Millis(cost, t.world.Resident(who).Speed)), 1), max(cost, 1)}
 	if p.duration*100 >= allowed*amblePercent {
 		t.walk(leg, pace{leg.Start, allowed, p.cost})
 		return nil

@@ -11,9 +11,6 @@ import (
 	"citygen/simulator"
 )
 
-// The effort of finding a slot, and a place beside it.
-const poseWork, asideWork Work = 20, 80
-
 var asidePurpose = seeded.For("place by a slot")
 
 // poseIn is how people hold themselves in a kind of slot that they have stepped into.
@@ -37,7 +34,6 @@ func spotOf(s simulator.Spot) travel.Spot {
 // rest returns where and how a resident is at a spot. The place depends on nothing else, so that
 // the legs to it and from it agree.
 func (t *Tracer) rest(who simulator.ResidentID, s simulator.Spot, activity simulator.ActivityID) (Corner, error) {
-	t.Spent += poseWork
 	slot, err := t.ways.Pose(spotOf(simulator.Spot{Unit: s.Unit, Slot: s.Slot, Held: true}))
 	if err != nil {
 		return Corner{}, err
@@ -62,7 +58,6 @@ func (t *Tracer) rest(who simulator.ResidentID, s simulator.Spot, activity simul
 
 // aside returns a resident's own place among those who stand by a slot.
 func (t *Tracer) aside(who simulator.ResidentID, s simulator.Spot) (geom.Point, error) {
-	t.Spent += asideWork
 	return t.ways.Aside(spotOf(s), seeded.New(0, uint64(who), asidePurpose).Fork(uint64(s.Slot)))
 }
 

@@ -5,16 +5,12 @@ import (
 	"citygen/simulator"
 )
 
-// planWork is the effort of a route search, apart from unpacking its edges.
-const planWork Work = 40
-
 // alongStreet is Exact for a traveller.
 func (t *Tracer) alongStreet(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
 	pace := t.unpack(leg, start, end, influence)
 	if len(t.stretch) == 0 {
 		return t.atDoor(leg)
 	}
-	t.Spent += 2 * Work(len(t.stretch))
 	t.keepToSide(who, doing(leg.Activity), pace)
 	return t.path.during(start, end)
 }
@@ -51,7 +47,6 @@ func (t *Tracer) unpack(leg simulator.Leg, start, end simulator.Time, margin geo
 		}
 		t.stretch = t.finder.AppendStretch(t.stretch, low-margin, high+margin)
 	}
-	t.Spent += planWork + Work(cost/(10*geom.Metre)) + Work(len(t.stretch))
 	return p
 }
 

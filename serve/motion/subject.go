@@ -47,7 +47,6 @@ func (t *Tracer) Vehicle(s Subject, start, end simulator.Time) Path {
 	now := t.world.Now()
 	switch s.Kind() {
 	case wire.Kind_KIND_PARKED_CAR:
-		t.Spent += poseWork / 4
 		space := simulator.SpaceID(s)
 		return t.still(simulator.Leg{Start: start, End: now + simulator.Day}, Corner{At: t.world.Parking().At[space], State: t.Traffic.Parked(s)})
 	case wire.Kind_KIND_FIRE_ENGINE:

@@ -11,14 +11,8 @@ import (
 	"citygen/simulator"
 )
 
-// Work counts the effort of tracing, in units of about one waypoint of a street, so that a tick
-// can be given a budget that does not depend on the machine's load.
-type Work int
-
 // Tracer finds the paths of one world's residents. It serves one goroutine, and each result lasts until its next call.
 type Tracer struct {
-	// Spent is the work done so far.
-	Spent Work
 	// Traffic holds the cars that have been asked about lately.
 	Traffic *Traffic
 
@@ -46,7 +40,7 @@ func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
 		return nil, err
 	}
 	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), keepsLeft: c.DrivingSide == "left"}
-	t.Traffic = newTraffic(world, &t.Spent)
+	t.Traffic = newTraffic(world)
 	activities := world.Catalog().Activities
 	for _, id := range activities.IDs() {
 		t.sleeping = append(t.sleeping, activities[id].Kind == "sleep")

@@ -11,11 +11,8 @@ import (
 	"citygen/simulator/traffic"
 )
 
-const (
-	// unwatchedMax is how long a car is kept after it was last asked about.
-	unwatchedMax      = 2 * simulator.Window
-	carWork      Work = 12
-)
+// unwatchedMax is how long a car is kept after it was last asked about.
+const unwatchedMax = 2 * simulator.Window
 
 // Traffic draws the cars that are watched. The world knows only the order of each link's queue, so
 // each car here chases its place in that queue along its own lane, a window at a time, and never
@@ -23,7 +20,6 @@ const (
 type Traffic struct {
 	world  *simulator.World
 	roads  *traffic.Roads
-	spent  *Work
 	lanes  lanes
 	router driving.Router
 	links  []driving.Link
@@ -37,9 +33,9 @@ type Traffic struct {
 	fires   []simulator.Incident  // Those that have an engine.
 }
 
-func newTraffic(world *simulator.World, spent *Work) *Traffic {
+func newTraffic(world *simulator.World) *Traffic {
 	return &Traffic{
-		world: world, roads: world.Roads(), spent: spent, lanes: lanes{world.Roads().Network(), motorLane, map[uint64]*lane{}},
+		world: world, roads: world.Roads(), lanes: lanes{world.Roads().Network(), motorLane, map[uint64]*lane{}},
 		known: map[Subject]*car{}, read: map[driving.Link]bool{}, awaited: make([]bool, len(world.Parking().At)),
 	}
 }
@@ -102,7 +98,6 @@ func (t *Traffic) Watch(link driving.Link) {
 
 // find marks a car as wanted. If that is news, it returns the car, which has yet to be moved.
 func (t *Traffic) find(subject Subject, vehicle traffic.VehicleID) []*car {
-	*t.spent++
 	if c := t.known[subject]; c != nil {
 		c.wanted = max(c.wanted, t.until)
 		return nil
@@ -115,7 +110,6 @@ func (t *Traffic) find(subject Subject, vehicle traffic.VehicleID) []*car {
 // Within yields the drivers and the engines that are being drawn in a box, and roughly where.
 func (t *Traffic) Within(box geom.Box) iter.Seq2[Subject, geom.Point] {
 	return func(yield func(Subject, geom.Point) bool) {
-		*t.spent += Work(len(t.cars) / 8)
 		for _, c := range t.cars {
 			if box.Contains(c.at) && !yield(c.subject, c.at) {
 				return

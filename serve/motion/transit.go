@@ -4,6 +4,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 	"citygen/internal/transit"
+	"citygen/internal/walking"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )
@@ -12,8 +13,7 @@ const (
 	// StopReach is the furthest from its node that somebody is seen at a stop.
 	StopReach = 25 * geom.Metre
 	// queueReach is how far along the kerb people wait from their stop.
-	queueReach      = 3 * geom.Metre
-	strollWork Work = 200
+	queueReach = 3 * geom.Metre
 )
 
 var queuePurpose = seeded.For("place at a stop")
@@ -30,15 +30,14 @@ func (t *Tracer) wait(who simulator.ResidentID, leg simulator.Leg) Path {
 	door := t.run(ride.Line, journey.Run, leg.End, leg.End, 0).At(leg.End).At
 	random := seeded.New(0, uint64(who), queuePurpose)
 	place := stop.Add(door.Sub(stop).Left().WithLen(geom.Cm(random.Between(0, int(2*queueReach))) - queueReach))
-	walking := doing(leg.Activity).On(int(level))
-	t.path = append(t.path[:0], Corner{Time: leg.Start, At: node, State: walking})
+	onFoot := doing(leg.Activity).On(int(level))
+	t.path = append(t.path[:0], Corner{Time: leg.Start, At: node, State: onFoot})
 
 	// stroll returns the way on to a point and how long it takes, or nothing if it is too far.
 	stroll := func(to geom.Point) (geom.Line, simulator.Time) {
-		t.Spent += strollWork
 		last := t.path[len(t.path)-1]
 		way, ok := t.ways.Stroll(last.At, to, queueReach, level)
-		duration := simulator.Time(way.Len()) * simulator.Second / simulator.Time(speed)
+		duration := simulator.Time(walking.Millis(way.Len(), speed))
 		if !ok || last.Time+duration >= leg.End-1 || !geom.Around(node, StopReach*2/3).Covers(way.Bounds()) {
 			return nil, 0
 		}
@@ -46,20 +45,20 @@ func (t *Tracer) wait(who simulator.ResidentID, leg simulator.Leg) Path {
 	}
 	follow := func(way geom.Line) {
 		for _, s := range way.Segments() {
-			t.add(Corner{Time: t.path[len(t.path)-1].Time + walkTime(s.A, s.B, speed), At: s.B, State: walking})
+			t.add(Corner{Time: t.path[len(t.path)-1].Time + walkTime(s.A, s.B, speed), At: s.B, State: onFoot})
 		}
 	}
 	way, _ := stroll(place)
 	follow(way)
 	way, boarding := stroll(door)
-	t.add(Corner{Time: leg.End - 1 - boarding, At: t.path[len(t.path)-1].At, State: walking.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
+	t.add(Corner{Time: leg.End - 1 - boarding, At: t.path[len(t.path)-1].At, State: onFoot.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
 	follow(way)
-	t.add(Corner{Time: leg.End, At: door, State: unseen(walking)})
+	t.add(Corner{Time: leg.End, At: door, State: unseen(onFoot)})
 	return t.path
 }
 
 func walkTime(from, to geom.Point, speed geom.Cm) simulator.Time {
-	return simulator.Time(from.Dist(to)) * simulator.Second / simulator.Time(speed)
+	return simulator.Time(walking.Millis(from.Dist(to), speed))
 }
 
 func unseen(s wire.State) wire.State { return s.By(wire.Carriage_CARRIAGE_UNSEEN, 0) }
@@ -81,7 +80,6 @@ func (t *Tracer) run(line transit.Line, run uint32, start, end simulator.Time, s
 	lines := t.world.Transit()
 	margin := int64(lines.Service(line).DwellS+1) * int64(simulator.Second) // To see which way it faces at a stop.
 	t.calls = lines.AppendWaypoints(t.calls[:0], line, run, int64(start)-margin, int64(end)+margin)
-	t.Spent += planWork + Work(len(t.calls))
 	t.path = t.path[:0]
 	for i, call := range t.calls {
 		corner := Corner{Time: simulator.Time(call.Time), At: call.At, State: state.On(int(call.Level))}

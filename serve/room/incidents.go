@@ -69,6 +69,15 @@ func (r *Room) announceIncidents() {
 	}
 }
 
+// suggestibleAt returns the activity that players may suggest while an incident lasts, if there is one.
+func (r *Room) suggestibleAt(incident string) string {
+	packs := r.world.Catalog()
+	if id := packs.Incidents[incident].Activity; r.options.intervening() && packs.Activities[id].Suggestible() {
+		return id
+	}
+	return ""
+}
+
 func (r *Room) incidentList() *wire.Incidents {
 	list, before := &wire.Incidents{}, r.incidents.described
 	for _, in := range r.world.Incidents() {
@@ -78,7 +87,7 @@ func (r *Room) incidentList() *wire.Incidents {
 		}
 		list.UnderWay = append(list.UnderWay, &wire.Incident{
 			Serial: uint64(in.Serial), Id: in.ID, Kind: in.Kind, Place: sceneOf(&in), StartMs: int64(in.Start), EndMs: int64(in.End),
-			Marks: marksOf(&in, r.world.Roads().Network()),
+			Marks: marksOf(&in, r.world.Roads().Network()), Activity: r.suggestibleAt(in.ID),
 		})
 	}
 	r.incidents.described = list.UnderWay

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/schemas/wire"
 	"citygen/serve/saves"
@@ -87,7 +88,9 @@ func (r *Room) describe() *wire.RoomInfo {
 		info.Speeds = append(info.Speeds, uint32(speed))
 	}
 	if r.options.intervening() {
-		info.Suggestions = slices.DeleteFunc(slices.Clone(packs.Activities.IDs()), func(id string) bool { return !packs.Activities[id].Suggestible() })
+		info.Suggestions = slices.DeleteFunc(slices.Clone(packs.Activities.IDs()), func(id string) bool {
+			return !packs.Activities[id].Suggestible() || packs.Activities[id].Where == catalog.AtIncident
+		})
 		info.Incidents = incidentOffers(packs)
 	}
 	return info

@@ -7,7 +7,10 @@ import (
 )
 
 // Place is a nickname that is held for a session. It follows a room from one node to the next.
-type Place struct{ Nickname, Session string }
+type Place struct {
+	Nickname string `json:"nickname"`
+	Session  string `json:"session"`
+}
 
 // holdPlaces treats the players of the room's last node as dropped just now.
 func (r *Room) holdPlaces() {

@@ -17,6 +17,9 @@ import (
 	"citygen/simulator"
 )
 
+// catchUpSlice is how long a room that has just opened goes on with that before it looks at its mail.
+const catchUpSlice = 2 * time.Millisecond
+
 var (
 	// ErrPanic marks a fault in the room's own code.
 	ErrPanic = errors.New("the room failed")
@@ -99,9 +102,15 @@ func catching(work func() error) (err error) {
 func (r *Room) play(ctx context.Context) *wire.Error {
 	ticker := time.NewTicker(TickPeriod)
 	defer ticker.Stop()
-	for ctx.Err() == nil {
+	opening := make(chan struct{}) // Ready until the streamer has caught up.
+	close(opening)
+	for r.tick(); ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
+		case <-opening:
+			if r.streamer.CatchUp(catchUpSlice) {
+				opening = nil
+			}
 		case <-ticker.C:
 			if r.tick(); r.roster.emptyFor() >= r.options.Idle {
 				return errIdle

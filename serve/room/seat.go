@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"citygen/schemas/wire"
 	"citygen/serve/stream"
@@ -25,17 +26,18 @@ var errDropped = errors.New("the connection was lost")
 
 // Seat is a connection's place in a room. Its methods may be called from any goroutine.
 type Seat struct {
-	room      *Room
-	outbox    chan []byte
-	questions chan *wire.Inspect
-	ctx       context.Context
-	end       context.CancelCauseFunc
-	view      atomic.Pointer[stream.View]
-	acked     atomic.Uint32
+	room       *Room
+	viewer     *stream.Viewer
+	outbox     chan []byte
+	questions  chan *wire.Inspect
+	ctx        context.Context
+	end        context.CancelCauseFunc
+	view       atomic.Pointer[stream.View]
+	subscribed atomic.Bool
+	acked      atomic.Uint32
 
 	// The rest belongs to the room's goroutine.
 	player  *player
-	viewer  *stream.Viewer
 	told    [][]byte // Messages that are not yet in the outbox.
 	unacked []uint32 // Ticks.
 	stalled int
@@ -74,13 +76,35 @@ func (s *Seat) Pong(ping *wire.Ping) *wire.Pong {
 	return &wire.Pong{Token: ping.GetToken(), Tick: s.room.figures.Tick, TimeMs: s.room.figures.TimeMs}
 }
 
-// Subscribe changes the view from the next tick. A refusal leaves the old one in place.
+// Subscribe changes the view from the next tick, but a first view of density is sent at once.
+// A refusal leaves the old one in place.
 func (s *Seat) Subscribe(request *wire.Subscribe) *wire.Error {
 	view, refusal := stream.ViewOf(request, int(s.room.info.Residents))
-	if refusal == nil {
-		s.view.Store(&view)
+	if refusal != nil {
+		return refusal
 	}
-	return refusal
+	if s.view.Load() == nil { // So at most once a tick.
+		s.viewer.Expect(view)
+	}
+	if s.view.Store(&view); !s.subscribed.Swap(true) && view.Lod == wire.Lod_LOD_DENSITY {
+		s.ask(s.greet)
+	}
+	return nil
+}
+
+func (s *Seat) greet() *wire.Error {
+	began := time.Now()
+	s.look()
+	s.viewer.Greet()
+	s.room.clock.early += time.Since(began)
+	s.deliver()
+	return nil
+}
+
+func (s *Seat) look() {
+	if view := s.view.Swap(nil); view != nil {
+		s.viewer.Look(*view)
+	}
 }
 
 // Inspect has an Inspection sent. A question that finds questionsMax waiting is dropped.
@@ -112,9 +136,7 @@ func (s *Seat) refuse(refusal *wire.Error) {
 
 // attend takes in what the player has said since the last tick.
 func (s *Seat) attend() {
-	if view := s.view.Swap(nil); view != nil {
-		s.viewer.Look(*view)
-	}
+	s.look()
 	select {
 	case question := <-s.questions:
 		s.tell(wire.Encode(&wire.ServerMessage_Inspection{Inspection: s.viewer.Inspect(question)}))

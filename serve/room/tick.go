@@ -20,27 +20,28 @@ type clock struct {
 	speed    int
 	achieved float64
 	held     bool
-	changed  bool   // Since the players were told.
-	paceTick uint32 // When achieved was last set.
+	changed  bool          // Since the players were told.
+	paceTick uint32        // When achieved was last set.
+	early    time.Duration // Spent on viewers since the last tick. It counts towards the next.
 }
 
 func (r *Room) tick() {
-	began := time.Now()
-	r.clock.tick++
+	began, early := time.Now(), r.clock.early
+	r.clock.tick, r.clock.early = r.clock.tick+1, 0
 	r.sweep()
 	r.countVotes()
 	for seat := range r.roster.seats() {
 		seat.attend()
 	}
 	advanced := r.advance()
-	r.streamer.Tick(r.clock.tick)
+	r.streamer.Tick(r.clock.tick, early+time.Since(began))
 	r.announceClock()
 	r.announcePlayers()
 	r.announceVote()
 	r.announceIncidents()
 	r.saveIfDue()
 
-	spent, entities := time.Since(began), 0
+	spent, entities := early+time.Since(began), 0
 	for seat := range r.roster.seats() {
 		entities += seat.viewer.Shown()
 	}
@@ -60,8 +61,9 @@ func (r *Room) tick() {
 	if r.options.Ticked != nil {
 		r.options.Ticked(r.id, spent)
 	}
-	if spent > TickPeriod { // There is no time between ticks, so a save is given some.
+	if spent > TickPeriod { // There is no time between ticks, so the work that is done then is given some.
 		r.saver.feedFor(spent / 4)
+		r.streamer.CatchUp(spent / 4)
 	}
 }
 

@@ -16,11 +16,14 @@ type frame struct {
 	lastDespawn, lastSpawn, lastMove int
 }
 
+// lacks says why a view may not show everybody in it.
+type lacks struct{ crowded, filling bool }
+
 func (f *frame) reset() {
 	s, m := &f.spawns, &f.moves
 	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
 	s.IdGap, s.Resident, s.Dx, s.Dy, s.State = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.State[:0]
-	s.KindRow, s.Kind, f.density = s.KindRow[:0], s.Kind[:0], nil
+	s.KindRow, s.Kind, s.Lines, f.density = s.KindRow[:0], s.Kind[:0], nil, nil
 	m.IdGap, m.Dx, m.Dy, m.DtMs, m.StateRow, m.State = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.StateRow[:0], m.State[:0]
 }
 
@@ -53,14 +56,15 @@ func (f *frame) move(id int, from, to motion.Corner) {
 	m.DtMs = append(m.DtMs, uint32(to.Time-from.Time))
 }
 
-func (f *frame) snapshot(tick uint32, now simulator.Time, partial bool, activities []string, lines []*wire.TransitLine) []byte {
+func (f *frame) snapshot(tick uint32, now simulator.Time, lacks lacks, activities []string) []byte {
 	return wire.Encode(&wire.ServerMessage_Snapshot{Snapshot: &wire.Snapshot{
-		Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Partial: partial, Density: f.density, Activities: activities, Lines: lines,
+		Tick: tick, TimeMs: int64(now), Entities: &f.spawns, Moves: &f.moves, Density: f.density,
+		Crowded: lacks.crowded, Filling: lacks.filling, Activities: activities,
 	}})
 }
 
-func (f *frame) delta(tick uint32, elapsed simulator.Time, partial bool) []byte {
-	delta := &wire.Delta{Tick: tick, ElapsedMs: uint64(elapsed), Despawned: f.despawned, Partial: partial, Density: f.density}
+func (f *frame) delta(tick uint32, elapsed simulator.Time, lacks lacks) []byte {
+	delta := &wire.Delta{Tick: tick, ElapsedMs: uint64(elapsed), Despawned: f.despawned, Crowded: lacks.crowded, Filling: lacks.filling, Density: f.density}
 	if len(f.spawns.IdGap) > 0 {
 		delta.Spawned = &f.spawns
 	}

@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"slices"
+
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/motion"
@@ -10,7 +12,7 @@ import (
 // jumpMin is the least gap between two legs that is jumped, and not closed on the way to the next corner.
 const jumpMin geom.Cm = 10
 
-// member is a resident or a vehicle that is shown, or who may soon be. Most ticks read nothing but this.
+// member is a resident or a vehicle that is shown, or who may soon be.
 type member struct {
 	track    *track         // Nil for an unused id.
 	end      simulator.Time // Of the leg.
@@ -36,14 +38,20 @@ func (v *Viewer) member(who motion.Subject) *member {
 // enrol makes a subject a hidden member.
 func (v *Viewer) enrol(who motion.Subject) {
 	m := member{track: v.streamer.watch(who), seenAt: v.streamer.tick, parked: who.Kind() == wire.Kind_KIND_PARKED_CAR}
-	v.streamer.tracer.Spent += enrolWork
 	v.advance(&m)
 	if last := len(v.free) - 1; last >= 0 {
-		v.members[v.free[last]], v.slots[who], v.free = m, v.free[last], v.free[:last]
-	} else {
-		v.members, v.slots[who] = append(v.members, m), int32(len(v.members))
+		id := v.free[last]
+		v.members[id], v.alarms[id], v.slots[who], v.free = m, alarm{}, id, v.free[:last]
+		return
 	}
+	if len(v.members) == cap(v.members) { // In a few steps, so that filling a view leaves little garbage.
+		more := min(3*len(v.members), v.entitiesMax/2) + 64
+		v.members, v.alarms = slices.Grow(v.members, more), slices.Grow(v.alarms, more)
+	}
+	v.members, v.alarms, v.slots[who] = append(v.members, m), append(v.alarms, alarm{}), int32(len(v.members))
 }
+
+func (v *Viewer) evict(id int) { v.members[id].evicted, v.alarms[id] = true, alarm{} }
 
 func (v *Viewer) hide(id int) {
 	if m := &v.members[id]; m.shownAt != 0 {
@@ -56,7 +64,7 @@ func (v *Viewer) forget(id int) {
 	t := v.members[id].track
 	delete(v.slots, t.who)
 	v.streamer.release(t)
-	v.members[id], v.free = member{}, append(v.free, int32(id))
+	v.members[id], v.alarms[id], v.free = member{}, silent, append(v.free, int32(id))
 }
 
 // advance moves a member on to the piece that they are on now.

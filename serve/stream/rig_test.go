@@ -55,6 +55,7 @@ func newRig(t failer, c *city.City, opts simulator.Options) *rig {
 	var err error
 	r.streamer, err = stream.Open(r.world, c)
 	must(t, err)
+	r.streamer.CatchUp(0)
 	r.tracer, err = motion.NewTracer(r.world, c)
 	must(t, err)
 	t.Cleanup(func() { r.streamer.Close(); r.tracer.Close() })
@@ -64,7 +65,7 @@ func newRig(t failer, c *city.City, opts simulator.Options) *rig {
 func (r *rig) step(speed int) {
 	r.tick++
 	r.world.Advance(r.world.Now() + simulator.Time(speed)*simulator.Second/stream.TicksPerSecond)
-	r.streamer.Tick(r.tick)
+	r.streamer.Tick(r.tick, 0)
 }
 
 // path returns the whole exact path of a resident's leg.

@@ -15,39 +15,33 @@ const (
 	crowdSurveyTicks = 8
 	// panSlack is how far a view moves before it needs another survey.
 	panSlack = 10 * geom.Metre
+	// panLeadTicks is how long a survey expects a view to go on moving.
+	panLeadTicks = 6
 	// stayTicks is how long an entity is shown before a nearer one may take its place.
 	stayTicks = 3 * TicksPerSecond
 	// fillingMin is more than a tick brings to a view that is up to date.
 	fillingMin = 64
 	// hiddenPerEntity bounds the members of a view that has a throng just outside it.
 	hiddenPerEntity = 4
-	// The effort of weighing up somebody whom a survey has found, and of making them a member.
-	sightingWork, enrolWork motion.Work = 2, 10
+	// turnEnrolments is how many become members in one turn.
+	turnEnrolments = 16
 )
 
 // selection is who a view should follow. A survey of the index finds them now and then; those who
 // set out in between come from the index's fresh sightings.
 type selection struct {
 	surveyed   geom.Box // The view then.
+	searched   geom.Box // Where it may move without another survey.
 	surveyTime simulator.Time
-	surveyTick uint32 // 0 while a survey is owed.
-	behind     bool   // Whether a survey has been put off.
-	leftOut    bool   // Whether the survey found more than it could list.
-	searched   geom.Box
-	wanting    bool             // Whether the streamer has set a share of this tick's work aside.
+	surveyTick uint32           // 0 while a survey is owed.
+	behind     bool             // Whether a survey has been put off.
+	leftOut    bool             // Whether the survey found more than it could list.
 	waiting    []motion.Subject // To be enrolled, from the end: nearest the centre first.
 
 	// crowdRadius holds as many as the view may show, or is 0 if they all fit. Newcomers must be
 	// about that near the centre, and are kept until well outside it.
 	crowdRadius geom.Cm
 }
-
-// rank orders things by their distance from the centre.
-type rank uint64
-
-func rankOf(distance geom.Cm, number uint32) rank { return rank(distance)<<32 | rank(number) }
-func (r rank) distance() geom.Cm                  { return geom.Cm(r >> 32) }
-func (r rank) number() uint32                     { return uint32(r) }
 
 func (c *selection) admits(distance2 int64) bool {
 	return c.crowdRadius == 0 || distance2 <= square(c.crowdRadius*5/4+3*geom.Metre)
@@ -59,46 +53,71 @@ func (c *selection) keeps(distance2 int64) bool {
 
 func square(length geom.Cm) int64 { return int64(length) * int64(length) }
 
-// incomplete reports whether somebody in the view may not be a member.
-func (c *selection) incomplete() bool {
-	return c.surveyTick == 0 || c.behind || c.leftOut || c.crowdRadius > 0 || len(c.waiting) > 0
+// noteFresh queues those who have come near since the last tick, unless a survey is to find them.
+func (v *Viewer) noteFresh() {
+	s := v.streamer
+	if !v.due || !v.view.listsEntities() || v.surveyTick == 0 || v.crowdRadius > 0 {
+		return
+	}
+	s.sightings = s.walkers.AppendFresh(s.sightings[:0], v.searched.Grown(s.walkers.Reach(surveyLife)))
+	s.sightings = s.cyclists.AppendFresh(s.sightings, v.searched.Grown(s.cyclists.Reach(surveyLife)))
+	s.sightings = s.occupants.AppendFresh(s.sightings, v.searched, v.view.Floor)
+	if v.window != s.window {
+		s.sightings = s.vehicles.AppendFresh(s.sightings, v.searched)
+	}
+	for _, sighting := range s.sightings {
+		if v.member(sighting.Who) == nil {
+			v.waiting = append(v.waiting, sighting.Who)
+		}
+	}
 }
 
-// choose brings the members up to date, as far as the viewer's share of the tick's work allows.
-func (v *Viewer) choose() {
-	s := v.streamer
+// takeTurn does a little of the work that the view lacks, and reports whether there was any.
+func (v *Viewer) takeTurn() bool {
 	switch {
-	case v.surveyTick == 0 && s.surveyWork > 0:
-		before := s.tracer.Spent
+	case !v.due:
+		return false
+	case !v.view.listsEntities():
+		return v.count()
+	case v.surveyTick == 0:
 		v.survey()
-		s.surveyWork -= s.tracer.Spent - before
-	case v.crowdRadius == 0:
-		s.sightings = s.index.AppendFresh(s.sightings[:0], v.searched)
-		s.sightings = s.cyclists.AppendFresh(s.sightings, v.surveyed.Grown(panSlack+s.cyclists.Reach(surveyLife)))
-		s.sightings = s.occupants.AppendFresh(s.sightings, v.surveyed.Grown(panSlack), v.view.Floor)
-		if v.window != s.window {
-			s.sightings = s.vehicles.AppendFresh(s.sightings, v.surveyed.Grown(panSlack))
-		}
-		for _, sighting := range s.sightings {
-			if v.member(sighting.Who) == nil {
-				v.waiting = append(v.waiting, sighting.Who)
-			}
-		}
+	case !v.canEnrol():
+		return false
 	}
-	for limit := s.share(); v.canEnrol() && s.tracer.Spent < limit; v.waiting = v.waiting[:len(v.waiting)-1] {
+	for left := turnEnrolments; left > 0 && v.canEnrol(); v.waiting = v.waiting[:len(v.waiting)-1] {
 		if who := v.waiting[len(v.waiting)-1]; v.member(who) == nil {
 			v.enrol(who)
+			left--
 		}
 	}
-	if v.wanting {
-		s.wanting--
+	return true
+}
+
+// lacks says why somebody in the view may not be a member.
+func (v *Viewer) lacks() lacks {
+	s, steady := v.streamer, int(v.streamer.tick-v.movedTick)
+	if !v.view.listsEntities() {
+		return lacks{}
 	}
-	v.thin()
+	crowded := v.leftOut || v.crowdRadius > 0 || len(v.waiting) > 0 && !v.canEnrol()
+	if v.shown >= v.entities*9/10 && crowded {
+		return lacks{crowded: true}
+	}
+	return lacks{crowded, v.surveyTick == 0 || v.behind || v.canEnrol() || !s.walkers.Knows(steady) || !s.cyclists.Knows(steady)}
+}
+
+// bare reports whether most of those in the view have yet to be members.
+func (v *Viewer) bare() bool {
+	members := len(v.members) - len(v.free)
+	return v.due && v.view.listsEntities() && (v.surveyTick == 0 && members == 0 || v.filling() && len(v.waiting) > members)
 }
 
 func (v *Viewer) surveyIsStale() bool {
 	s := v.streamer
-	outgrown := s.now-v.surveyTime > surveyLife || !v.surveyed.Grown(panSlack).Covers(v.view.Rect) || !v.view.Rect.Grown(panSlack).Covers(v.surveyed)
+	outgrown := s.now-v.surveyTime > surveyLife || !v.searched.Covers(v.view.Rect)
+	if v.crowdRadius > 0 || v.leftOut { // Who is chosen then depends on where the view is.
+		outgrown = outgrown || edgeShift(v.surveyed, v.view.Rect) > int64(panSlack)
+	}
 	skipped := v.servedTick+1 != s.tick         // That tick's fresh sightings are lost.
 	if v.filling() && s.step <= cornerStepMax { // Those who wait would only be found again.
 		v.behind = v.behind || outgrown || skipped
@@ -114,26 +133,23 @@ func (v *Viewer) surveyIsStale() bool {
 // survey asks who is about, queues the newcomers and evicts those no longer wanted.
 func (v *Viewer) survey() {
 	s, view, centre := v.streamer, v.view.Rect, v.view.Rect.Centre()
-	v.surveyed, v.surveyTime, v.surveyTick = view, s.now, s.tick
-	surveyMargin := panSlack + s.index.Reach(surveyLife)
-	v.searched = view.Grown(surveyMargin)
-	s.sightings = s.index.AppendNear(s.sightings[:0], view, surveyMargin, v.entities+1)
-	s.sightings = s.cyclists.AppendNear(s.sightings, view, panSlack+s.cyclists.Reach(surveyLife), v.entities+1)
-	s.sightings = s.vehicles.AppendNear(s.sightings, view.Grown(panSlack), surveyLife)
-	s.sightings, v.leftOut = s.occupants.AppendNear(s.sightings, view.Grown(panSlack), view, v.view.Floor, v.entities+1)
-	s.tracer.Spent += sightingWork * motion.Work(len(s.sightings))
-	s.ranks = s.ranks[:0]
+	lead := geom.Around(geom.Point{}, view.Size().X/4).Nearest(v.pan.Scale(panLeadTicks, 1))
+	box := view.With(view.Min.Add(lead)).With(view.Max.Add(lead)).Grown(panSlack)
+	v.surveyed, v.searched, v.surveyTime, v.surveyTick = view, box, s.now, s.tick
+	s.sightings = s.walkers.AppendNear(s.sightings[:0], box.Grown(s.walkers.Reach(surveyLife)), view, v.entities+1)
+	s.sightings = s.cyclists.AppendNear(s.sightings, box.Grown(s.cyclists.Reach(surveyLife)), view, v.entities+1)
+	s.sightings = s.vehicles.AppendNear(s.sightings, box, surveyLife)
+	s.sightings, v.leftOut = s.occupants.AppendNear(s.sightings, box, view, v.view.Floor, v.entities+1)
 	for i, sighting := range s.sightings {
-		s.ranks = append(s.ranks, rankOf(sighting.At.Dist(centre), uint32(i)))
+		s.ranking.add(sighting.At.Dist(centre), i)
 	}
-	slices.Sort(s.ranks)
 	v.crowdRadius, v.waiting, v.behind = 0, v.waiting[:0], false
 	inView, radius := 0, geom.Cm(0)
-	for _, r := range s.ranks {
-		sighting := s.sightings[r.number()]
+	for _, r := range s.ranking.take() {
+		sighting := s.sightings[r.number]
 		m := v.member(sighting.Who)
 		if m != nil && m.shownAt != 0 || view.Contains(sighting.At.Sub(sighting.Spread)) && view.Contains(sighting.At.Add(sighting.Spread)) {
-			radius = max(radius, r.distance()+max(sighting.Spread.X, sighting.Spread.Y))
+			radius = max(radius, r.distance+max(sighting.Spread.X, sighting.Spread.Y))
 			if inView++; inView > v.entities {
 				v.crowdRadius = radius + 1
 				break
@@ -154,10 +170,11 @@ func (v *Viewer) evictUnwanted() {
 	for id := range v.members {
 		switch m := &v.members[id]; {
 		case m.track == nil:
-		case m.shownAt == 0:
-			m.evicted = m.seenAt != s.tick || !v.admits(m.at(s.now).At.Dist2(centre))
-		case s.tick-m.shownAt >= stayTicks:
-			m.evicted = !v.keeps(m.at(s.now).At.Dist2(centre))
+		case m.shownAt == 0 && m.seenAt != s.tick:
+			v.evict(id)
+		case v.crowdRadius == 0:
+		case m.shownAt == 0 && !v.admits(m.at(s.now).At.Dist2(centre)), m.shownAt != 0 && s.tick-m.shownAt >= stayTicks && !v.keeps(m.at(s.now).At.Dist2(centre)):
+			v.evict(id)
 		}
 	}
 }
@@ -180,14 +197,12 @@ func (v *Viewer) thin() {
 	if v.shown <= v.entities {
 		return
 	}
-	s.ranks = s.ranks[:0]
 	for id := range v.members {
 		if m := &v.members[id]; m.shownAt != 0 {
-			s.ranks = append(s.ranks, rankOf(m.at(s.now).At.Dist(centre), uint32(id)))
+			s.ranking.add(m.at(s.now).At.Dist(centre), id)
 		}
 	}
-	slices.Sort(s.ranks)
-	for _, r := range s.ranks[v.entities:] {
-		v.members[r.number()].evicted = true
+	for _, r := range s.ranking.take()[v.entities:] {
+		v.evict(int(r.number))
 	}
 }

@@ -50,7 +50,7 @@ func TestDensityComesOnceASecondAndCountsEverybody(t *testing.T) {
 		for _, count := range p.scene.Density.GetPeople() {
 			people += count
 		}
-		if grids[p.scene.Density] = true; people != 3000 || p.scene.Len() != 0 || p.scene.Partial {
+		if grids[p.scene.Density] = true; people != 3000 || p.scene.Len() != 0 || p.scene.Partial() {
 			t.Fatalf("tick %d counts %d people, beside %d entities", r.tick, people, p.scene.Len())
 		}
 	}
@@ -86,7 +86,7 @@ func TestLongTripsAreFollowedToTheirEnd(t *testing.T) {
 	steady := r.join(1000, floor(geom.Around(r.busiest(), 400*geom.Metre), 1))
 	for r.world.Now() < room.OpeningTime+simulator.Hour {
 		r.step(20)
-		if r.check(steady, 0); steady.scene.Partial {
+		if r.check(steady, 0); steady.scene.Partial() {
 			t.Fatalf("a view of %d was incomplete at %v", steady.scene.Len(), r.world.Now())
 		}
 	}
@@ -105,8 +105,8 @@ func TestOverfullViewIsStableAndCentral(t *testing.T) {
 		if lean++; p.scene.Len() >= limit*9/10 { // A bus may take many away at once.
 			lean = 0
 		}
-		if p.scene.Len() > limit || lean > 12 || !p.scene.Partial {
-			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, p.scene.Len(), limit, p.scene.Partial)
+		if p.scene.Len() > limit || lean > 12 || !p.scene.Partial() {
+			t.Fatalf("tick %d shows %d of at most %d, partial %v", r.tick, p.scene.Len(), limit, p.scene.Partial())
 		}
 		for who := range before {
 			if _, stays := shown[who]; !stays {
@@ -150,7 +150,7 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 			t.Fatalf("%d bytes in the ten seconds to tick %d", got, r.tick)
 		}
 	}
-	if n := p.scene.Len(); n < 500 || n > 3000 || !p.scene.Partial || p.scene.Tick != r.tick {
+	if n := p.scene.Len(); n < 500 || n > 4000 || !p.scene.Partial() || p.scene.Tick != r.tick {
 		t.Errorf("the view ends with %d entities at tick %d of %d", n, p.scene.Tick, r.tick)
 	}
 }
@@ -211,15 +211,18 @@ func TestOverdueTickPutsWorkOffAndStarvesNobody(t *testing.T) {
 	players := []*player{r.join(1000, view), r.join(1000, view), r.join(1000, view)}
 	filled := func() (count int) {
 		for _, p := range players {
-			if r.check(p, 0); !p.scene.Partial && p.scene.Len() > 0 {
+			if r.check(p, 0); !p.scene.Partial() && p.scene.Len() > 0 {
 				count++
 			}
 		}
 		return count
 	}
-	for want := 1; want <= len(players); want++ {
-		if r.step(1); filled() != want {
-			t.Fatalf("%d views are filled after %d overdue ticks", filled(), want)
+	if r.step(1); filled() > 0 || !players[0].scene.Filling {
+		t.Fatalf("%d views were filled in one overdue tick", filled())
+	}
+	for filled() < len(players) {
+		if r.step(1); r.tick > 100 {
+			t.Fatalf("only %d views have been filled", filled())
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
-	"citygen/schemas/wire"
 	"citygen/serve/inspect"
 	"citygen/serve/interest"
 	"citygen/serve/motion"
@@ -18,26 +17,8 @@ import (
 )
 
 const (
-	// TicksPerSecond is the rate that the byte and work budgets assume.
+	// TicksPerSecond is the rate that the byte and time budgets assume.
 	TicksPerSecond = 10
-
-	// tickWork is what a tick may spend on finding and tracing entities, about 2 ms. What does not
-	// fit waits, so a view fills from its centre over several frames.
-	tickWork motion.Work = 70_000
-	// workPerGameSecond is added to that, since a faster world brings more travellers each tick.
-	workPerGameSecond motion.Work = 100_000
-	tickWorkMax       motion.Work = 1_000_000
-	// rushWork is what a tick may spend while some view is mostly empty. A rush is earned by so many
-	// ticks, which keeps it out of the 99th percentile.
-	rushWork motion.Work = 360_000
-	rushCost int         = 200
-	// workTimeMax is how long a unit of work may take by the Stopwatch.
-	workTimeMax = 35 * time.Nanosecond
-	// spareWork goes to travellers whom nobody can see yet.
-	spareWork motion.Work = 20_000
-
-	// turnStride is a prime above any number of viewers, so that each comes first in turn, and often early.
-	turnStride = 7919
 
 	// cornerStepMax is the longest tick, in game time, at which every corner is sent ahead of
 	// time. Past it most pieces are shorter than a frame, and a frame is sent as one piece.
@@ -50,8 +31,7 @@ const (
 
 // Streamer serves the viewers of one world, on that world's goroutine.
 type Streamer struct {
-	// Stopwatch stands still unless replaced. It ends a tick's optional work when it has taken too long,
-	// which holds the tick on a slow or busy machine, and on a city too large for the caches.
+	// Stopwatch ends the work that can wait when a tick has taken long enough. It stands still unless replaced.
 	Stopwatch func() time.Duration
 
 	world      *simulator.World
@@ -59,53 +39,70 @@ type Streamer struct {
 	occupants  *interest.Occupants
 	inspector  *inspect.Inspector
 	tracer     *motion.Tracer
-	index      *interest.Index // Of those on foot.
+	walkers    *interest.Index
 	cyclists   *interest.Index
 	vehicles   *interest.Vehicles
-	lines      []*wire.TransitLine
 	tracks     map[motion.Subject]*track
 	viewers    []*Viewer
+	spare      []*track // Released, and kept for their room.
+	library    library
+	schedule
 
-	tick       uint32
-	now        simulator.Time
-	window     simulator.Time // The end of the world's present window, to which cars are known.
-	step       simulator.Time // The game time that the tick covers.
-	workLimit  motion.Work    // The tracer's reading at which optional work stops.
-	surveyWork motion.Work    // What is left of the surveys' part of that.
-	wanting    int            // Viewers who have yet to take their share of the work.
-	joined     int
-	rushCredit int  // In ticks.
-	overdue    bool // Whether the last tick took too long.
-	warned     bool
+	tick     uint32
+	now      simulator.Time
+	window   simulator.Time // The end of the world's present window, to which cars are known.
+	step     simulator.Time // The game time that the tick covers.
+	joined   int
+	underWay []simulator.ResidentID // Those whom CatchUp has yet to index.
+	warned   bool
 
 	views     []geom.Box
 	sightings []interest.Sighting
-	ranks     []rank
+	ranking   ranking
+	corners   motion.Path
 	frame     frame
 }
 
 // Open starts to follow a world. The streamer must be closed before the city is.
 func Open(world *simulator.World, c *city.City) (_ *Streamer, err error) {
-	s := &Streamer{world: world, tracks: map[motion.Subject]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs(), rushCredit: rushCost}
-	s.Stopwatch = func() time.Duration { return 0 }
+	s := &Streamer{world: world, tracks: map[motion.Subject]*track{}, now: world.Now(), activities: world.Catalog().Activities.IDs()}
+	s.Stopwatch, s.library.city = func() time.Duration { return 0 }, c
 	if s.tracer, err = motion.NewTracer(world, c); err != nil {
 		return nil, err
 	}
-	if s.occupants, err = interest.NewOccupants(world, c, &s.tracer.Spent); err != nil {
+	if s.occupants, s.underWay, err = interest.NewOccupants(world, c); err != nil {
 		return nil, err
 	}
 	if s.inspector, err = inspect.New(world, c, s.tracer, s.occupants); err != nil {
 		s.Close()
 		return nil, err
 	}
-	s.index, s.cyclists = interest.New(world, s.tracer, simulator.Walk), interest.New(world, s.tracer, simulator.Bike)
-	s.vehicles, s.lines = interest.NewVehicles(world, s.tracer), describeLines(world)
+	s.walkers, s.cyclists = interest.New(world, s.tracer, simulator.Walk), interest.New(world, s.tracer, simulator.Bike)
 	world.Subscribe(s.noteCutStays)
 	return s, nil
 }
 
+// CatchUp goes on for about so long with what Open has left undone: indexing the roads, and those who
+// were already in the streets. Density is served meanwhile, but no entities until it reports that it is done.
+func (s *Streamer) CatchUp(allowed time.Duration) (done bool) {
+	for inTime := s.before(s.Stopwatch() + allowed); len(s.underWay) > 0; s.underWay = s.underWay[1:] {
+		if !inTime() {
+			return false
+		}
+		s.walkers.Adopt(s.underWay[0])
+		s.cyclists.Adopt(s.underWay[0])
+	}
+	if !s.caughtUp() {
+		s.underWay, s.vehicles = nil, interest.NewVehicles(s.world, s.tracer)
+	}
+	return true
+}
+
+func (s *Streamer) caughtUp() bool { return s.vehicles != nil }
+
 // Close frees the streamer's memory. The world must not advance afterwards.
 func (s *Streamer) Close() {
+	s.library.close()
 	s.tracer.Close()
 	_ = s.occupants.Close() // It fails only to unmap what was never mapped.
 }
@@ -130,60 +127,33 @@ func (s *Streamer) Remove(v *Viewer) {
 }
 
 // Tick follows the world to its present, and sends a frame to each viewer who is ready for one.
-func (s *Streamer) Tick(tick uint32) {
+// The longer that the tick has taken so far, the more is left for the next.
+func (s *Streamer) Tick(tick uint32, spent time.Duration) {
 	s.tick, s.step, s.now = tick, s.world.Now()-s.now, s.world.Now()
-	s.views, s.wanting = s.views[:0], 0
-	filling, bare := false, false
+	began, budget := s.Stopwatch(), s.budget(spent)
+	s.views = s.views[:0]
 	for _, v := range s.viewers {
-		if !v.view.Rect.Empty() && v.view.listsEntities() {
+		if v.prepare(); !v.view.Rect.Empty() && v.view.listsEntities() {
 			s.views = append(s.views, v.view.Rect.Grown(panSlack))
 		}
-		if v.prepare() {
-			s.wanting++
-			filling, bare = filling || v.filling(), bare || v.sentTick == 0 || v.filling() && len(v.waiting) > v.shown
-		}
 	}
-	budget, spare := s.budget(bare), spareWork
-	if filling {
-		budget, spare = budget+spare, 0
-	} else if s.overdue {
-		spare = 0
-	}
-	s.workLimit = s.tracer.Spent + budget
-	deadline := s.Stopwatch() + time.Duration(budget)*workTimeMax
 	s.occupants.Update()
-	s.index.Update(s.views, budget/3, spare*3/4)
-	s.cyclists.Update(s.views, budget/6, spare/4)
+	s.cyclists.Update(s.views, s.before(began+budget/4), s.before(began+budget/8))
+	s.walkers.Update(s.views, s.before(began+budget*2/3), s.before(began+budget/2))
 	if s.window = 0; len(s.tracks) > 0 || len(s.views) > 0 {
 		s.window = s.tracer.Traffic.Update()
 	}
-	s.surveyWork = budget / 3
-	for i := range s.viewers { // The first are surest of their work, so they take turns.
-		if i > 0 && s.Stopwatch() > deadline {
-			s.workLimit, s.surveyWork = 0, 0
-		}
-		if v := s.viewers[(i+int(tick)*turnStride)%len(s.viewers)]; v.due {
+	s.fill(began + budget)
+
+	began = s.Stopwatch()
+	for _, v := range s.viewers {
+		if v.due {
 			v.serve()
 		}
 	}
-	s.overdue = s.Stopwatch() > deadline
+	s.framing = s.Stopwatch() - began
 	if err := s.tracer.Err(); err != nil && !s.warned {
 		slog.Warn("some residents are drawn at their street door, as their paths cannot be found", "cause", err)
 		s.warned = true
 	}
-}
-
-// budget returns the tick's work, given whether some view is mostly empty.
-func (s *Streamer) budget(bare bool) motion.Work {
-	work := min(tickWork+workPerGameSecond*motion.Work(s.step)/motion.Work(simulator.Second), tickWorkMax)
-	if s.rushCredit = min(s.rushCredit+1, rushCost); bare && work < rushWork && s.rushCredit >= rushCost {
-		s.rushCredit -= rushCost
-		return rushWork
-	}
-	return work
-}
-
-// share returns the tracer's reading at which a viewer has had their part of the work that is left.
-func (s *Streamer) share() motion.Work {
-	return s.tracer.Spent + (s.workLimit-s.tracer.Spent)/motion.Work(max(s.wanting, 1))
 }

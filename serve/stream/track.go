@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"slices"
+
 	"citygen/internal/transit"
 	"citygen/schemas/wire"
 	"citygen/serve/motion"
@@ -8,9 +10,12 @@ import (
 )
 
 const (
-	// trackSpan is how much of a walk in the streets is traced at a time.
-	trackSpan = 100 * simulator.Second
-	adultAge  = 18
+	// A walk in the streets is traced for at least spanMin at a time. Up to spanSpread more, by the
+	// subject, keeps those who were found together from all being traced again in one tick.
+	spanMin, spanSpread = 30 * simulator.Second, 61
+	// spareTracksMax tracks are kept for reuse.
+	spareTracksMax = 2048
+	adultAge       = 18
 )
 
 // track is the next corners of a watched subject's simplified path. Viewers share it.
@@ -28,8 +33,13 @@ type track struct {
 func (s *Streamer) watch(who motion.Subject) *track {
 	t := s.tracks[who]
 	if t == nil {
-		t = &track{who: who}
-		s.tracks[who], t.path = t, t.room[:0]
+		if last := len(s.spare) - 1; last >= 0 {
+			t, s.spare = s.spare[last], s.spare[:last]
+		} else {
+			t = new(track)
+			t.path = t.room[:0]
+		}
+		s.tracks[who], *t = t, track{who: who, path: t.path[:0]}
 	}
 	t.watchers++
 	return t
@@ -37,32 +47,38 @@ func (s *Streamer) watch(who motion.Subject) *track {
 
 func (s *Streamer) release(t *track) {
 	if t.watchers--; t.watchers == 0 {
-		delete(s.tracks, t.who)
+		if delete(s.tracks, t.who); len(s.spare) < spareTracksMax {
+			s.spare = append(s.spare, t)
+		}
 	}
 }
 
-// identify returns a subject's row of Spawns.resident, and its kind.
-func (s *Streamer) identify(subject motion.Subject) (uint32, wire.Kind) {
-	who, resident := subject.Resident()
-	switch {
-	case !resident:
-		return uint32(subject.Line()), subject.Kind()
-	case s.world.Resident(who).Age < adultAge:
+// identify returns a subject's row of Spawns.resident, and its kind. It adds a line that is new to the frame.
+func (v *Viewer) identify(subject motion.Subject) (uint32, wire.Kind) {
+	s := v.streamer
+	switch who, resident := subject.Resident(); {
+	case resident && s.world.Resident(who).Age < adultAge:
 		return uint32(who), wire.Kind_KIND_CHILD
+	case resident:
+		return uint32(who), wire.Kind_KIND_ADULT
+	case subject.Kind() != wire.Kind_KIND_TRANSIT:
+		return 0, subject.Kind()
 	}
-	return uint32(who), wire.Kind_KIND_ADULT
+	number := slices.Index(v.lines, subject.Line())
+	if number < 0 {
+		number, v.lines = len(v.lines), append(v.lines, subject.Line())
+		s.frame.spawns.Lines = append(s.frame.spawns.Lines, describeLine(s.world, subject.Line()))
+	}
+	return uint32(number), wire.Kind_KIND_TRANSIT
 }
 
-func describeLines(world *simulator.World) (described []*wire.TransitLine) {
+func describeLine(world *simulator.World, line transit.Line) *wire.TransitLine {
 	lines := world.Transit()
-	for line := range transit.Line(lines.Lines()) {
-		service := lines.Service(line)
-		described = append(described, &wire.TransitLine{
-			RunsOn: world.Catalog().TransitKinds[lines.Kind(line)].RunsOn, Colour: uint32(lines.Colour(line)) & 0xffffff,
-			LengthCm: uint32(service.LengthCM), WidthCm: uint32(service.WidthCM),
-		})
+	service := lines.Service(line)
+	return &wire.TransitLine{
+		RunsOn: world.Catalog().TransitKinds[lines.Kind(line)].RunsOn, Colour: uint32(lines.Colour(line)) & 0xffffff,
+		LengthCm: uint32(service.LengthCM), WidthCm: uint32(service.WidthCM),
 	}
-	return described
 }
 
 // noteCutStays ends the tracks of those who have got up, or out of their car, before their time.
@@ -75,7 +91,9 @@ func (s *Streamer) noteCutStays(changes []simulator.Change) {
 		if t := s.tracks[motion.Subject(c.Resident)]; t != nil && t.end > c.Leg.Start {
 			t.end = c.Leg.Start
 			for _, v := range s.viewers {
-				if m := v.member(t.who); m != nil {
+				if id, ok := v.slots[t.who]; ok {
+					m := &v.members[id]
+					v.alarms[id] = alarm{}
 					m.end, m.to.Time, m.told = min(m.end, t.end), min(m.to.Time, t.end), min(m.told, t.end)
 				}
 			}
@@ -98,25 +116,32 @@ func (s *Streamer) ahead(t *track, horizon simulator.Time) motion.Path {
 	if n := len(path); n > 1 && (path[n-1].Time >= min(horizon+1, t.end) || t.unfolding && path[n-1].Time > s.now) {
 		return path
 	} else if n > 0 && path[n-1].Time >= start {
-		t.path, start = append(t.path[:0], path...), path[n-1].Time
+		start = path[n-1].Time
 	} else {
-		t.path = t.path[:0]
+		path = nil
 	}
-	exact := s.trace(t, start, max(start, horizon)+trackSpan)
-	if n := len(t.path); n == 0 {
-		t.path = append(t.path, exact[0])
-	} else if last := t.path[n-1]; exact[0].Time >= last.Time && exact[0].At != last.At { // A car has started afresh.
-		t.path = append(t.path, exact[0].When(last.Time+1))
+	span := spanMin + min(8*s.step, spanMin) + simulator.Time(t.who%spanSpread)*simulator.Second
+	s.corners = extend(append(s.corners[:0], path...), s.trace(t, start, max(start, horizon)+span))
+	t.path = append(t.path[:0], s.corners...)
+	return t.path
+}
+
+// extend adds an exact path to a simplified one, which then has at least two corners.
+func extend(path, exact motion.Path) motion.Path {
+	if n := len(path); n == 0 {
+		path = append(path, exact[0])
+	} else if last := path[n-1]; exact[0].Time >= last.Time && exact[0].At != last.At { // A car has started afresh.
+		path = append(path, exact[0].When(last.Time+1))
 	}
 	for len(exact) > 1 {
-		if exact = exact[exact.Straight():]; exact[0].Time > t.path[len(t.path)-1].Time {
-			t.path = append(t.path, exact[0])
+		if exact = exact[exact.Straight():]; exact[0].Time > path[len(path)-1].Time {
+			path = append(path, exact[0])
 		}
 	}
-	if len(t.path) == 1 {
-		t.path = append(t.path, t.path[0].When(t.path[0].Time+1))
+	if len(path) == 1 {
+		path = append(path, path[0].When(path[0].Time+1))
 	}
-	return t.path
+	return path
 }
 
 // trace returns a track's exact path, and notes what sort it is.

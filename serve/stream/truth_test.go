@@ -36,7 +36,7 @@ func (r *rig) check(p *player, ahead simulator.Time) {
 	if _, ok := shown[p.view.Whom]; p.view.Follows && !ok {
 		r.t.Fatalf("resident %d is followed, but not shown", p.view.Whom)
 	}
-	if p.scene.Partial {
+	if p.scene.Partial() {
 		return
 	}
 	for who, at := range r.inside(p.view, tolerance) {
@@ -148,7 +148,7 @@ func TestFramesEqualTheTruth(t *testing.T) {
 					if !r.checkAtSpeed(p, speed) {
 						continue
 					}
-					if frames, entities = frames+1, entities+p.scene.Len(); !p.scene.Partial {
+					if frames, entities = frames+1, entities+p.scene.Len(); !p.scene.Partial() {
 						complete++
 					}
 				}

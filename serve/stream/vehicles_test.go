@@ -73,7 +73,7 @@ func TestVehiclesAreShownWhereTheWorldHasThem(t *testing.T) {
 	p := r.join(5000, street(geom.Around(c.Span().Centre(), stream.ViewSideMax/2)))
 	var cars, missing, parked, late, runs int
 	for range 1500 {
-		if r.step(5); p.scene.Partial || r.tick%5 != 0 {
+		if r.step(5); p.scene.Partial() || r.tick%5 != 0 {
 			continue
 		}
 		r.check(p, 0)

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"citygen/internal/geom"
+	"citygen/internal/transit"
 	"citygen/schemas/wire"
 	"citygen/serve/interest"
 	"citygen/serve/motion"
@@ -29,10 +30,14 @@ type Viewer struct {
 	sink      Sink
 	view      View
 	movedTick uint32
+	pan       geom.Point // How far it last moved, if that was lately.
+	drift     int64      // How far its edges have moved in all, at most.
+	expected  shelf      // Under the library's lock.
 	allowance
 	selection
 
 	members []member // By id.
+	alarms  []alarm  // By id.
 	free    []int32
 	slots   map[motion.Subject]int32
 	shown   int
@@ -42,12 +47,14 @@ type Viewer struct {
 	phase       simulator.Time // Spreads the viewers' moves over the ticks.
 	servedTick  uint32
 	window      simulator.Time // The streamer's, at that tick.
+	density     *wire.Density  // For the next frame.
 	densityTick uint32         // 0 while a grid is owed.
 
-	sentTick    uint32 // 0 before the snapshot.
-	sentTime    simulator.Time
-	sentPartial bool
-	lastSpawn   geom.Point
+	sentTick  uint32 // 0 before the snapshot.
+	sentTime  simulator.Time
+	sentLacks lacks
+	lines     []transit.Line // By the number that the client knows them by.
+	lastSpawn geom.Point
 }
 
 // Look replaces the view.
@@ -59,7 +66,13 @@ func (v *Viewer) Look(view View) {
 		v.selection, v.densityTick = selection{waiting: v.waiting[:0]}, 0
 	}
 	if view.Rect != v.view.Rect || view.Lod != v.view.Lod {
-		v.movedTick = v.streamer.tick
+		v.movedTick, v.drift, v.pan = v.streamer.tick, v.drift+edgeShift(v.view.Rect, view.Rect), geom.Point{}
+		if v.view.listsEntities() && view.listsEntities() && v.view.Rect.Contains(view.Rect.Centre()) {
+			v.pan = view.Rect.Centre().Sub(v.view.Rect.Centre())
+		}
+	}
+	if v.view.Rect = view.Rect; view != v.view {
+		clear(v.alarms)
 	}
 	v.view = view
 }
@@ -69,14 +82,33 @@ func (v *Viewer) Inspect(request *wire.Inspect) *wire.Inspection {
 	return v.streamer.inspector.Answer(request)
 }
 
-// prepare settles whether the viewer is due a frame, and reports whether they want work for it.
-func (v *Viewer) prepare() bool {
-	v.earn()
-	if v.due = !v.view.Rect.Empty() && v.bytes >= 0 && v.sink.Ready(); v.due && v.view.listsEntities() && v.surveyIsStale() {
+// Greet sends a first frame between ticks, if it is only a grid of counts. Entities wait for a tick's budget.
+func (v *Viewer) Greet() {
+	if v.sentTick == 0 && v.streamer.tick != 0 && !v.view.Rect.Empty() && !v.view.listsEntities() && !v.view.Follows {
+		v.count()
+		v.serve()
+	}
+}
+
+// prepare settles whether the viewer is due a frame, and a survey for it.
+func (v *Viewer) prepare() {
+	if v.earn(); v.streamer.tick-v.movedTick > panLeadTicks/2 {
+		v.pan = geom.Point{}
+	}
+	v.due = !v.view.Rect.Empty() && v.bytes >= 0 && v.sink.Ready() && (v.streamer.caughtUp() || !v.view.listsEntities())
+	if v.due && v.view.listsEntities() && v.surveyIsStale() {
 		v.surveyTick = 0
 	}
-	v.wanting = v.due && v.view.listsEntities() && (v.surveyTick == 0 || v.canEnrol())
-	return v.wanting
+}
+
+// count makes a grid of density if one is owed, and reports whether it was.
+func (v *Viewer) count() bool {
+	s := v.streamer
+	if v.densityTick != 0 && s.tick-v.densityTick < TicksPerSecond {
+		return false
+	}
+	v.density, v.densityTick = s.occupants.Density(v.view.Rect), s.tick
+	return true
 }
 
 // serve sends the viewer a frame, if there is anything to say.
@@ -86,74 +118,81 @@ func (v *Viewer) serve() {
 		v.horizon = (s.now+leadTicks*s.step+v.phase)/movePeriod*movePeriod + movePeriod - v.phase
 	}
 	s.frame.reset()
-	if whom := motion.Subject(v.view.Whom); v.view.Follows && v.member(whom) == nil {
-		v.enrol(whom)
-	}
-	if v.view.listsEntities() {
-		v.choose()
-	} else if (v.densityTick == 0 || s.tick-v.densityTick >= TicksPerSecond) && s.tracer.Spent < s.workLimit {
-		s.frame.density, v.densityTick = s.occupants.Density(v.view.Rect), s.tick
-	}
-	partial := v.diff() || v.view.listsEntities() && (v.incomplete() || !s.index.Knows(int(s.tick-v.movedTick)) || !s.cyclists.Knows(int(s.tick-v.movedTick)))
+	s.frame.density, v.density = v.density, nil
+	v.thin()
+	withheld := v.diff()
+	lacks := v.lacks()
+	lacks.crowded = lacks.crowded || withheld
 	v.servedTick, v.window = s.tick, s.window
-	if s.frame.empty() && v.sentTick != 0 && partial == v.sentPartial && s.tick-v.sentTick < quietTicksMax {
+	if s.frame.empty() && v.sentTick != 0 && lacks == v.sentLacks && s.tick-v.sentTick < quietTicksMax {
 		return
 	}
 	var encoded []byte
 	if v.sentTick == 0 {
-		encoded = s.frame.snapshot(s.tick, s.now, partial, s.activities, s.lines)
+		encoded = s.frame.snapshot(s.tick, s.now, lacks, s.activities)
 	} else {
-		encoded = s.frame.delta(s.tick, s.now-v.sentTime, partial)
+		encoded = s.frame.delta(s.tick, s.now-v.sentTime, lacks)
 	}
-	v.sentTick, v.sentTime, v.sentPartial = s.tick, s.now, partial
+	v.sentTick, v.sentTime, v.sentLacks = s.tick, s.now, lacks
 	v.spend(len(encoded), v.shown)
 	v.sink.Send(s.tick, encoded)
 }
 
 // diff fills the frame, and reports whether any member in the view was left hidden.
 func (v *Viewer) diff() (withheld bool) {
-	s, spawns := v.streamer, v.spawns()
-	kept, centre := v.view.Rect.Grown(EdgeSlack), v.view.Rect.Centre()
-	var followed *member
-	if v.view.Follows {
-		followed = v.member(motion.Subject(v.view.Whom))
+	followed := -1
+	if whom := motion.Subject(v.view.Whom); v.view.Follows {
+		if v.member(whom) == nil {
+			v.enrol(whom)
+		}
+		followed = int(v.slots[whom])
 	}
-	for id := range v.members {
-		m := &v.members[id]
-		if m.track == nil {
-			continue
-		}
-		if m.parked && v.window != s.window && s.tracer.Traffic.Parked(m.track.who) != m.to.State {
-			m.evicted = true
-		}
-		if m != followed && (m.evicted || !v.view.listsEntities()) {
-			v.hide(id)
-			v.forget(id)
-			continue
-		}
-		if m.evicted = false; m.to.Time <= s.now {
-			v.advance(m)
-		}
-		place := m.at(s.now)
-		switch {
-		case m.shownAt != 0:
-			if m != followed && (!v.view.shows(place.State) || !kept.Contains(place.At)) {
-				v.hide(id)
-			}
-		case m != followed && (!v.view.shows(place.State) || !v.view.Rect.Contains(place.At)):
-		case m == followed || spawns > 0 && v.shown < v.entities && v.admits(place.At.Dist2(centre)):
-			number, kind := s.identify(m.track.who)
-			s.frame.spawn(id, number, kind, v.lastSpawn, place)
-			v.lastSpawn = place.At
-			m.sent, m.told, m.shownAt, v.shown, spawns = place, s.now, s.tick, v.shown+1, spawns-1
-		default:
+	for id := range v.alarms {
+		if v.rung(&v.alarms[id]) && !v.review(id, id == followed) {
 			withheld = true
-		}
-		if m.shownAt != 0 && m.told <= v.horizon && m.told < m.end {
-			v.sendWay(id, place)
 		}
 	}
 	return withheld
+}
+
+// review adds what has changed for a member to the frame. It reports false if they are in the view but cannot be shown.
+func (v *Viewer) review(id int, followed bool) bool {
+	s, m := v.streamer, &v.members[id]
+	if m.track == nil {
+		v.alarms[id] = silent
+		return true
+	}
+	if !followed && (m.evicted || !v.view.listsEntities() || m.parked && s.tracer.Traffic.Parked(m.track.who) != m.to.State) {
+		v.hide(id)
+		v.forget(id)
+		return true
+	}
+	if m.evicted = false; m.to.Time <= s.now {
+		v.advance(m)
+	}
+	place, kept := m.at(s.now), v.view.Rect.Grown(EdgeSlack)
+	switch visible := v.view.shows(place.State); {
+	case m.shownAt != 0:
+		if !followed && (!visible || !kept.Contains(place.At)) {
+			v.hide(id)
+		}
+	case !followed && (!visible || !v.view.Rect.Contains(place.At)):
+	case followed || len(s.frame.spawns.IdGap) < v.spawns() && v.shown < v.entities && v.admits(place.At.Dist2(v.view.Rect.Centre())):
+		number, kind := v.identify(m.track.who)
+		s.frame.spawn(id, number, kind, v.lastSpawn, place)
+		v.lastSpawn = place.At
+		m.sent, m.told, m.shownAt, v.shown = place, s.now, s.tick, v.shown+1
+	default:
+		v.alarms[id] = alarm{}
+		return false
+	}
+	if m.shownAt == 0 {
+		kept = v.view.Rect
+	} else if m.told <= v.horizon && m.told < m.end {
+		v.sendWay(id, place)
+	}
+	v.alarms[id] = v.alarmFor(m, place.At, kept)
+	return true
 }
 
 // Shown returns how many entities the client holds.
