@@ -46,6 +46,9 @@ func newBotsCommand() *cobra.Command {
 			if opts.Lod = wire.Lod(code); !known {
 				return usagef("--lod is %q; give street, floor or density", lod)
 			}
+			if !slices.Contains(bots.Styles, opts.Camera) {
+				return usagef("--camera is %q; give roam, sweep or crowd", opts.Camera)
+			}
 			if cmd.Flags().Changed("speed") && !slices.Contains(room.Speeds, speed) {
 				return usagef("--speed is %d; give one of %v", speed, room.Speeds)
 			}
@@ -62,6 +65,7 @@ func newBotsCommand() *cobra.Command {
 	flags.IntVar(&speed, "speed", 0, fmt.Sprint("the speed that they vote for, one of ", room.Speeds, " (default any)"))
 	flags.DurationVar(&opts.Stay, "stay", 0, "have each leave after about this long, and come back (default never)")
 	flags.StringVar(&lod, "lod", "street", "the level of detail: street, floor or density")
+	flags.StringVar((*string)(&opts.Camera), "camera", string(bots.Roam), "how they pan: roam (rest and move on), sweep (fast, without rest) or crowd (all on one square)")
 	flags.Var(boundedInt{&opts.Floor, -floorsMax, floorsMax}, "floor", "the floor that they look at")
 	flags.StringVar(&opts.Room, "room", "", "the `id` of the room to join (default the first)")
 	return cmd
@@ -89,8 +93,9 @@ func runBots(cmd *cobra.Command, opts bots.Options) error {
 	}
 	err = printResult(cmd, r, func(out io.Writer) {
 		fmt.Fprintf(out, "%d clients watched room %s for %v, with %d errors and %d disconnects.\n", r.Clients, r.Room, opts.Duration, r.Errors, r.Disconnects)
-		fmt.Fprintf(out, "  in view  %.0f entities; some were left out %.0f%% of the time\n", r.VisibleMean, 100*r.PartialShare)
-		fmt.Fprintf(out, "  traffic  mean %.1f KB/s, busiest %.1f KB/s; %.2f bytes a second per moving entity\n", r.KBPerSMean, r.KBPerSMax, r.BytesPerMovingEntityS)
+		fmt.Fprintf(out, "  in view  %.0f entities, %.0f moving; partial %.0f%% of the time, filling %.0f%%\n", r.VisibleMean, r.MovingMean, 100*r.PartialShare, 100*r.FillingShare)
+		fmt.Fprintf(out, "  traffic  mean %.1f KB/s, busiest %.1f KB/s; %.1f bytes a second a walker, %.1f a vehicle\n", r.KBPerSMean, r.KBPerSMax, r.BytesPerWalkerS, r.BytesPerVehicleS)
+		fmt.Fprintf(out, "  waits    median first frame %.0f ms, filled %.0f ms, ping %.1f ms, inspect %.0f ms\n", r.FirstFrameMs.P50, r.FilledMs.P50, r.PingMs.P50, r.InspectMs.P50)
 		fmt.Fprintf(out, "  tick     p50 %.2f ms, p99 %.2f ms, max %.2f ms; speed %.1f\n", r.TickP50Ms, r.TickP99Ms, r.TickMaxMs, r.SpeedAchieved)
 		for _, problem := range r.Problems {
 			fmt.Fprintf(out, "  problem  %q\n", problem)

@@ -13,7 +13,6 @@ import (
 
 	"citygen/formats/city"
 	"citygen/formats/table"
-	"citygen/internal/geom"
 	"citygen/serve/room"
 	"citygen/serve/rooms"
 )
@@ -81,8 +80,8 @@ func (a api) room(ctx context.Context, id string, after uint32) (rooms.Detail, e
 	return getJSON[rooms.Detail](ctx, address)
 }
 
-// places returns the centres of a city's buildings.
-func (a api) places(ctx context.Context, digest string) ([]geom.Point, error) {
+// places returns a city's buildings.
+func (a api) places(ctx context.Context, digest string) (*city.PlaceRows, error) {
 	address := a.server.JoinPath("cities", url.PathEscape(digest), city.Places.Path())
 	body, err := get(ctx, address)
 	if err != nil {
@@ -95,5 +94,5 @@ func (a api) places(ctx context.Context, digest string) ([]geom.Point, error) {
 	if len(rows.Centre) == 0 {
 		return nil, fmt.Errorf("%s lists no place to look at", address)
 	}
-	return rows.Centre, nil
+	return &rows, nil
 }

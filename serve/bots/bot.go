@@ -18,6 +18,7 @@ type bot struct {
 	options           *Options
 	nickname, session string
 	camera            *Camera
+	buildings         []int64
 	began, proposed   time.Time
 	voted             uint32 // The id of the last vote that it answered.
 	settled           uint32 // The first tick at which the room ran at its speed.
@@ -27,19 +28,14 @@ type bot struct {
 	joins   int
 
 	played, firstFrame time.Duration
-	bytes              int64
+	filled             time.Duration // When a frame was first not filling.
 	frames             int
 	last               tally   // The scene of the last frame.
 	seconds            tally   // Each scene's tally, times the real seconds for which it stood.
 	watched            float64 // Those seconds.
+	bytes              ledger
 	window             window
-}
-
-// tally is a scene in figures.
-type tally struct{ visible, moving, partial float64 }
-
-func (t *tally) add(other tally, weight float64) {
-	t.visible, t.moving, t.partial = t.visible+other.visible*weight, t.moving+other.moving*weight, t.partial+other.partial*weight
+	questions          questions
 }
 
 // play ends with ctx, or at the first thing that goes wrong.
@@ -72,7 +68,7 @@ func (b *bot) visit(ctx context.Context) {
 		stay = opts.Stay/2 + rand.N(opts.Stay)
 	}
 	err = b.watch(ctx, c, stay)
-	b.played, b.bytes = b.played+time.Since(joined), b.bytes+c.Received
+	b.played += time.Since(joined)
 	if err != nil && ctx.Err() == nil {
 		refusal, _ := errors.AsType[*wire.Error](err)
 		b.failure, b.cutOff = err, errors.Is(err, client.ErrDisconnected) || refusal.GetFatal()
@@ -92,10 +88,17 @@ func (b *bot) watch(ctx context.Context, c *client.Client, stay time.Duration) e
 	if err := look(); err != nil {
 		return err
 	}
-	joined := time.Since(b.began)
+	joined, counted := time.Since(b.began), int64(0)
+	hear := func(message *wire.ServerMessage) bool {
+		b.bytes.enter(message, c.Received-counted, &c.Scene)
+		b.questions.hear(message)
+		counted = c.Received
+		return message.GetDelta() != nil || message.GetSnapshot() != nil
+	}
+	hear(nil) // The Welcome.
 	for last := joined; last-joined < stay; {
 		wait, cancel := context.WithTimeout(ctx, room.TickPeriod) // A quiet view gets few frames, and must still pan.
-		err := c.NextFrame(wait)
+		_, err := c.Await(wait, hear)
 		cancel()
 		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) && !lostARace(err)) {
 			return err
@@ -107,8 +110,9 @@ func (b *bot) watch(ctx context.Context, c *client.Client, stay time.Duration) e
 		}
 		if err == nil {
 			b.count(&c.Scene, now)
-			b.window.add(now, b.bytes+c.Received)
+			b.window.add(now, b.bytes.total())
 		}
+		b.questions.ask(c, b.buildings)
 		if b.vote(c); b.camera.Pan(now - last) {
 			_ = look() // If the server has gone, the next frame tells why.
 		}
@@ -121,13 +125,8 @@ func (b *bot) count(scene *client.Scene, now time.Duration) {
 	if b.frames == 0 {
 		b.firstFrame = now
 	}
-	b.frames, b.last = b.frames+1, tally{visible: float64(scene.Len())}
-	if scene.Partial {
-		b.last.partial = 1
+	if b.filled == 0 && !scene.Filling {
+		b.filled = now
 	}
-	for e := range scene.All() {
-		if e.Way[0].At != e.Way[len(e.Way)-1].At {
-			b.last.moving++
-		}
-	}
+	b.frames, b.last = b.frames+1, tallyOf(scene)
 }

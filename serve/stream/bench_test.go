@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
 	"citygen/serve/bots"
@@ -52,10 +53,15 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 	var pans []func()
 	var watching []*stream.Viewer
 	var shown []int
-	for i := range viewers {
-		camera, viewer := bots.NewCamera(i, r.world.Units().At, 300*geom.Metre), r.streamer.Add(room.DefaultEntitiesMax, &sent)
+	for i, camera := range bots.NewCameras(viewers, bots.Roam, &city.PlaceRows{Centre: r.world.Units().At}, 300*geom.Metre) {
+		viewer := r.streamer.Add(room.DefaultEntitiesMax, &sent)
 		watching = append(watching, viewer)
-		pans = append(pans, func() { camera.Pan(room.TickPeriod); viewer.Look(floor(camera.View(), i%2)) })
+		pans = append(pans, func() {
+			camera.Pan(room.TickPeriod)
+			view := floor(camera.View(), i%2)
+			viewer.Expect(view)
+			viewer.Look(view)
+		})
 	}
 	r.streamer.Stopwatch = cpuTime
 	runtime.GC()
