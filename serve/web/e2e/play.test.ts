@@ -135,7 +135,8 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   await shows(ann, ".inspector", /years? old.*Following.*Because.*Needs.*The day so far/s);
   const name = await ann.locator(".inspector h2").innerText();
   await ann.getByText("Suggest something").click();
-  await press(ann, "Having coffee");
+  assert.equal(await ann.locator(".suggestions").getByText("At the market").count(), 0, "no market is on");
+  await press(ann, "Relaxing at home");
   await shows(ann, ".reply", /./);
   await shows(ann, ".feed", `suggested to ${name}`);
   const start = await until("the camera has come to rest on them", async () => {
@@ -154,6 +155,8 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   await shows(ann, ".remark", "Paused");
   await press(ann, "Whole city");
   await until("the camera has left them", () => (camera(ann)?.scale ?? 0) > 1 && camera(ann)?.follow === undefined);
+  await ann.mouse.click(550, 320);
+  await until("a click has led down to the street", () => camera(ann)?.scale === 0.4);
   await press(ann, /suggested to/, ".feed");
   await until("the feed has led back", () => (camera(ann)?.scale ?? 1) < 0.16);
 });

@@ -72,6 +72,8 @@ export interface Piece {
   meshes: Partial<Record<Pass, MeshData>>;
   captions: Caption[];
   buildings: Building[];
+  /** Lakes, and rivers from bank to bank. */
+  waters: Polygon[];
 }
 
 /** An entry of report.json. */

@@ -1,4 +1,4 @@
-import { contains, type Point } from "../city/geometry";
+import { contains, grown, holds, type Point, type Polygon } from "../city/geometry";
 import type { Building } from "../city/piece";
 import type { Incident, RoadMark } from "../gen/wire_pb";
 import type { Camera } from "./camera";
@@ -9,6 +9,15 @@ const STALL: Size = [2.6, 3.4], CONE: Size = [0.5, 0.5];
 const STAGES: Size[] = [[6, 10], [4.2, 7], [2.6, 4.4]];
 const FLAMES_MAX = 14, STALLS_MAX = 10;
 const GOLDEN_ANGLE = 2.39996;
+
+/** A closed street may be long, so an incident this far outside the view may show in it. */
+const REACH_M = 300;
+
+/** What has been loaded around the camera. */
+interface Surroundings {
+  buildings: Building[];
+  waters: Polygon[];
+}
 
 interface Placed {
   at: Point;
@@ -53,8 +62,8 @@ function crash(mark: RoadMark, paint: number): Placed[] {
   return [wreck(-2, 0.2, 0), wreck(1.6, -0.75, 1), ...cones, smoke];
 }
 
-/** Stalls, or the largest stage that fits, on the nearest pitches where no building stands. */
-function gathering(pitches: RoadMark[], staged: boolean, buildings: Building[]): Placed[] {
+/** Stalls, or the largest stage that fits, on the nearest pitches that are clear of the obstacles. */
+function gathering(pitches: RoadMark[], staged: boolean, obstacles: Polygon[]): Placed[] {
   const placed: Placed[] = [];
   const look = (staged ? Prop.STAGE : Prop.STALL) | LIT;
   for (const size of staged ? STAGES : [STALL]) {
@@ -63,7 +72,7 @@ function gathering(pitches: RoadMark[], staged: boolean, buildings: Building[]):
       const { at, heading } = offset(pitch, 0, 0);
       const outline = [[0, 0], [1, 1], [1, -1], [-1, 1], [-1, -1]].map(([ahead, left]) => offset(pitch, 0.4 * ahead * depth, 0.4 * left * width).at);
       if (pitch.widthCm < 100 * depth || placed.some((other) => Math.hypot(other.at[0] - at[0], other.at[1] - at[1]) < 1.25 * width)) continue;
-      if (buildings.some(({ footprint }) => outline.some((point) => contains(footprint, point)))) continue;
+      if (obstacles.some((obstacle) => outline.some((point) => contains(obstacle, point)))) continue;
       if (placed.push({ at, heading, look, size, paint: placed.length }) === (staged ? 1 : STALLS_MAX)) return placed;
     }
   }
@@ -71,7 +80,7 @@ function gathering(pitches: RoadMark[], staged: boolean, buildings: Building[]):
 }
 
 /** What an incident puts in the streets. An illness puts nothing there. */
-function stage({ id, kind, serial, place, marks }: Incident, buildings: Building[]): Placed[] {
+function stage({ id, kind, serial, place, marks }: Incident, { buildings, waters }: Surroundings): Placed[] {
   const centre: Point = [(place?.x ?? 0) / 100, (place?.y ?? 0) / 100];
   switch (kind) {
     case "fire":
@@ -81,7 +90,7 @@ function stage({ id, kind, serial, place, marks }: Incident, buildings: Building
     case "closure":
       return marks.map((mark) => ({ ...offset(mark, 0, 0), look: Prop.BARRIER | FLASHING, size: [0.7, mark.widthCm / 100], paint: 0 }));
     case "gathering":
-      return gathering(marks, id === "concert", buildings);
+      return gathering(marks, id === "concert", [...buildings.map(({ footprint }) => footprint), ...waters]);
   }
   return [];
 }
@@ -90,7 +99,7 @@ function stage({ id, kind, serial, place, marks }: Incident, buildings: Building
 export class Scenes {
   private incidents: Incident[] = [];
   private placed: Placed[] = [];
-  /** Which incidents, among how many buildings, have been staged. */
+  /** Which incidents, among how many buildings and waters, have been staged. */
   private staged = "";
 
   get showing(): boolean {
@@ -101,12 +110,11 @@ export class Scenes {
     this.incidents = incidents;
   }
 
-  /** Stages those that are near the camera among the buildings in view. */
-  update({ rect: [west, south, east, north] }: Camera, buildings: Building[]): void {
-    const reach = 300; // A closed street may be long.
-    const near = this.incidents.filter(({ place }) => place && place.x / 100 > west - reach && place.x / 100 < east + reach && place.y / 100 > south - reach && place.y / 100 < north + reach);
-    const key = [buildings.length, ...near.map(({ serial }) => serial)].join();
-    if (key !== this.staged) this.placed = near.flatMap((incident) => stage(incident, buildings));
+  /** Stages those that are near the camera. */
+  update({ rect }: Camera, around: Surroundings): void {
+    const near = this.incidents.filter(({ place }) => place && holds(grown(rect, REACH_M), [place.x / 100, place.y / 100]));
+    const key = [around.buildings.length, around.waters.length, ...near.map(({ serial }) => serial)].join();
+    if (key !== this.staged) this.placed = near.flatMap((incident) => stage(incident, around));
     this.staged = key;
   }
 

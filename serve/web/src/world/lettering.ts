@@ -30,6 +30,8 @@ const REPEAT_PIXELS = 420;
 export class Lettering {
   private readonly pen: CanvasRenderingContext2D;
   private readonly widths = new Map<string, number>();
+  /** The squares that have text. */
+  private readonly taken = new Set<number>();
   /** Whether it was last drawn for the night. */
   dark = false;
   private ink = { text: "", halo: "" };
@@ -46,15 +48,15 @@ export class Lettering {
     this.pen.clearRect(0, 0, this.camera.width, this.camera.height);
     Object.assign(this.pen, { textAlign: "center", textBaseline: "middle", lineJoin: "round" });
     this.dark = dark;
+    this.taken.clear();
     this.ink = dark ? { text: "#f3e9d2", halo: "#1b2033b0" } : { text: "#43392f", halo: "#fffaf0c8" };
   }
 
   /** Writes those of the captions that have room, the highest rank first. */
   captions(lists: Caption[][], nameRoom: (kind: string) => string): void {
-    const { camera, pen } = this;
+    const { camera, pen, taken } = this;
     const { rect, scale } = camera;
     const fits = (c: Caption) => scale >= STYLES[c.kind].nearest && scale < STYLES[c.kind].furthest && c.space > 24 * scale && holds(rect, c.at);
-    const taken = new Set<number>();
     const written: { text: string; at: Point }[] = [];
     for (const caption of lists.flatMap((list) => list.filter(fits)).sort((a, b) => b.rank - a.rank)) {
       const { kind, angle } = caption;
@@ -114,6 +116,7 @@ export class Lettering {
     this.highlight(() => this.pen.arc(...this.camera.toScreen(at), Math.max(0.65 / this.camera.scale, 11), 0, 2 * Math.PI));
   }
 
+  /** Captions that come later keep clear of those that have text. */
   pins(markers: Marker[]): void {
     const { pen, camera } = this;
     const { rect } = camera;
@@ -127,7 +130,9 @@ export class Lettering {
       Object.assign(pen, { fillStyle: colour, strokeStyle: "#fffaf0", lineWidth: 1.5 });
       pen.fill();
       pen.stroke();
-      if (text) this.write(text, STYLES.street.font, [right, down - 30], 0);
+      if (!text) continue;
+      this.write(text, STYLES.street.font, [right, down - 30], 0);
+      for (const up of [10, 30]) for (const square of squaresUnder([right, down - up], 0, this.measure(text, STYLES.street.font))) this.taken.add(square);
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { City } from "../city/city";
-import { centreOf, distance, grown, holds, type Rect, touches } from "../city/geometry";
+import { centreOf, contains, distance, grown, holds, type Point, type Polygon, type Rect, touches } from "../city/geometry";
 import { type Building, type Job, type Tile, TILE_M } from "../city/piece";
 import { Cache } from "./cache";
 import type { Camera } from "./camera";
@@ -28,12 +28,14 @@ export class Scenery {
   pieces: LoadedPiece[] = [];
   /** Those in view. */
   buildings: Building[] = [];
+  /** Those of the tiles in view. */
+  waters: Polygon[] = [];
   private readonly cache: Cache<Job, LoadedPiece>;
   private readonly overview: LoadedPiece;
   /** The floor last drawn of each building, which stays until the next has come. */
   private lastFloors = new Map<number, string>();
 
-  constructor(private readonly city: City, renderer: Renderer, loaded: () => void, failed: (error: unknown) => void) {
+  constructor(private readonly city: City, renderer: Renderer, loaded: () => void, failed: () => void) {
     this.overview = renderer.upload(city.overview);
     this.cache = new Cache(BUDGET_BYTES, async (job) => renderer.upload(await city.ask("piece", job)), loaded, failed);
   }
@@ -60,6 +62,7 @@ export class Scenery {
 
     const near = grown(rect, 3);
     this.buildings = [];
+    this.waters = scale < OBJECTS_SCALE ? streets.flatMap((piece) => piece?.waters ?? []) : [];
     tiles.forEach((tile, i) => {
       const inView = scale < OBJECTS_SCALE ? (streets[i]?.buildings.filter(({ bounds }) => touches(bounds, near)) ?? []) : [];
       this.buildings = this.buildings.concat(inView);
@@ -83,6 +86,15 @@ export class Scenery {
     this.lastFloors = floors;
     this.pieces = pieces.filter((piece) => piece !== undefined);
     this.cache.want(wanted);
+  }
+
+  /** The building that is drawn at a pixel. */
+  buildingAt(camera: Camera, pixel: Point): Building | undefined {
+    for (const share of [1, 0.5, 0]) { // Roofs, and then walls.
+      const hits = this.buildings.filter(({ footprint, height }) => contains(footprint, camera.toCity(pixel, height * share)));
+      if (hits.length) return hits.reduce((a, b) => (b.height > a.height ? b : a));
+    }
+    return undefined;
   }
 
   /** From the middle outwards. */

@@ -1,9 +1,9 @@
 import { City, workerStarted } from "../city/city";
-import { clamp, contains, type Point, type Rect } from "../city/geometry";
+import { clamp, type Point, type Rect } from "../city/geometry";
 import type { Building } from "../city/piece";
 import { type Delta, type Density, Lod, type Snapshot } from "../gen/view_pb";
 import type { Incident } from "../gen/wire_pb";
-import { Camera, type Viewpoint } from "./camera";
+import { Camera, SCALES, type Viewpoint } from "./camera";
 import { Clock } from "./clock";
 import { Controls } from "./controls";
 import { Crowd, isIndoors, storeyOf } from "./crowd";
@@ -12,11 +12,12 @@ import { paintDensity } from "./density";
 import { Figures } from "./figures";
 import { Scenes } from "./incidents";
 import { Lettering, type Marker } from "./lettering";
-import { type LoadedPiece, Renderer } from "./render/renderer";
+import { Opening } from "./opening";
+import { type LoadedPiece, OBJECTS_SCALE, Renderer } from "./render/renderer";
 import { type Overlays, Scenery } from "./scenery";
 import { Stage } from "./stage";
 
-export { SCALES } from "./camera";
+export { SCALES };
 export type { Building, Marker, Overlays, Viewpoint };
 
 /** What the camera shows. */
@@ -39,7 +40,7 @@ export interface WorldEvents {
   /** The player has clicked somebody, a building, or nothing, at a point on the ground in metres. */
   pick?: (subject: Subject | undefined, at: Point) => void;
   /** A file of the city could not be loaded. It is tried again while it is in view. */
-  error?: (error: unknown) => void;
+  error?: () => void;
 }
 
 /** People are shown below this scale, in metres to a pixel, and in a view no wider than the server allows. */
@@ -61,6 +62,7 @@ export class World {
   private readonly crowd = new Crowd();
   private readonly figures = new Figures();
   private readonly scenes = new Scenes();
+  private readonly opening = new Opening();
   private density?: LoadedPiece;
   private floor = 0;
   private followed?: number;
@@ -71,22 +73,19 @@ export class World {
   /** Whether the pieces or the lettering may have changed since the last frame. */
   private stale = true;
   private last = { at: 0, time: NaN, camera: "", view: "", ringed: false, night: false };
-  /** Whether the first picture with residents is still to be heard of, to be drawn, or past. */
-  private opening: "unpeopled" | "peopled" | "shown" = "unpeopled";
   private stride = 0;
-  private heldUntil = 0;
 
   /**
    * Fills host, which must have a size and a position, with a city.
    * It starts on the whole town by day. It rejects if the city cannot be loaded or there is no WebGL 2.
    */
   static async create(host: HTMLElement, manifestUrl: string): Promise<World> {
-    const opening = City.open(manifestUrl);
-    opening.catch(() => undefined); // Nobody awaits it if there is no worker or WebGL.
+    const city = City.open(manifestUrl);
+    city.catch(() => undefined); // Nobody awaits it if there is no worker or WebGL.
     await workerStarted;
     const stage = new Stage(host);
     const renderer = new Renderer(stage.picture); // Its shaders compile while the city downloads.
-    return new World(await opening, stage, renderer);
+    return new World(await city, stage, renderer);
   }
 
   private constructor(readonly city: City, private readonly stage: Stage, private renderer: Renderer) {
@@ -109,7 +108,7 @@ export class World {
       },
       zoom: (factor, pixel) => camera.zoomBy(factor, this.followed === undefined ? pixel : undefined),
       climb: (floors) => this.setFloor(clamp(this.floor + floors, 0, Math.max(this.view.floors - 1, 0))),
-      click: (pixel) => this.on.pick?.(this.pick(pixel), camera.toCity(pixel)),
+      click: (pixel) => this.click(pixel),
     });
     Object.assign(camera, stage.size);
     camera.place(camera.fitting(city.builtUp()));
@@ -119,7 +118,7 @@ export class World {
 
   private newScenery(): Scenery {
     this.stale = true;
-    return new Scenery(this.city, this.renderer, () => (this.stale = true), (error) => this.on.error?.(error));
+    return new Scenery(this.city, this.renderer, () => (this.stale = true), () => this.on.error?.());
   }
 
   get view(): View {
@@ -134,9 +133,9 @@ export class World {
     return this.clock.time;
   }
 
-  /** Draws nothing until the first picture is whole, or for so long. Parts of it would only flicker, and hold up the rest. */
-  holdPicture(ms: number): void {
-    this.heldUntil = performance.now() + ms;
+  /** Draws nothing before a time of performance.now, unless the scenery and the first Snapshot have both come. */
+  holdPicture(until: number): void {
+    this.opening.heldUntil = until;
   }
 
   /** Moves the camera at once, and ends any following. */
@@ -218,7 +217,7 @@ export class World {
     this.crowd.reset(snapshot);
     this.setTime(this.crowd.time);
     this.setDensity(snapshot.density);
-    if (this.opening === "unpeopled") this.opening = "peopled";
+    this.opening.peopled = true;
   }
 
   applyDelta(delta: Delta): void {
@@ -233,16 +232,14 @@ export class World {
     this.density = density && this.renderer.upload(paintDensity(density));
   }
 
-  /** What is drawn at a pixel of the host. */
-  pick(pixel: Point): Subject | undefined {
+  /** From so far that nothing can be told apart, a click goes down to the street. */
+  private click(pixel: Point): void {
     const { camera } = this;
-    const resident = this.figures.nearest(camera.toCity(pixel), Math.max(PICK_PIXELS * camera.scale, 0.6));
-    if (resident !== undefined) return { resident };
-    for (const share of [1, 0.5, 0]) { // Roofs, and then walls.
-      const hits = this.scenery.buildings.filter(({ footprint, height }) => contains(footprint, camera.toCity(pixel, height * share)));
-      if (hits.length) return { building: hits.reduce((a, b) => (b.height > a.height ? b : a)) };
-    }
-    return undefined;
+    const [x, y] = camera.toCity(pixel);
+    if (camera.scale >= OBJECTS_SCALE) this.flyTo({ x, y, scale: 2 * SCALES.street });
+    const resident = this.figures.nearest([x, y], Math.max(PICK_PIXELS * camera.scale, 0.6));
+    const building = this.scenery.buildingAt(camera, pixel);
+    this.on.pick?.(resident === undefined ? building && { building } : { resident }, [x, y]);
   }
 
   private readonly frame = (now: number): void => {
@@ -266,23 +263,14 @@ export class World {
     const changed = this.stale || place !== last.camera || night !== last.night;
     const step = this.crowd.size || this.scenes.showing ? time : Math.floor(time / LIGHT_STEP_MS);
     if (!changed && step === last.time) return;
-    Object.assign(last, { camera: place, night });
+    Object.assign(last, { camera: place, time: step, night });
     this.stale = false;
     if (changed) {
       this.scenery.update(camera, this.floor, night, this.overlays);
-      this.scenes.update(camera, this.scenery.buildings);
+      this.scenes.update(camera, this.scenery);
     }
-    const opens = this.opening === "peopled" && this.scenery.complete;
-    const held = now < this.heldUntil && !opens;
-    if (!held) {
-      this.scenes.add(figures.props, figures.plumes, camera);
-      this.draw(light, changed || Number.isNaN(last.time));
-    }
-    last.time = held ? NaN : step;
-    if (opens) {
-      [this.opening, this.heldUntil] = ["shown", 0];
-      performance.mark("first-picture");
-    }
+    if (this.opening.holds(now, this.scenery.complete)) this.stale = true;
+    else this.draw(light, changed);
   };
 
   /** Moves the camera and the floor after the resident who is followed. */
@@ -298,20 +286,22 @@ export class World {
   private draw(light: Daylight, changed: boolean): void {
     const { view, camera, scenery, lettering, figures, last } = this;
     const density = view.lod === Lod.DENSITY ? this.density : undefined;
+    this.scenes.add(figures.props, figures.plumes, camera);
     this.renderer.draw({ camera, light, pieces: scenery.pieces, floor: this.floor, figures, stride: this.stride, density });
 
     const ringed = figures.found.get(this.selected.resident ?? this.followed ?? -1);
     const dark = light.night > 0.6;
     if (changed || ringed || last.ringed || dark !== lettering.dark) {
       lettering.begin(dark);
+      lettering.pins(this.markers);
       lettering.captions(scenery.pieces.map((piece) => piece.captions), (kind) => this.city.label(this.language, "room_kinds", kind));
       const building = scenery.buildings.find(({ id }) => id === this.selected.building);
       if (building) lettering.outline(building);
       if (ringed) lettering.ring([ringed.x, ringed.y]);
-      lettering.pins(this.markers);
       last.ringed = ringed !== undefined;
     }
     this.stage.report(scenery.complete);
+    this.opening.drawn(scenery.complete);
 
     const summary = JSON.stringify(view);
     if (summary !== last.view) this.on.view?.(view);

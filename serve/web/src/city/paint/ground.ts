@@ -46,6 +46,7 @@ export function paintGround(sheet: Sheet, catalog: Catalog, areas: AreaRow[]): v
   mesh.fill([cornersOf([x, y, x + TILE_M, y + TILE_M])], LAND_PEN);
   const ground = areas.filter((area) => !isPaving(catalog, area)).map((area) => ({ ...area, pen: groundPen(catalog, area.kind) }));
   const waters = ground.filter(({ pen }) => pen.grain === Grain.Rippled);
+  sheet.waters.push(...waters.map(({ geometry }) => geometry));
   const outline = (polygon: Polygon, pen: Pen) => rimOf(polygon, sheet.origin).forEach((run) => mesh.stroke(run, pen));
   for (const area of ground) {
     const { kind, geometry, pen } = area;

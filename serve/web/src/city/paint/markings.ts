@@ -22,7 +22,7 @@ function directionNear(segments: Segments, p: Point): Point {
 }
 
 /** Cuts a line into dashes. */
-export function* dashesOf(line: Path): Generator<[Point, Point]> {
+function* dashesOf(line: Path): Generator<[Point, Point]> {
   let next = DASH_PERIOD_M / 2;
   for (let i = 1; i < line.length; i++) {
     const length = distance(line[i - 1], line[i]);

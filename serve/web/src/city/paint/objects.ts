@@ -9,7 +9,7 @@ const CROWN_MIN_CM = 150;
 const AUTUMN = colour("#c2b84e");
 
 /** Paints an object as its type's look says. axis is its x in the city, and its length is a scale. */
-export function paintLook(mesh: Mesh, type: ObjectType, at: Point, axis: Point, leaves?: (paint: number) => number): void {
+function paintLook(mesh: Mesh, type: ObjectType, at: Point, axis: Point, leaves?: (paint: number) => number): void {
   const scale = distance([0, 0], axis) / 100;
   const right = direction([0, 0], axis);
   for (const shape of type.look) {

@@ -141,6 +141,7 @@ export class Sheet {
   private readonly meshes = new Map<Pass, Mesh>();
   readonly captions: Caption[] = [];
   readonly buildings: Building[] = [];
+  readonly waters: Polygon[] = [];
 
   constructor(readonly origin: Point) {}
 
@@ -152,6 +153,6 @@ export class Sheet {
 
   finish(): Piece {
     const meshes = Object.fromEntries([...this.meshes].filter(([, mesh]) => mesh.count).map(([pass, mesh]) => [pass, mesh.data()]));
-    return { origin: this.origin, meshes, captions: this.captions, buildings: this.buildings };
+    return { origin: this.origin, meshes, captions: this.captions, buildings: this.buildings, waters: this.waters };
   }
 }

@@ -35,7 +35,7 @@ export function paintStreets(sheet: Sheet, catalog: Catalog, areas: AreaRow[], r
       for (const way of ofKind("street", "railway")) paintTunnel(sheet.on("streams"), way);
       continue;
     }
-    for (const way of ofKind("waterway")) sheet.on("streams").stroke(way.geometry[0], { ...waterPen(catalog), width: way.width_m, pixels: 1, round: true });
+    for (const way of ofKind("waterway")) paintWaterway(sheet, catalog, way);
     paintSurfaces(sheet, mesh, catalog, surfaces, level > 0);
     if (!paved) paintCentreLines(mesh, catalog, ofKind("path", "steps", "pier"), ofKind("street"), level > 0);
     new Markings(mesh, ofKind("street"), ofKind("steps")).paint(paved ? surfaces : undefined);
@@ -59,6 +59,11 @@ function paintCentreLines(mesh: Mesh, catalog: Catalog, paths: RoadRow[], street
   for (const way of raised ? [...paths, ...streets] : []) mesh.stroke(way.geometry[0], { ...PARAPET, width: way.width_m + 0.7 });
   for (const way of paths) mesh.stroke(way.geometry[0], { colour: colourOf(catalog.road_classes[way.class], PATH), width: way.width_m, pixels: 1, round: true });
   for (const way of streets) mesh.stroke(way.geometry[0], { ...ROADWAY, width: way.width_m, pixels: 1, round: true });
+}
+
+function paintWaterway(sheet: Sheet, catalog: Catalog, { geometry: [line], width_m: width }: RoadRow): void {
+  sheet.on("streams").stroke(line, { ...waterPen(catalog), width, pixels: 1, round: true });
+  sheet.waters.push([[...shifted(line, width / 2), ...shifted(line, -width / 2).reverse()]]);
 }
 
 function paintTunnel(mesh: Mesh, way: RoadRow): void {

@@ -7,6 +7,7 @@ import { button, type Child, h, name } from "../dom";
 import { icon } from "../icons";
 import { facts } from "../widgets";
 import { t } from "../words";
+import { businessesOf } from "./businesses";
 import type { Context } from "./context";
 import { venueLine } from "./resident-card";
 
@@ -22,7 +23,7 @@ function occupants(room: Context, { occupants, occupantCount }: BuildingCard, me
 export function buildingCard(room: Context, building: Building, card: BuildingCard | undefined, meet: (resident: number) => void): Child {
   const use = room.label("uses", building.use);
   const [x, y] = centreOf(building.bounds);
-  const places = (card?.units ?? []).flatMap(({ venue }) => (venue && !venue.home ? [venueLine(room, venue, "work", undefined, venue.name !== "" && room.label("uses", venue.use))] : []));
+  const places = businessesOf(card?.units ?? []).map(({ venue, topFloor }) => venueLine(room, venue, "work", { about: venue.name && room.label("uses", venue.use), topFloor }));
   return [
     h("header", {},
       h("span", { class: "portrait tint-0" }, icon("home")),

@@ -1,4 +1,4 @@
-import type { RoomInfo } from "../../gen/wire_pb";
+import type { Incident, RoomInfo } from "../../gen/wire_pb";
 import type { Outgoing } from "../../net/connection";
 import type { World } from "../../world/world";
 
@@ -14,6 +14,8 @@ export interface Spot {
 export interface Context {
   readonly world: World;
   readonly info: RoomInfo;
+  /** Those under way. */
+  readonly incidents: Incident[];
   readonly nickname: string;
   /** Names an entry of the catalog in the page's language. */
   label(registry: string, id: string): string;

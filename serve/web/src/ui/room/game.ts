@@ -25,6 +25,7 @@ const OUTDOOR_SCALE = 0.75 * SCALES.street;
 
 /** Joins the world, the panels and the connection. */
 export class Game implements Context {
+  incidents: Incident[] = [];
   private readonly plate = new Plate(this);
   private readonly clock = new ClockPanel(this);
   private readonly underWay = new UnderWay(this);
@@ -41,7 +42,7 @@ export class Game implements Context {
     const meet = () => this.inspector.meet(Math.floor(Math.random() * info.residents), INDOOR_SCALE);
     stage.append(h("div", { class: "hud" },
       h("div", { class: "hud-left" }, this.plate.element, this.underWay.element, this.feed.element),
-      h("div", { class: "hud-top" }, this.clock.element, this.vote.element),
+      this.clock.element, this.vote.element,
       h("div", { class: "hud-bottom" }, hint, this.crowded, this.picker.element,
         h("div", { class: "actions" }, button({ class: "primary", onclick: meet }, icon("person"), t.room.meet), this.picker.opener)),
       h("div", { class: "panel corner" }, shareButton(world), languageSwitch()),
@@ -110,6 +111,7 @@ export class Game implements Context {
   }
 
   private showIncidents(incidents: Incident[]): void {
+    this.incidents = incidents;
     this.underWay.show(incidents);
     this.world.setIncidents(incidents);
   }

@@ -10,6 +10,7 @@ import { t } from "../words";
 import { buildingCard } from "./building-card";
 import type { Context } from "./context";
 import { residentCard } from "./resident-card";
+import { suggestionsFor } from "./suggestions";
 
 const REFRESH_MS = 1000;
 
@@ -30,20 +31,18 @@ export class Inspector {
   /** sendQuietly drops its message while the connection is down. */
   constructor(private readonly room: Context, private readonly sendQuietly: (body: Outgoing) => void) {
     setInterval(() => this.ask(), REFRESH_MS);
-    addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog") && this.pick(undefined));
+    addEventListener("keydown", ({ key }) => key === "Escape" && !document.querySelector("dialog, .picker:not([hidden])") && this.pick(undefined), { capture: true });
   }
 
   pick(subject: Subject | undefined): void {
-    const { world, info } = this.room;
+    const { world } = this.room;
     if (subject?.resident !== world.view.follow) world.follow(undefined);
     world.select({ resident: subject?.resident, building: subject?.building?.id });
     this.subject = subject;
     this.inspection = undefined;
     this.token++;
     this.element.hidden = !subject;
-    this.suggestions.hidden = subject?.resident === undefined || !info.suggestions.length;
     patch(this.reply);
-    patch(this.choices, info.suggestions.map((activity) => button({ onclick: () => this.suggest(activity) }, this.room.label("activities", activity))));
     this.show();
     this.ask();
   }
@@ -91,5 +90,9 @@ export class Inspector {
     if (subject?.building) patch(this.card, buildingCard(room, subject.building, card?.case === "building" ? card.value : undefined, (resident) => this.meet(resident)));
     else if (card?.case === "resident") patch(this.card, residentCard(room, card.value, this.followed === card.value.resident));
     else patch(this.card, h("progress", { "aria-label": t.room.meet }));
+
+    const activities = card?.case === "resident" ? suggestionsFor(card.value.age, room.info.suggestions, room.incidents, room.world.city.catalog.activities) : [];
+    this.suggestions.hidden = !activities.length;
+    patch(this.choices, activities.map((activity) => button({ onclick: () => this.suggest(activity) }, room.label("activities", activity))));
   }
 }

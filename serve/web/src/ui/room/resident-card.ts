@@ -10,11 +10,19 @@ import type { Context } from "./context";
 
 const [WANTING_PERCENT, PRESSING_PERCENT] = [50, 80];
 
-export const venueName = (room: Context, venue: Venue) => (venue.home ? t.resident.home : venue.name || room.label(venue.buildingId ? "uses" : "objects", venue.use));
+const venueName = (room: Context, venue: Venue) => (venue.home ? t.resident.home : venue.name || room.label(venue.buildingId ? "uses" : "objects", venue.use));
 
-export function venueLine(room: Context, venue: Venue, symbol: IconName, title = venueName(room, venue), ...more: (string | false)[]): HTMLElement {
-  const details = [...more, venue.buildingId !== 0n && t.floor(venue.floor)].filter(Boolean).join(" · ");
-  return button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(venue) }, icon(symbol), h("span", {}, name(title), h("small", {}, details)));
+interface Wording {
+  title?: string;
+  about?: string;
+  /** The highest floor that it reaches. */
+  topFloor?: number;
+}
+
+/** A line that leads to a venue. */
+export function venueLine(room: Context, venue: Venue, symbol: IconName, { title = venueName(room, venue), about, topFloor = venue.floor }: Wording = {}): HTMLElement {
+  const floors = venue.buildingId !== 0n && (topFloor > venue.floor ? t.floorRange(t.floorShort(venue.floor), t.floorShort(topFloor)) : t.floor(venue.floor));
+  return button({ class: "line", title: t.room.goThere, onclick: () => room.goTo(venue) }, icon(symbol), h("span", {}, name(title), h("small", {}, [about, floors].filter(Boolean).join(" · "))));
 }
 
 function goal(room: Context, { goal, reason, onTheWay, destination, home, mode, line }: ResidentCard): HTMLElement {
@@ -23,11 +31,13 @@ function goal(room: Context, { goal, reason, onTheWay, destination, home, mode, 
     h("h3", {}, onTheWay ? t.resident.onTheWay : t.resident.now, h("small", {}, lookUp(t.resident.modes, mode), line && [" · ", name(line)])),
     h("strong", {}, room.label("activities", goal)),
     reason && facts(lookUp(t.resident.reasons, reason) ?? t.resident.need(room.label("needs", reason))),
-    destination && venueLine(room, destination, "pin", visiting ? t.resident.otherHome : undefined));
+    destination && venueLine(room, destination, "pin", visiting ? { title: t.resident.otherHome } : {}));
 }
 
 export function residentCard(room: Context, card: ResidentCard, followed: boolean): Child {
   const { world } = room;
+  const { activities, shifts } = world.city.catalog;
+  const studies = activities[shifts[card.shift]?.activity ?? ""]?.kind === "school";
   const toggle = () => world.follow(followed ? undefined : card.resident, Math.min(world.view.scale, INDOOR_SCALE));
   return [
     h("header", {},
@@ -38,7 +48,7 @@ export function residentCard(room: Context, card: ResidentCard, followed: boolea
     goal(room, card),
     h("section", {}, h("h3", {}, t.resident.needs, h("small", {}, t.resident.needsAbout)), h("div", { class: "needs" }, card.needs.map(({ need, percent }) =>
       h("label", {}, room.label("needs", need), h("progress", { max: 100, value: percent, class: percent >= PRESSING_PERCENT ? "pressing" : percent >= WANTING_PERCENT && "wanting" }))))),
-    h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work", undefined, t.resident.work)),
+    h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work", { about: studies ? t.resident.school : t.resident.work })),
     h("section", {}, h("h3", {}, t.resident.today), h("ol", { class: "diary" }, card.today.map(({ activity, startMs }) =>
       h("li", {}, h("time", {}, clockText(Number(startMs))), room.label("activities", activity))))),
   ];

@@ -45,7 +45,7 @@ class RoomPage {
     setTimeout(() => {
       this.quiet = false;
       this.showNotice();
-    }, QUIET_MS);
+    }, QUIET_MS - performance.now());
     if (this.connection.seat.nickname) this.connection.join();
     else this.askNickname();
     api.rooms().then((rooms) => { // The city loads while the server reopens the room, or the player thinks of a name.
@@ -59,7 +59,7 @@ class RoomPage {
       this.stage.append(credit(world.city.manifest.attribution));
       world.setLanguage(t.language);
       if (timeMs) world.setTime(timeMs);
-      world.holdPicture(QUIET_MS - performance.now());
+      world.holdPicture(QUIET_MS);
       showPlace(world, placeOf(location.hash));
       this.connection.subscribe(subscriptionTo(world.view));
       return world;

@@ -17,6 +17,7 @@ export const en = {
   buildings: (n: number) => count(n, "building"),
   beds: (n: number) => count(n, "bed"),
   floor: (floor: number): string => (floor ? `Floor ${floor}` : "Ground floor"),
+  floorRange: (from: string, to: string) => `Floors ${from}–${to}`,
   floorShort: (floor: number): string => (floor ? String(floor) : "G"),
   common: { close: "Close", cancel: "Cancel", lobby: "Back to the lobby", seed: "Seed", packs: "Packs", credit: "Map data © OpenStreetMap contributors" },
   lobby: {
@@ -46,7 +47,7 @@ export const en = {
     queued: (position: number) => `Number ${position} in the queue`,
     downloading: "Downloading the map", building: "Building", exporting: "Adding it to the catalog", done: "Ready", dismiss: "Dismiss",
     stages: {
-      reading: "Reading the map", buildings: "Raising buildings", streets: "Laying streets", furnishing: "Planting trees and lamps", networks: "Joining up the streets",
+      reading: "Reading the map", buildings: "Raising buildings", streets: "Laying streets", paving: "Paving", furnishing: "Planting trees and lamps", networks: "Joining up the streets",
       navmesh: "Finding where people can walk", interiors: "Furnishing rooms", transit: "Drawing up timetables",
     },
   },
@@ -55,7 +56,7 @@ export const en = {
     speed: "Speed", pause: "Pause", paused: "Paused", held: "The clock is held: the server cannot save",
     achieved: (speed: number) => `Running at ×${number(speed)}`,
     share: "Link to this view", shareAbout: "It opens this room at the same place, zoom and floor.", copy: "Copy", copied: "Link copied.", you: "you",
-    feed: "Happenings", goThere: "Go there", meet: "Meet somebody", hint: "Scroll to zoom in and lift the roofs. Click anybody, or any building.",
+    feed: "Happenings", goThere: "Go there", meet: "Meet somebody", hint: "Scroll to zoom in and lift the roofs. Then click anybody, or any building.",
     zoomIn: "Zoom in", zoomOut: "Zoom out", wholeCity: "Whole city", inside: "Look inside", floors: "Floor", floorUp: "Floor up", floorDown: "Floor down",
     partial: "It is busy here, so not everybody is shown.",
   },
@@ -79,7 +80,7 @@ export const en = {
   outcomes: { accepted: "Gladly!", on_the_move: "Not now, I’m on my way somewhere.", on_duty: "I can’t, duty calls.", unwilling: "I’d rather not.", nowhere: "I know of nowhere open for that." },
   resident: {
     age: (years: number) => `${count(years, "year")} old`,
-    now: "Now", onTheWay: "On the way", needs: "Needs", needsAbout: "A longer bar is more pressing", today: "The day so far", home: "Home", work: "Work or school", otherHome: "Somebody’s home",
+    now: "Now", onTheWay: "On the way", needs: "Needs", needsAbout: "A longer bar is more pressing", today: "The day so far", home: "Home", work: "Workplace", school: "Place of study", otherHome: "Somebody’s home",
     follow: "Follow", following: "Following", suggest: "Suggest something",
     need: (need: string) => `Because of a need: ${need.toLowerCase()}`,
     reasons: { duty: "Because duty calls", liking: "Because they like it", suggestion: "Because a player suggested it", illness: "Because they are ill", emergency: "Because of an emergency" },

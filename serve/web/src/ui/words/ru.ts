@@ -23,6 +23,7 @@ export const ru: Words = {
   buildings: (n) => count(n, "здание", "здания", "зданий"),
   beds: (n) => count(n, "спальное место", "спальных места", "спальных мест"),
   floor: (floor) => `${floor + 1}-й этаж`,
+  floorRange: (from, to) => `Этажи ${from}–${to}`,
   floorShort: (floor) => String(floor + 1),
   common: { close: "Закрыть", cancel: "Отмена", lobby: "Вернуться в лобби", seed: "Сид", packs: "Наборы", credit: "Данные карты © участники OpenStreetMap" },
   lobby: {
@@ -52,7 +53,7 @@ export const ru: Words = {
     queued: (position) => `Место в очереди: ${position}`,
     downloading: "Скачиваем карту", building: "Строим", exporting: "Добавляем в каталог", done: "Готово", dismiss: "Убрать",
     stages: {
-      reading: "Читаем карту", buildings: "Возводим здания", streets: "Прокладываем улицы", furnishing: "Сажаем деревья и ставим фонари", networks: "Соединяем улицы",
+      reading: "Читаем карту", buildings: "Возводим здания", streets: "Прокладываем улицы", paving: "Мостим", furnishing: "Сажаем деревья и ставим фонари", networks: "Соединяем улицы",
       navmesh: "Ищем, где можно пройти", interiors: "Расставляем мебель", transit: "Составляем расписания",
     },
   },
@@ -85,7 +86,7 @@ export const ru: Words = {
   outcomes: { accepted: "С удовольствием!", on_the_move: "Не сейчас, я в пути.", on_duty: "Не могу, дела зовут.", unwilling: "Что-то не хочется.", nowhere: "Не знаю, где это сейчас можно." },
   resident: {
     age: (years) => count(years, "год", "года", "лет"),
-    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Длиннее — острее", today: "Как идёт день", home: "Дом", work: "Работа или учёба", otherHome: "Чужой дом",
+    now: "Сейчас", onTheWay: "В пути", needs: "Потребности", needsAbout: "Длиннее — острее", today: "Как идёт день", home: "Дом", work: "Место работы", school: "Место учёбы", otherHome: "Чужой дом",
     follow: "Следовать", following: "Следуем", suggest: "Посоветовать",
     need: (need) => `Из-за потребности: ${need.toLowerCase()}`,
     reasons: { duty: "Потому что надо", liking: "Потому что нравится", suggestion: "По совету игрока", illness: "Из-за болезни", emergency: "Из-за происшествия" },

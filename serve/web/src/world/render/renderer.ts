@@ -86,7 +86,7 @@ export class Renderer {
 
   upload(piece: Piece): LoadedPiece {
     const meshes = Object.entries(piece.meshes).map(([pass, data]) => [pass, new MeshBuffer(this.gl, data)] as const);
-    const restBytes = 1000 * (1 + piece.buildings.length) + 200 * piece.captions.length;
+    const restBytes = 1000 * (1 + piece.buildings.length + piece.waters.length) + 200 * piece.captions.length;
     return {
       ...piece,
       meshes: Object.fromEntries(meshes),

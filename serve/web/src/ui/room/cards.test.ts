@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { create } from "@bufbuild/protobuf";
+import { VenueSchema } from "../../gen/view_pb";
+import { businessesOf } from "./businesses";
+import { suggestionsFor } from "./suggestions";
+
+test("a hotel's rooms are one business, and homes are none", () => {
+  const units = [{ use: "hotel", floor: 3 }, { use: "hotel", floor: 1 }, { use: "flat", home: true }, { use: "cafe", name: "A" }, { use: "cafe", name: "B" }];
+  const listed = businessesOf(units.map((venue) => ({ venue: create(VenueSchema, venue) })));
+  assert.deepEqual(listed.map(({ venue, topFloor }) => [venue.name || venue.use, venue.floor, topFloor]), [["A", 0, 0], ["B", 0, 0], ["hotel", 1, 3]]);
+});
+
+test("suggestions suit the age, and include a gathering only while it is on", () => {
+  const activities = { bedtime: { ages: { from: 0, to: 12 } }, eat: {} };
+  const offered = ["bedtime", "eat", "from_a_pack"];
+  const underWay = [{ activity: "" }, { activity: "browse" }, { activity: "browse" }];
+  assert.deepEqual(suggestionsFor(12, offered, [], activities), offered);
+  assert.deepEqual(suggestionsFor(40, offered, underWay, activities), ["browse", "eat", "from_a_pack"]);
+  assert.deepEqual(suggestionsFor(40, [], underWay, activities), []);
+});

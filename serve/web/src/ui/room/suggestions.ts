@@ -1,0 +1,11 @@
+import type { Catalog } from "../../city/catalog";
+import type { Incident } from "../../gen/wire_pb";
+
+/** What is worth suggesting to somebody of an age: what the room always offers, and what is on now. */
+export function suggestionsFor(age: number, offered: string[], underWay: Pick<Incident, "activity">[], activities: Catalog["activities"]): string[] {
+  if (!offered.length) return []; // Interventions are off.
+  return [...new Set([...underWay.map(({ activity }) => activity), ...offered])].filter((id) => {
+    const ages = activities[id]?.ages;
+    return id !== "" && (!ages || (ages.from <= age && age <= ages.to));
+  });
+}
