@@ -56,7 +56,7 @@ export class Crowd {
     this.firstFree = NONE;
     this.lastSpawn = { x: 0, y: 0 };
     this.time = Number(snapshot.timeMs);
-    this.lines = snapshot.lines;
+    this.lines = [];
     if (snapshot.entities) this.spawn(snapshot.entities);
     if (snapshot.moves) this.move(snapshot.moves, -Infinity);
   }
@@ -99,7 +99,8 @@ export class Crowd {
     this.size--;
   }
 
-  private spawn({ idGap, resident, dx, dy, state, kindRow, kind }: Spawns): void {
+  private spawn({ idGap, resident, dx, dy, state, kindRow, kind, lines }: Spawns): void {
+    this.lines.push(...lines);
     for (let row = 0, id = 0, odd = 0; row < idGap.length; row++) {
       if ((id += idGap[row]) >= ENTITIES_MAX) throw new RangeError(`entity ${id} is past the limit of ${ENTITIES_MAX}`);
       const at = this.addWaypoint(this.time, (this.lastSpawn.x += dx[row]), (this.lastSpawn.y += dy[row]), state[row]);

@@ -35,7 +35,7 @@ export class Scenery {
   /** The floor last drawn of each building, which stays until the next has come. */
   private lastFloors = new Map<number, string>();
 
-  constructor(private readonly city: City, renderer: Renderer, loaded: () => void, failed: () => void) {
+  constructor(private readonly city: City, renderer: Renderer, loaded: () => void, failed: (error: unknown) => void) {
     this.overview = renderer.upload(city.overview);
     this.cache = new Cache(BUDGET_BYTES, async (job) => renderer.upload(await city.ask("piece", job)), loaded, failed);
   }

@@ -11,11 +11,11 @@ const by = (carriage: number, look = 0) => ((carriage << 25) | (look << 27)) >>>
 test("vehicles are drawn in place of their people, and only a driver can be picked", () => {
   const [crowd, figures] = [new Crowd(), new Figures()];
   crowd.reset(create(SnapshotSchema, {
-    lines: [{ runsOn: "rails", colour: 0xc8372d, lengthCm: 2700, widthCm: 240 }],
     entities: {
       idGap: [0, 1, 1, 1, 1], resident: [7, 8, 9, 0, 0], dx: [1000, 1000, 1000, 1000, 1000], dy: [0, 0, 0, 0, 0],
       state: [by(Carriage.VEHICLE, 31), by(Carriage.BICYCLE), by(Carriage.UNSEEN), by(Carriage.VEHICLE), by(Carriage.VEHICLE)],
       kindRow: [3, 4], kind: [Kind.PARKED_CAR, Kind.TRANSIT],
+      lines: [{ runsOn: "rails", colour: 0xc8372d, lengthCm: 2700, widthCm: 240 }],
     },
   }));
   figures.gather(crowd, 0, 16, [0, -10, 60, 10], undefined, [0, 9]);

@@ -118,7 +118,10 @@ export class World {
 
   private newScenery(): Scenery {
     this.stale = true;
-    return new Scenery(this.city, this.renderer, () => (this.stale = true), () => this.on.error?.());
+    return new Scenery(this.city, this.renderer, () => (this.stale = true), (error) => {
+      console.warn(error);
+      this.on.error?.();
+    });
   }
 
   get view(): View {
@@ -133,7 +136,7 @@ export class World {
     return this.clock.time;
   }
 
-  /** Draws nothing before a time of performance.now, unless the scenery and the first Snapshot have both come. */
+  /** Draws nothing before a time of performance.now, unless the scenery and its residents have both come. */
   holdPicture(until: number): void {
     this.opening.heldUntil = until;
   }
@@ -217,13 +220,14 @@ export class World {
     this.crowd.reset(snapshot);
     this.setTime(this.crowd.time);
     this.setDensity(snapshot.density);
-    this.opening.peopled = true;
+    this.opening.peopled ||= !snapshot.filling;
   }
 
   applyDelta(delta: Delta): void {
     this.crowd.apply(delta, 1000 * this.clock.speed);
     this.clock.hear(this.crowd.time, performance.now());
     this.last.time = NaN; // Even in a pause, people come into view.
+    this.opening.peopled ||= !delta.filling;
     if (delta.density) this.setDensity(delta.density);
   }
 

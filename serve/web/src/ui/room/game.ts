@@ -33,7 +33,7 @@ export class Game implements Context {
   private readonly picker = new IncidentPicker(this);
   private readonly feed = new Feed(this);
   private readonly inspector = new Inspector(this, (body) => this.connection.send(body));
-  private readonly crowded = h("p", { class: "hint", hidden: true }, t.room.partial);
+  private readonly crowded = h("p", { class: "hint", hidden: true }, t.room.crowded);
   private readonly subscribe = throttled(SUBSCRIBE_MS, (view: View) => this.connection.subscribe(subscriptionTo(view)));
 
   constructor(stage: HTMLElement, readonly world: World, private readonly connection: Connection, public info: RoomInfo, private readonly packs: Pack[]) {
@@ -89,10 +89,10 @@ export class Game implements Context {
   receive(body: Incoming): void {
     switch (body.case) {
       case "welcome": return this.welcome(body.value);
-      case "snapshot": return this.world.applySnapshot(body.value);
+      case "snapshot":
       case "delta":
-        this.crowded.hidden = !body.value.partial;
-        return this.world.applyDelta(body.value);
+        this.crowded.hidden = !body.value.crowded;
+        return body.case === "delta" ? this.world.applyDelta(body.value) : this.world.applySnapshot(body.value);
       case "clock": return this.clock.set(body.value);
       case "players": return this.plate.show(body.value.nicknames);
       case "voteState": return this.vote.show(body.value);

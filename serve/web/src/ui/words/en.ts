@@ -58,7 +58,7 @@ export const en = {
     share: "Link to this view", shareAbout: "It opens this room at the same place, zoom and floor.", copy: "Copy", copied: "Link copied.", you: "you",
     feed: "Happenings", goThere: "Go there", meet: "Meet somebody", hint: "Scroll to zoom in and lift the roofs. Then click anybody, or any building.",
     zoomIn: "Zoom in", zoomOut: "Zoom out", wholeCity: "Whole city", inside: "Look inside", floors: "Floor", floorUp: "Floor up", floorDown: "Floor down",
-    partial: "It is busy here, so not everybody is shown.",
+    crowded: "It is busy here, so not everybody is shown.",
   },
   vote: {
     proposes: "proposes", yes: "Yes", no: "No",
