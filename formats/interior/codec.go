@@ -42,7 +42,7 @@ type coder struct {
 
 func number[T geom.Integer | ~uint8 | ~uint16](c *coder, v *T) {
 	if !c.reading {
-		c.data = binary.AppendVarint(c.data, int64(*v))
+		c.put(int64(*v))
 		return
 	}
 	read, size := binary.Varint(c.data)
@@ -51,6 +51,18 @@ func number[T geom.Integer | ~uint8 | ~uint16](c *coder, v *T) {
 		return
 	}
 	c.data = c.data[size:]
+}
+
+// put is binary.AppendVarint, with no branch between the usual sizes of one byte and two.
+func (c *coder) put(v int64) {
+	zigzag := uint64(v<<1 ^ v>>63)
+	if zigzag >= 1<<14 {
+		c.data = binary.AppendVarint(c.data, v)
+		return
+	}
+	long, end := (zigzag+(1<<14-1<<7))>>14, len(c.data)
+	c.data = append(c.data, byte(zigzag&0x7f|long<<7), byte(zigzag>>7))
+	c.data = c.data[:end+1+int(long)]
 }
 
 // length codes the length of a list, and returns the list.
@@ -89,13 +101,17 @@ func (c *coder) text(s *string) {
 
 func (c *coder) points(points ...*geom.Point) {
 	for _, p := range points {
-		step := p.Sub(c.last)
+		if !c.reading {
+			c.put(int64(p.X - c.last.X))
+			c.put(int64(p.Y - c.last.Y))
+			c.last = *p
+			continue
+		}
+		var step geom.Point
 		number(c, &step.X)
 		number(c, &step.Y)
-		if c.last = c.last.Add(step); c.reading {
-			*p = c.last
-			c.damaged = c.damaged || !geom.Around(geom.Point{}, geom.Reach).Contains(*p)
-		}
+		c.last = c.last.Add(step)
+		*p, c.damaged = c.last, c.damaged || !geom.Around(geom.Point{}, geom.Reach).Contains(c.last)
 	}
 }
 

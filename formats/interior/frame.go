@@ -42,14 +42,11 @@ type Turn uint8
 
 // Apply turns p about the origin.
 func (t Turn) Apply(p geom.Point) geom.Point {
-	if t&1 != 0 {
-		p = p.Left()
-	}
-	if t&2 != 0 {
-		p = geom.Pt(-p.X, -p.Y)
-	}
-	return p
+	cos, sin := quarterTurns[t&3].X, quarterTurns[t&3].Y
+	return geom.Point{X: cos*p.X - sin*p.Y, Y: sin*p.X + cos*p.Y}
 }
+
+var quarterTurns = [4]geom.Point{{X: 1}, {Y: 1}, {X: -1}, {Y: -1}}
 
 // Undo is the inverse of Apply.
 func (t Turn) Undo(p geom.Point) geom.Point { return (-t).Apply(p) }

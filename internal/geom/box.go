@@ -46,16 +46,14 @@ func (b Box) Grown(margin Cm) Box {
 }
 
 // Contains reports whether p is inside b or on its edge.
-func (b Box) Contains(p Point) bool {
-	return b.Min.X <= p.X && p.X <= b.Max.X && b.Min.Y <= p.Y && p.Y <= b.Max.Y
-}
+func (b Box) Contains(p Point) bool { return b.Touches(Box{p, p}) }
 
 // Covers reports whether b holds all of c.
 func (b Box) Covers(c Box) bool { return b.Contains(c.Min) && b.Contains(c.Max) }
 
-// Touches reports whether the boxes share any point.
+// Touches reports whether the boxes share any point. It has no branch for the processor to guess wrong.
 func (b Box) Touches(c Box) bool {
-	return b.Min.X <= c.Max.X && c.Min.X <= b.Max.X && b.Min.Y <= c.Max.Y && c.Min.Y <= b.Max.Y
+	return (int64(c.Max.X)-int64(b.Min.X))|(int64(b.Max.X)-int64(c.Min.X))|(int64(c.Max.Y)-int64(b.Min.Y))|(int64(b.Max.Y)-int64(c.Min.Y)) >= 0
 }
 
 // Nearest returns the point of b closest to p.

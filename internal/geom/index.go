@@ -6,45 +6,68 @@ import (
 	"slices"
 )
 
-const indexFanOut = 8
+const (
+	indexFanOut = 8
+	// indexDepthMax is enough levels for any count that an int32 holds.
+	indexDepthMax = 11
+)
 
 // Index finds boxes by position. It is a packed R-tree in Hilbert order, so its size depends
 // on the number of boxes and not on how far apart they lie. It may be searched concurrently.
 type Index struct {
-	items  []int32 // The caller's number for each box of levels[0].
-	levels [][]Box // levels[k+1][i] covers levels[k][i*indexFanOut:][:indexFanOut].
+	groups []boxGroup // Level by level, from the leaves up to the root, which is the last.
+	// below[g] is the group that the first box of g covers. In a leaf it is the complement of that box's place in items.
+	below []int32
+	items []int32 // The caller's numbers, in the order of the leaves.
+}
+
+// boxGroup is a node of the tree. One that is not full ends in boxes that nothing touches.
+type boxGroup [indexFanOut]packedBox
+
+// packedBox has each corner in one word, so that one subtraction compares both axes.
+type packedBox struct{ min, max int64 }
+
+// packedReach is as far as coordinates can go for their differences to fit half a word.
+const packedReach = 2 * Reach
+
+var untouchable = packedBox{packPoint(Point{packedReach + 1, packedReach + 1}), packPoint(Point{-packedReach - 1, -packedReach - 1})}
+
+func packPoint(p Point) int64      { return int64(p.Y)<<32 + int64(p.X) }
+func unpackPoint(word int64) Point { return Point{Cm(word), Cm((word + 1<<31) >> 32)} }
+
+func packBox(b Box) packedBox {
+	world := Box{Point{-packedReach, -packedReach}, Point{packedReach, packedReach}}
+	return packedBox{packPoint(world.Nearest(b.Min)), packPoint(world.Nearest(b.Max))}
 }
 
 // NewIndex indexes boxOf(0) to boxOf(count-1).
 func NewIndex(count int, boxOf func(i int) Box) *Index {
-	boxes, whole := make([]Box, count), NoBox()
+	boxes := make([]Box, count)
 	for i := range boxes {
 		boxes[i] = boxOf(i)
-		whole = whole.Union(boxes[i])
 	}
-	keys := make([]uint64, count)
-	for i, box := range boxes {
-		keys[i] = uint64(Hilbert(whole, box.Centre()))<<32 | uint64(i)
+	room := count/(indexFanOut-1) + indexDepthMax
+	x := &Index{groups: make([]boxGroup, 0, room), below: make([]int32, 0, room), items: hilbertOrder(boxes)}
+	covers := x.addLevel(count, func(i int) Box { return boxes[x.items[i]] }, func(i int32) int32 { return ^i })
+	for len(covers) > 1 {
+		level, first := covers, int32(len(x.groups)-len(covers))
+		covers = x.addLevel(len(level), func(i int) Box { return level[i] }, func(i int32) int32 { return first + i })
 	}
-	slices.Sort(keys)
-	index, level := &Index{items: make([]int32, count)}, make([]Box, count)
-	for i, key := range keys {
-		index.items[i], level[i] = int32(key), boxes[uint32(key)]
-	}
-	for index.levels = append(index.levels, level); len(level) > indexFanOut; index.levels = append(index.levels, level) {
-		level = coverGroups(level)
-	}
-	return index
+	return x
 }
 
-func coverGroups(boxes []Box) []Box {
-	covers := make([]Box, 0, len(boxes)/indexFanOut+1)
-	for group := range slices.Chunk(boxes, indexFanOut) {
-		cover := group[0]
-		for _, box := range group[1:] {
-			cover = cover.Union(box)
+// addLevel groups count boxes, and returns the box that covers each group. There is at least one.
+func (x *Index) addLevel(count int, boxAt func(i int) Box, below func(i int32) int32) []Box {
+	covers := slices.Repeat([]Box{NoBox()}, max((count+indexFanOut-1)/indexFanOut, 1))
+	for g := range covers {
+		var group boxGroup
+		for k := range group {
+			if group[k] = untouchable; g*indexFanOut+k < count {
+				box := boxAt(g*indexFanOut + k)
+				group[k], covers[g] = packBox(box), covers[g].Union(box)
+			}
 		}
-		covers = append(covers, cover)
+		x.groups, x.below = append(x.groups, group), append(x.below, below(int32(g*indexFanOut)))
 	}
 	return covers
 }
@@ -52,45 +75,41 @@ func coverGroups(boxes []Box) []Box {
 // Touching yields the number of each box that touches query. The order is repeatable, but
 // any change to the set may change it: break ties by number, not by arrival.
 func (x *Index) Touching(query Box) iter.Seq[int] {
-	return func(yield func(int) bool) { x.search(len(x.levels)-1, 0, query, yield) }
+	return func(yield func(int) bool) { x.search(query, yield) }
 }
 
-func (x *Index) search(depth, first int, query Box, yield func(int) bool) bool {
-	level := x.levels[depth]
-	for hits := touchMask(level[first:min(first+indexFanOut, len(level))], query); hits != 0; hits &= hits - 1 {
-		i := first + bits.TrailingZeros64(hits)
-		if depth == 0 && !yield(int(x.items[i])) || depth > 0 && !x.search(depth-1, i*indexFanOut, query, yield) {
-			return false
+func (x *Index) search(box Box, yield func(int) bool) {
+	var waiting [indexDepthMax]struct { // The groups that have hits left.
+		below int32
+		hits  uint32
+	}
+	query, depth := packBox(box), 0
+	for group := len(x.groups) - 1; ; {
+		below, hits := x.below[group], x.groups[group].touching(query)
+		for ; below < 0 && hits != 0; hits &= hits - 1 {
+			if !yield(int(x.items[int(^below)+bits.TrailingZeros32(hits)])) {
+				return
+			}
 		}
+		if hits == 0 {
+			if depth--; depth < 0 {
+				return
+			}
+			below, hits = waiting[depth].below, waiting[depth].hits
+		}
+		group, hits = int(below)+bits.TrailingZeros32(hits), hits&(hits-1)
+		waiting[depth].below, waiting[depth].hits = below, hits
+		depth += int(-hits >> 31) // It waits only if it has more.
 	}
-	return true
 }
 
-// touchMask returns a bit for each box that touches query. It has no branch for the processor to guess wrong.
-func touchMask(boxes []Box, query Box) (hits uint64) {
-	west, south, east, north := int64(query.Min.X), int64(query.Min.Y), int64(query.Max.X), int64(query.Max.Y)
-	for i := len(boxes) - 1; i >= 0; i-- {
-		b := &boxes[i]
-		overlaps := (east - int64(b.Min.X)) | (int64(b.Max.X) - west) | (north - int64(b.Min.Y)) | (int64(b.Max.Y) - south)
-		hits = hits<<1 | uint64(^overlaps)>>63
-	}
-	return hits
+// touching returns a bit for each box that touches query. It has no branch for the processor to guess wrong.
+func (g *boxGroup) touching(query packedBox) uint32 {
+	const signs, gather = 1<<63 | 1<<31, 1<<indexFanOut - 1
+	misses := g[0].apart(query)&signs>>7 | g[1].apart(query)&signs>>6 | g[2].apart(query)&signs>>5 | g[3].apart(query)&signs>>4 |
+		g[4].apart(query)&signs>>3 | g[5].apart(query)&signs>>2 | g[6].apart(query)&signs>>1 | g[7].apart(query)&signs
+	return ^uint32(misses>>56|misses>>24) & gather
 }
 
-// Hilbert returns how far p lies along a curve that fills whole: points close on the curve
-// are close on the ground.
-func Hilbert(whole Box, p Point) uint32 {
-	const side = 1 << 16
-	size := int64(max(whole.Size().X, whole.Size().Y, 0)) + 1
-	p = whole.Nearest(p).Sub(whole.Min)
-	x, y := uint32(int64(p.X)*side/size), uint32(int64(p.Y)*side/size)
-	var along uint32
-	for bit := 15; bit >= 0; bit-- {
-		east, north := x>>bit&1, y>>bit&1
-		along = along<<2 | (3*east ^ north)
-		mirror := -(east &^ north)
-		swap := (x ^ y) & (north - 1)
-		x, y = x^mirror^swap, y^mirror^swap
-	}
-	return along
-}
+// apart has the top bit of either half set if the boxes do not touch.
+func (b packedBox) apart(c packedBox) uint64 { return uint64((c.max - b.min) | (b.max - c.min)) }

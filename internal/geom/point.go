@@ -65,11 +65,17 @@ func (p Point) Scale(num, den int64) Point {
 // WithLen returns the vector along p of the given length; a negative one reverses it.
 // The zero vector stays zero.
 func (p Point) WithLen(length Cm) Point {
-	if p == (Point{}) {
-		return p
+	if p.X == 0 || p.Y == 0 {
+		return Point{min(max(p.X, -1), 1) * length, min(max(p.Y, -1), 1) * length}
 	}
 	k := float64(length) / math.Sqrt(float64(p.Dot(p)))
-	return Point{Cm(math.Round(float64(p.X) * k)), Cm(math.Round(float64(p.Y) * k))}
+	return Point{rounded(float64(float64(p.X) * k)), rounded(float64(float64(p.Y) * k))}
+}
+
+// rounded is math.Round without its branches.
+func rounded(v float64) Cm {
+	whole := int64(v)
+	return Cm(whole + int64(2*(v-float64(whole))))
 }
 
 // Compare orders points by X, then by Y.

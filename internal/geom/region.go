@@ -20,13 +20,9 @@ func NewRegion(polygons ...Polygon) Region {
 
 // Contains reports whether one of the polygons contains p.
 func (r Region) Contains(p Point) bool {
-	inside := false
+	var crossings int64
 	for i := range r.index.Touching(Box{p, Point{Reach, p.Y}}) {
-		if e := r.edges[i]; (e.A.Y > p.Y) != (e.B.Y > p.Y) {
-			if side := Orient(e.A, e.B, p); side != 0 && (side > 0) == (e.B.Y > e.A.Y) {
-				inside = !inside
-			}
-		}
+		crossings ^= crossesEast(r.edges[i].A.Sub(p), r.edges[i].B.Sub(p))
 	}
-	return inside
+	return crossings < 0
 }

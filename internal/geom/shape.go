@@ -79,15 +79,24 @@ func (r Ring) DoubleArea() Area {
 // Contains reports whether p is inside r. A point on an edge that two rings share belongs to
 // exactly one of them.
 func (r Ring) Contains(p Point) bool {
-	inside := false
-	for i := range r {
-		if e := r.Edge(i); (e.A.Y > p.Y) != (e.B.Y > p.Y) {
-			if side := Orient(e.A, e.B, p); side != 0 && (side > 0) == (e.B.Y > e.A.Y) {
-				inside = !inside
-			}
-		}
+	if len(r) == 0 {
+		return false
 	}
-	return inside
+	var crossings int64
+	a := r[len(r)-1].Sub(p)
+	for _, corner := range r {
+		b := corner.Sub(p)
+		crossings ^= crossesEast(a, b)
+		a = b
+	}
+	return crossings < 0
+}
+
+// crossesEast is negative if the ray east from the origin crosses the edge from a to b, of whose
+// ends only the lower counts. It has no branch for the processor to guess wrong.
+func crossesEast(a, b Point) int64 {
+	aboveA, aboveB, side := -int64(a.Y), -int64(b.Y), a.Cross(b)
+	return (aboveA ^ aboveB) & (aboveB&-side | aboveA&side)
 }
 
 // Bounds returns the smallest box that holds p.

@@ -31,11 +31,11 @@ type place struct {
 
 // note is what a query knows of a cell.
 type note struct {
-	stamp   uint32
-	flooded bool
-	goal    bool
-	wanted  bool            // Whether it is on the way out from a goal.
-	records [headings]int32 // For the first portal on each side: an index in Searcher.records, or 0.
+	stamp    uint32
+	lastGoal int32 // Of Distances, in this cell, plus one.
+	flooded  bool
+	wanted   bool            // Whether it is on the way out from a goal.
+	records  [headings]int32 // For the first portal on each side: an index in Searcher.records, or 0.
 }
 
 // exit is a portal out of a cell, with its ends as seen when leaving.
@@ -102,9 +102,8 @@ func (a *atlas) note(index int32) *note {
 	return n
 }
 
-// aimAt marks a goal, and opens the dead end that it may be in.
+// aimAt opens the dead end that a goal may be in.
 func (a *atlas) aimAt(goal place) {
-	a.note(a.noteIndex(goal)).goal = true
 	for cells := a.pages[goal.page].mesh.cells; goal.cell != noCell; goal.cell = cells[goal.cell].wayOut {
 		n := a.note(a.noteIndex(goal))
 		if n.wanted {

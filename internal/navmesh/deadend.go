@@ -27,3 +27,23 @@ func (m *Mesh) findDeadEnds(degrees []degree) []degree {
 	}
 	return degrees
 }
+
+// loopless reports whether the part with cell i is all dead ends. It is false for a mesh with seams.
+func (m *Mesh) loopless(i uint16) bool {
+	for steps := 0; m.cells[i].wayOut != noCell; i, steps = m.cells[i].wayOut, steps+1 {
+		if steps == len(m.cells) { // Only a damaged mesh leads round in a circle.
+			return false
+		}
+	}
+	for n := m.cells[i].toEast; n != noCell; n = m.nextEast(i, n) {
+		if m.cells[n].wayOut != i {
+			return false
+		}
+	}
+	for n := m.cells[i].toWest; n != noCell; n = m.nextWest(i, n) {
+		if m.cells[n].wayOut != i {
+			return false
+		}
+	}
+	return len(m.openings) == 0
+}

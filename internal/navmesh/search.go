@@ -23,7 +23,8 @@ type Searcher struct {
 	states   []state
 	queue    heap[int32] // Of states.
 	records  []record
-	arrivals []funnel // By goal of the last Distances.
+	arrivals []arrival // By goal of the last Distances.
+	pending  int       // How many of those on its part it has yet to reach.
 	flood    []place
 }
 

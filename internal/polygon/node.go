@@ -16,6 +16,7 @@ type noder struct {
 	spans     []span // A stack of strips' contents.
 	crossings []keyed
 	cuts      []cut
+	near      []int32
 }
 
 // span is the bounding box of an edge.
@@ -73,17 +74,25 @@ func (o *overlay) searchStrip(spans []span, south, north geom.Cm) {
 		return
 	}
 	o.crossings = o.crossings[:0]
-	for i, s := range spans {
-		for _, t := range spans[i+1:] {
-			if t.west > s.east {
-				break
-			}
-			if max(s.south, t.south, south) <= min(s.north, t.north, north) {
-				o.meet(s.edge, t.edge, south, north)
-			}
+	o.near = resized(o.near, len(spans))
+	for i := range spans {
+		for _, other := range overlapping(o.near, &spans[i], spans[i+1:]) {
+			o.meet(spans[i].edge, other, south, north)
 		}
 	}
 	o.cutAtCrossings(spans)
+}
+
+// overlapping lists in near the edges of the later spans that overlap s. It counts them without
+// a branch, which the processor would guess wrong.
+func overlapping(near []int32, s *span, later []span) []int32 {
+	count, east, south, north := 0, s.east, s.south, s.north
+	for i := 0; i < len(later) && later[i].west <= east; i++ {
+		t := &later[i]
+		near[count] = t.edge
+		count += int(uint32(^((t.north - south) | (north - t.south))) >> 31)
+	}
+	return near[:count]
 }
 
 // crowded judges from a sample whether many spans overlap from west to east, and are low

@@ -1,6 +1,7 @@
 package polygon
 
 import (
+	"math/bits"
 	"slices"
 
 	"citygen/internal/geom"
@@ -67,15 +68,15 @@ func lane(i int) winding {
 }
 
 // lanes returns a bit for each lane that is not zero.
-func (w winding) lanes() (bits uint) {
-	const mask, biases = 1<<laneBits - 1, laneBias * (1<<(lanesEach*laneBits) - 1) / (1<<laneBits - 1)
-	packed := uint64(uint32(w.first+biases)) | uint64(uint32(w.second+biases))<<(lanesEach*laneBits)
-	for i := range 2 * lanesEach {
-		if packed>>(i*laneBits)&mask != laneBias {
-			bits |= 1 << i
-		}
+func (w winding) lanes() uint {
+	const ones = (1<<(2*lanesEach*laneBits) - 1) / (1<<laneBits - 1)
+	const biases, tops = laneBias * ones & (1<<(lanesEach*laneBits) - 1), ones << (laneBits - 1)
+	differing := (uint64(uint32(w.first+biases)) | uint64(uint32(w.second+biases))<<(lanesEach*laneBits)) ^ laneBias*ones
+	var set uint
+	for rest := (differing&^tops + (tops - ones) | differing) & tops; rest != 0; rest &= rest - 1 {
+		set |= 1 << (uint(bits.TrailingZeros64(rest)) / laneBits)
 	}
-	return bits
+	return set
 }
 
 // mergeFans leaves the noded edges as a sweep would see them, so that they can be swept again.

@@ -58,7 +58,8 @@ func (p *plot) inRows(r *rule) {
 		if r.Count > 0 && geom.TileOf(middle) != p.tile || !wins(&lots, r.Percent) {
 			continue
 		}
-		spots := rowSpots(r, p.rowFrame(a.shape), p.box.Intersection(a.bounds))
+		spots := appendRowSpots(p.rowSpots[:0], r, p.rowFrame(a.shape), p.box.Intersection(a.bounds))
+		p.rowSpots = spots
 		if r.Count > 0 {
 			slices.SortStableFunc(spots, func(a, b footing) int { return cmp.Compare(a.frame.Origin.Dist2(middle), b.frame.Origin.Dist2(middle)) })
 		}
@@ -91,8 +92,8 @@ func (p *plot) rowFrame(shape geom.Polygon) interior.Frame {
 	return frameOf(geom.Ring{aisle.A, aisle.B})
 }
 
-// rowSpots lays rows over a box. The first has its back to the frame's x axis.
-func rowSpots(r *rule, frame interior.Frame, box geom.Box) (spots []footing) {
+// appendRowSpots lays rows over a box. The first has its back to the frame's x axis.
+func appendRowSpots(spots []footing, r *rule, frame interior.Frame, box geom.Box) []footing {
 	const inset = 20 // From the area's edge, and between rows that stand back to back.
 	k := r.kinds[0]
 	span, inwards := boundsIn(frame, box.Ring()), city.HeadingOf(frame.Axis.Left())

@@ -22,7 +22,7 @@ type covers struct {
 }
 
 type coverEdge struct {
-	low, high geom.Point
+	low, rise geom.Point
 	cover     cover
 	turn      int16
 }
@@ -36,11 +36,11 @@ func (c *covers) reset(box geom.Box, grounds int) {
 
 func (c *covers) add(shape geom.Polygon, what cover) {
 	for s := range shape.Edges() {
-		e := coverEdge{s.B, s.A, what, 1}
+		e := coverEdge{s.B, s.A.Sub(s.B), what, 1}
 		if s.A.Y < s.B.Y {
-			e = coverEdge{s.A, s.B, what, -1}
+			e = coverEdge{s.A, s.B.Sub(s.A), what, -1}
 		}
-		from, to := max(e.low.Y, c.box.Min.Y)-c.box.Min.Y, min(e.high.Y, c.box.Max.Y)-c.box.Min.Y
+		from, to := max(e.low.Y, c.box.Min.Y)-c.box.Min.Y, min(e.low.Y+e.rise.Y, c.box.Max.Y)-c.box.Min.Y
 		if from >= to || min(s.A.X, s.B.X) > c.box.Max.X {
 			continue
 		}
@@ -53,11 +53,12 @@ func (c *covers) add(shape geom.Polygon, what cover) {
 // at returns the top ground at a point that the tile owns, or else closed, and whether it is paved.
 func (c *covers) at(p geom.Point) (top cover, isPaved bool) {
 	clear(c.windings)
-	band := c.bands[(p.Y-c.box.Min.Y)/bandHeight]
+	band, windings := c.bands[(p.Y-c.box.Min.Y)/bandHeight], c.windings
 	for i := range band {
-		if e := &band[i]; e.low.Y <= p.Y && p.Y < e.high.Y && geom.Orient(e.low, e.high, p) < 0 {
-			c.windings[e.cover] += e.turn
-		}
+		e := &band[i]
+		to := p.Sub(e.low)
+		crossed := int64(^to.Y&(to.Y-e.rise.Y)) & e.rise.Cross(to) >> 63 // A mask, since a branch would be guessed wrong.
+		windings[e.cover] += e.turn & int16(crossed)
 	}
 	isPaved = c.windings[paved] > 0
 	if c.windings[closed] > 0 {

@@ -27,6 +27,8 @@ type plot struct {
 	standing grid[footing]
 	spots    []*spots // By type, those in neighbouring tiles included.
 
+	rowSpots []footing
+
 	areas   []area
 	kerbs   []kerb
 	routes  []int32 // The walking edges nearby, in order.

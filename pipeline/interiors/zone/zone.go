@@ -14,33 +14,37 @@ func Area(ring geom.Ring) geom.Area { return ring.DoubleArea() / 2 }
 
 // Overlap reports whether two boxes share more than an edge.
 func Overlap(a, b geom.Box) bool {
-	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+	return (a.Min.X-b.Max.X)&(b.Min.X-a.Max.X)&(a.Min.Y-b.Max.Y)&(b.Min.Y-a.Max.Y) < 0
 }
 
 // Inside reports whether p is inside ring and on none of its edges.
 func Inside(ring geom.Ring, p geom.Point) bool {
-	inside, a := false, ring[len(ring)-1]
-	for _, b := range ring {
-		if min(a.Y, b.Y) <= p.Y && p.Y <= max(a.Y, b.Y) {
-			side := geom.Orient(a, b, p)
-			if side == 0 && min(a.X, b.X) <= p.X && p.X <= max(a.X, b.X) {
-				return false
-			}
-			if (a.Y > p.Y) != (b.Y > p.Y) && (side > 0) == (b.Y > a.Y) {
-				inside = !inside
-			}
+	var crossings int64
+	a := ring[len(ring)-1].Sub(p)
+	for _, corner := range ring {
+		b := corner.Sub(p)
+		side := a.Cross(b)
+		if side == 0 && a.Dot(b) <= 0 {
+			return false
 		}
+		crossings ^= int64(-a.Y^-b.Y) & (int64(-a.Y) ^ ^side)
 		a = b
 	}
-	return inside
+	return crossings < 0
 }
 
 // Enters reports whether the segment from a to b passes through the inside of box.
 func Enters(a, b geom.Point, box geom.Box) bool {
-	if max(a.X, b.X) <= box.Min.X || min(a.X, b.X) >= box.Max.X || max(a.Y, b.Y) <= box.Min.Y || min(a.Y, b.Y) >= box.Max.Y {
-		return false
-	}
-	p, q := box.Min, box.Max // The diagonal that lies across the segment.
+	return overlapsBounds(a, b, box) && straddles(a, b, box)
+}
+
+func overlapsBounds(a, b geom.Point, box geom.Box) bool {
+	return (box.Min.X-max(a.X, b.X))&(min(a.X, b.X)-box.Max.X)&(box.Min.Y-max(a.Y, b.Y))&(min(a.Y, b.Y)-box.Max.Y) < 0
+}
+
+// straddles reports whether box has corners on both sides of the line through a and b.
+func straddles(a, b geom.Point, box geom.Box) bool {
+	p, q := box.Min, box.Max // The diagonal that lies across the line.
 	if (b.X > a.X) == (b.Y > a.Y) {
 		p.X, q.X = q.X, p.X
 	}
@@ -52,7 +56,7 @@ func Enters(a, b geom.Point, box geom.Box) bool {
 func Fits(ring geom.Ring, box geom.Box) bool {
 	a := ring[len(ring)-1]
 	for _, b := range ring {
-		if Enters(a, b, box) {
+		if overlapsBounds(a, b, box) && straddles(a, b, box) {
 			return false
 		}
 		a = b
@@ -104,12 +108,14 @@ func Contact(a, b geom.Ring) (longest geom.Segment, length geom.Cm) {
 func contact(a, b geom.Ring) (longest geom.Segment, length geom.Cm, inA, inB int) {
 	for i := range a {
 		e := a.Edge(i)
-		level, q, j := e.A.Y == e.B.Y, b[len(b)-1], len(b)-1
-		if !level && e.A.X != e.B.X {
+		fixed, q, j := geom.Pt(-1, 0), b[len(b)-1], len(b)-1 // A mask of the coordinate that the edge keeps.
+		if e.A.Y == e.B.Y {
+			fixed = geom.Pt(0, -1)
+		} else if e.A.X != e.B.X {
 			continue
 		}
 		for next, p := range b {
-			if level && p.Y == e.A.Y && q.Y == p.Y || !level && p.X == e.A.X && q.X == p.X {
+			if ((p.X^e.A.X)|(q.X^e.A.X))&fixed.X|((p.Y^e.A.Y)|(q.Y^e.A.Y))&fixed.Y == 0 {
 				span := geom.Box{Min: p, Max: p}.With(q)
 				s := geom.Segment{A: span.Nearest(e.A), B: span.Nearest(e.B)}
 				if n := geom.Abs(s.B.X - s.A.X + s.B.Y - s.A.Y); n > length {

@@ -21,32 +21,44 @@ type slot struct {
 type unitScratch struct {
 	needsMet []uint8 // By unit: a bit for each of homeNeeds.
 	row      []units.Slot
+	runs     []run
+	sorted   []slot
 }
 
-// compareUnits orders slots by the unit that lists them. A unit with several street doors is
-// listed once for each, and common rooms make a unit on each floor.
-func (b *Baker) compareUnits(s, t slot) int {
-	if s.unit != t.unit {
-		return cmp.Compare(s.unit, t.unit)
+// run is the slots of one room.
+type run struct {
+	key        int64
+	first, end int32
+}
+
+// unitKey orders rooms by the unit that lists them, and in its last 16 bits by number. A unit with
+// several street doors is listed once for each, and common rooms make a unit on each floor.
+func (b *Baker) unitKey(s *slot) int64 {
+	const planBits = 10 // Enough for interior.FloorsMax.
+	key := (int64(s.unit)<<16 | int64(b.rooms[s.room].street)) << planBits
+	if !b.whole(s.unit) {
+		key |= int64(s.plan)
 	}
-	if order := cmp.Compare(b.rooms[s.room].street, b.rooms[t.room].street); order != 0 || b.whole(s.unit) {
-		return order
-	}
-	return cmp.Compare(s.plan, t.plan)
+	return key<<16 | int64(s.room)
 }
 
 func (b *Baker) whole(unit int32) bool { return unit != interior.Common && b.in.Units[unit].Whole }
 
-// listUnits lists the building's units. It reorders the slots.
+// listUnits lists the building's units. The slots of a room stay together, so it sorts rooms.
 func (b *Baker) listUnits() {
-	slices.SortStableFunc(b.slots, b.compareUnits)
-	for rest := b.slots; len(rest) > 0; {
-		count := 1
-		for count < len(rest) && b.compareUnits(rest[0], rest[count]) == 0 {
-			count++
+	b.runs = b.runs[:0]
+	for first, end := 0, 1; first < len(b.slots); end++ {
+		if end == len(b.slots) || b.slots[end].room != b.slots[first].room {
+			b.runs, first = append(b.runs, run{b.unitKey(&b.slots[first]), int32(first), int32(end)}), end
 		}
-		b.listUnit(rest[:count])
-		rest = rest[count:]
+	}
+	slices.SortFunc(b.runs, func(r, s run) int { return cmp.Compare(r.key, s.key) })
+	b.sorted = b.sorted[:0]
+	for i, r := range b.runs {
+		if b.sorted = append(b.sorted, b.slots[r.first:r.end]...); i+1 == len(b.runs) || b.runs[i+1].key>>16 != r.key>>16 {
+			b.listUnit(b.sorted)
+			b.sorted = b.sorted[:0]
+		}
 	}
 }
 
