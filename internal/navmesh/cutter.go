@@ -1,7 +1,6 @@
 package navmesh
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -19,6 +18,28 @@ type cutter struct {
 // gap is the ground between two edges.
 type gap struct{ south, north int32 }
 
+func (c *cutter) clear() { c.cells, c.bounds, c.closed = c.cells[:0], c.bounds[:0], c.closed[:0] }
+
+// start adds a cell that has no east side or links yet.
+func (c *cutter) start(g gap, column uint16, west side) uint16 {
+	id := uint16(len(c.cells))
+	c.bounds, c.cells = append(c.bounds, g), append(c.cells, unlinked)
+	c.cells[id].west, c.cells[id].westSide, c.cells[id].part = column, west, id
+	return id
+}
+
+var unlinked = cell{toWest: noCell, toEast: noCell, above: noCell, wayOut: noCell}
+
+// sortClosed orders the closed cells from south to north. They are few, and mostly in order.
+func (c *cutter) sortClosed() {
+	m, closed := Mesh{cells: c.cells}, c.closed
+	for i := 1; i < len(closed); i++ {
+		for k := i; k > 0 && m.rankOnCut(closed[k-1]) > m.rankOnCut(closed[k]); k-- {
+			closed[k-1], closed[k] = closed[k], closed[k-1]
+		}
+	}
+}
+
 // cut ends the cells that the present stop has changed and starts their successors, unless
 // that makes too many.
 func (s *sweep) cut() bool {
@@ -26,10 +47,7 @@ func (s *sweep) cut() bool {
 	if len(s.closed)+len(s.opened) == 0 {
 		return true
 	}
-	if len(s.closed) > 1 {
-		m := Mesh{cells: s.cells}
-		slices.SortFunc(s.closed, func(i, j uint16) int { return cmp.Compare(m.rankOnCut(i), m.rankOnCut(j)) })
-	}
+	s.sortClosed()
 	first, passed := len(s.cells), 0
 	for _, g := range s.opened {
 		west := s.sideOf(g)
@@ -39,12 +57,10 @@ func (s *sweep) cut() bool {
 		if s.resume(g, west, s.closed[passed:]) {
 			continue
 		}
-		id := len(s.cells)
-		if id == CellsMax {
+		if len(s.cells) == CellsMax {
 			return false
 		}
-		s.edges[g.south].cell, s.bounds = int32(id), append(s.bounds, g)
-		s.cells = append(s.cells, cell{west: s.column(), westSide: west, toWest: noCell, toEast: noCell, above: noCell, wayOut: noCell, part: uint16(id)})
+		s.edges[g.south].cell = int32(s.start(g, columnAt(s.box, s.now), west))
 	}
 	s.link(slices.DeleteFunc(s.closed, func(i uint16) bool { return i == noCell }), first)
 	s.closed = s.closed[:0]
@@ -87,7 +103,7 @@ func (s *sweep) closeAbove(e *edge) {
 }
 
 func (s *sweep) close(i uint16) {
-	s.cells[i].east, s.cells[i].eastSide = s.column(), s.sideOf(s.bounds[i])
+	s.cells[i].east, s.cells[i].eastSide = columnAt(s.box, s.now), s.sideOf(s.bounds[i])
 	s.closed = append(s.closed, i)
 }
 
@@ -108,23 +124,23 @@ func (s *sweep) resume(g gap, west side, closed []uint16) bool {
 	return false
 }
 
-func (s *sweep) column() uint16 { return uint16((s.now+fine/2)>>16 - int64(s.box.Min.X)) }
+func columnAt(box geom.Box, now int64) uint16 { return uint16((now+fine/2)>>16 - int64(box.Min.X)) }
+
+func rowAt(box geom.Box, y float64) uint16 {
+	// The nudge keeps edges in line with one another from rounding a half differently.
+	return uint16(min(max(geom.Cm(math.Floor(y+(0.5+1.0/fine))), box.Min.Y), box.Max.Y) - box.Min.Y)
+}
 
 func (s *sweep) sideOf(g gap) side {
-	row := func(e *edge) uint16 {
-		// The nudge keeps edges in line with one another from rounding a half differently.
-		y := geom.Cm(math.Floor(e.y(s.x) + (0.5 + 1.0/fine)))
-		return uint16(min(max(y, s.box.Min.Y), s.box.Max.Y) - s.box.Min.Y)
-	}
-	low := row(&s.edges[g.south])
-	return side{low, max(low, row(&s.edges[g.north]))}
+	low := rowAt(s.box, s.edges[g.south].y(s.x))
+	return side{low, max(low, rowAt(s.box, s.edges[g.north].y(s.x)))}
 }
 
 // link joins the closed cells to those from first on, wherever their sides meet.
-func (s *sweep) link(closed []uint16, first int) {
+func (c *cutter) link(closed []uint16, first int) {
 	var below *cell // The last western neighbour of cell next.
-	for next := first; len(closed) > 0 && next < len(s.cells); {
-		west, east := &s.cells[closed[0]], &s.cells[next]
+	for next := first; len(closed) > 0 && next < len(c.cells); {
+		west, east := &c.cells[closed[0]], &c.cells[next]
 		if shared := west.eastSide.overlap(east.westSide); shared.low <= shared.high {
 			if west.toEast == noCell {
 				west.toEast = uint16(next)
@@ -135,8 +151,8 @@ func (s *sweep) link(closed []uint16, first int) {
 				below.above = closed[0]
 			}
 			below = west
-			a, b := s.root(closed[0]), s.root(uint16(next))
-			s.cells[max(a, b)].part = min(a, b)
+			a, b := c.root(closed[0]), c.root(uint16(next))
+			c.cells[max(a, b)].part = min(a, b)
 		}
 		if west.eastSide.high <= east.westSide.high {
 			closed = closed[1:]

@@ -24,15 +24,18 @@ func (m *Mesh) Locate(p geom.Point, radius geom.Cm) (Spot, bool) { return m.Loca
 
 // LocateOn is Locate on one part of the mesh only.
 func (m *Mesh) LocateOn(part int, p geom.Point, radius geom.Cm) (Spot, bool) {
+	for i := range m.touching(geom.Box{Min: p, Max: p}) { // Most points are on the mesh.
+		if (part == none || m.Part(int(i)) == part) && m.nearest(&m.cells[i], p) == p {
+			return Spot{m, int(i), p}, true
+		}
+	}
 	best, least := Spot{}, int64(radius)*int64(radius)+1
 	for i := range m.touching(geom.Around(p, radius)) {
 		if part != none && m.Part(int(i)) != part {
 			continue
 		}
 		if at := m.nearest(&m.cells[i], p); at.Dist2(p) < least {
-			if best, least = (Spot{m, int(i), at}), at.Dist2(p); least == 0 {
-				break
-			}
+			best, least = Spot{m, int(i), at}, at.Dist2(p)
 		}
 	}
 	return best, best.Mesh != nil

@@ -27,6 +27,30 @@ type edge struct {
 	cell    int32 // The unfinished cell that it is the south side of.
 }
 
+// appendEdge sets the edge field by field: copying in a whole one stalls the processor.
+func appendEdge(edges []edge, a, b geom.Point, step int32) []edge {
+	edges = append(edges, edge{})
+	e := &edges[len(edges)-1]
+	e.a, e.b, e.slope, e.step, e.cell = a, b, float64(b.Y-a.Y)/float64(b.X-a.X), step, none
+	return edges
+}
+
+// startsBelow reports whether e is not above f where the later of them starts.
+func (e *edge) startsBelow(f *edge) bool {
+	if e.a.X >= f.a.X {
+		return geom.Orient(f.a, f.b, e.a) <= 0
+	}
+	return geom.Orient(e.a, e.b, f.a) >= 0
+}
+
+// endsBelow reports whether e is not above f where the earlier of them ends.
+func (e *edge) endsBelow(f *edge) bool {
+	if e.b.X <= f.b.X {
+		return geom.Orient(f.a, f.b, e.b) <= 0
+	}
+	return geom.Orient(e.a, e.b, f.b) >= 0
+}
+
 func (e *edge) y(x float64) float64 { return float64(e.a.Y) + float64((x-float64(e.a.X))*e.slope) }
 
 func (e *edge) inLineWith(f *edge) bool {
@@ -53,7 +77,7 @@ type sweep struct {
 
 func (s *sweep) reset(box geom.Box) {
 	s.box, s.edges, s.active, s.crossings = box, s.edges[:0], s.active[:0], s.crossings[:0]
-	s.cells, s.bounds, s.closed = s.cells[:0], s.bounds[:0], s.closed[:0]
+	s.clear()
 	s.ends.reset(int(box.Size().X) + 1)
 }
 
@@ -69,7 +93,7 @@ func (s *sweep) addEdge(a, b geom.Point, step int32) {
 	}
 	west, east := max(a.X, s.box.Min.X), min(b.X, s.box.Max.X)
 	if west < east {
-		s.edges = append(s.edges, edge{a: a, b: b, slope: float64(b.Y-a.Y) / float64(b.X-a.X), step: step, cell: none})
+		s.edges = appendEdge(s.edges, a, b, step)
 		s.ends.add(int(west - s.box.Min.X))
 		s.ends.add(int(east - s.box.Min.X))
 	}
@@ -160,11 +184,7 @@ func (s *sweep) foresee(at int) {
 	}
 	pair := [2]int32{s.active[at-1], s.active[at]}
 	lower, upper := &s.edges[pair[0]], &s.edges[pair[1]]
-	if lower.slope <= upper.slope {
-		return
-	}
-	if lower.b.X <= upper.b.X && geom.Orient(upper.a, upper.b, lower.b) <= 0 ||
-		lower.b.X > upper.b.X && geom.Orient(lower.a, lower.b, upper.b) >= 0 {
+	if lower.slope <= upper.slope || lower.endsBelow(upper) {
 		return
 	}
 	d, g := lower.b.Sub(lower.a), upper.b.Sub(upper.a)

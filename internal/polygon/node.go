@@ -33,6 +33,10 @@ type cut struct {
 // node leaves the edges sorted by their starts, and either equal or meeting only at ends.
 func (o *overlay) node() {
 	o.sortEdges()
+	o.nodeSorted()
+}
+
+func (o *overlay) nodeSorted() {
 	o.spans, o.cuts = resized(o.spans, len(o.edges)), o.cuts[:0]
 	south, north := everywhere.Max.Y, everywhere.Min.Y
 	for i, e := range o.edges {

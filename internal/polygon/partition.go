@@ -27,7 +27,9 @@ func Partition(layers [][]geom.Polygon, box geom.Box, owner func(covered uint) i
 		o.addPolygons(layer, lane(i), box.Grown(geom.Metre))
 	}
 	o.addRing(box.Ring(), lane(LayersMax))
-	o.node()
+	o.sortEdges()
+	o.mergeFans() // Shared walls cancel, and need no noding.
+	o.nodeSorted()
 	o.mergeFans()
 	o.sweep(func(winding) bool { return false })
 
@@ -79,7 +81,7 @@ func (w winding) lanes() uint {
 	return set
 }
 
-// mergeFans leaves the noded edges as a sweep would see them, so that they can be swept again.
+// mergeFans sums the sorted edges that are equal, as a sweep would. Noded ones can then be swept again.
 func (o *overlay) mergeFans() {
 	merged := o.edges[:0]
 	for rest := o.edges; len(rest) > 0; {

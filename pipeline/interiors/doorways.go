@@ -40,6 +40,26 @@ func (g *Generator) standable(ring geom.Ring, gap geom.Segment) bool {
 	return zone.Fits(ring, step.Grown(interior.HalfWall)) && !g.blocked(step)
 }
 
+// nearestDoorway returns the nearest outerDoorway of some rings within a squared distance, and its ring or none.
+// It looks close by first, where most are found with no other wall tried.
+func (g *Generator) nearestDoorway(at geom.Point, reach int64, rings int, ringOf func(int) (geom.Ring, geom.Box)) (gap geom.Segment, best int) {
+	const closeBy = 60 * 60
+	for _, least := range [...]int64{closeBy, reach} {
+		best = none
+		for i := range rings {
+			if ring, bounds := ringOf(i); bounds.Nearest(at).Dist2(at) < least {
+				if found, distance, ok := g.outerDoorway(ring, at, least); ok {
+					best, gap, least = i, found, distance
+				}
+			}
+		}
+		if best != none {
+			break
+		}
+	}
+	return gap, best
+}
+
 // outerDoorway returns the doorway in an outer wall of ring that is nearest to at, and the
 // squared distance, if that is less than within.
 func (g *Generator) outerDoorway(ring geom.Ring, at geom.Point, within int64) (best geom.Segment, distance int64, ok bool) {

@@ -146,18 +146,11 @@ func (g *Generator) openHalls() {
 
 // linkStreetDoor opens a street door into the nearest cell that can take it.
 func (g *Generator) linkStreetDoor(door *streetDoor) {
-	at, best, least := door.Bounds().Centre(), none, int64(shiftMax*shiftMax)
+	at, reach := door.Bounds().Centre(), int64(shiftMax*shiftMax)
 	if len(g.order) == 0 {
-		least = math.MaxInt64
+		reach = math.MaxInt64
 	}
-	var gap geom.Segment
-	for i := range g.cells {
-		if c := &g.cells[i]; c.bounds.Nearest(at).Dist2(at) < least {
-			if found, distance, ok := g.outerDoorway(c.ring, at, least); ok {
-				best, gap, least = i, found, distance
-			}
-		}
-	}
+	gap, best := g.nearestDoorway(at, reach, len(g.cells), func(i int) (geom.Ring, geom.Box) { return g.cells[i].ring, g.cells[i].bounds })
 	if best == none || slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return clash(d.Segment, gap) }) {
 		return
 	}

@@ -135,13 +135,9 @@ func (g *Generator) openPassages() {
 // addStreetDoor puts a door on the nearest wall that takes one, unless another door is there already.
 func (g *Generator) addStreetDoor(door StreetDoor) {
 	at := g.out.Frame.FromCity(door.At)
-	best, least := streetDoor{ring: -1}, int64(math.MaxInt64)
-	for i, ring := range g.ground {
-		if gap, distance, ok := g.outerDoorway(ring, at, least); ok {
-			best, least = streetDoor{Segment: gap, ring: i}, distance
-		}
-	}
-	if best.ring < 0 || slices.ContainsFunc(g.doors, func(d streetDoor) bool { return clash(d.Segment, best.Segment) }) {
+	var best streetDoor
+	best.Segment, best.ring = g.nearestDoorway(at, math.MaxInt64, len(g.ground), func(i int) (geom.Ring, geom.Box) { return g.ground[i], g.ground[i].Bounds() })
+	if best.ring == none || slices.ContainsFunc(g.doors, func(d streetDoor) bool { return clash(d.Segment, best.Segment) }) {
 		return
 	}
 	if door.Tenant >= 0 && !slices.ContainsFunc(g.doors, func(d streetDoor) bool { return d.tenant == &g.building.Tenants[door.Tenant] }) {
