@@ -18,6 +18,7 @@ import (
 	"citygen/pipeline/furnish"
 	"citygen/pipeline/overpass"
 	"citygen/pipeline/site"
+	"citygen/pipeline/streets"
 	"citygen/pipeline/streets/roads"
 	"citygen/pipeline/units"
 )
@@ -62,6 +63,7 @@ type build struct {
 	buildings  []buildings.Building
 	blocks     []block
 	capacities []capacity // By building.
+	land       streets.Land
 	streets    streetPlan
 	units      units.Directory
 	objects    furnish.Furniture

@@ -13,12 +13,13 @@ import (
 // furnishStreets runs before the streets are stored, since it narrows walks and lays gardens.
 func (b *build) furnishStreets(ctx context.Context) (err error) {
 	b.objects, b.streets.gardens, err = furnish.Furnish(ctx, furnish.Town{
-		Site: b.site, Buildings: b.buildings, Streets: b.streets.Streets, Paving: b.streets.surfaces,
+		Site: b.site, Buildings: b.buildings, Streets: b.streets.Streets, Paver: b.streets.paver, Paving: b.streets.surfaces,
 		Catalog: b.Catalog, Seed: b.Seed, Report: b.report, Each: b.each, Workers: b.Workers,
 	})
 	if err != nil {
 		return err
 	}
+	b.streets.paver, b.streets.Plan = nil, nil // No later stage needs them.
 	tiles, types := slices.SortedFunc(maps.Keys(b.objects), geom.Tile.Compare), b.Catalog.Objects.IDs()
 	return b.each(ctx, len(tiles), func(_, i int) error {
 		rows := new(city.ObjectRows)

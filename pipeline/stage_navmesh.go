@@ -14,12 +14,13 @@ import (
 // bakeNavmesh stores the outdoor navmesh, and lists the outdoor units that can be reached on it.
 func (b *build) bakeNavmesh(ctx context.Context) error {
 	tiles, town := b.site.Settled, b.terrain()
+	b.streets.surfaces = nil
 	meshes, err := terrain.Bake(ctx, town)
 	if err != nil {
 		return err
 	}
 	network := walking.New(b.streets.walking)
-	b.streets.surfaces = nil
+	b.streets.Walkways = nil // No later stage needs them.
 	doors := make([]uint32, len(b.buildings))
 	for i := range doors {
 		doors[i] = b.streets.entranceNode(i)

@@ -36,9 +36,9 @@ func BenchmarkNavmesh(b *testing.B) {
 	}
 	for name, tiles := range map[string][]geom.Tile{"all": partial.site.Settled, "dense": dense} {
 		b.Run(name, func(b *testing.B) {
-			town := partial.terrain()
-			town.Tiles = tiles
 			for b.Loop() {
+				town := partial.terrain()
+				town.Tiles = tiles
 				if _, err := terrain.Bake(b.Context(), town); err != nil {
 					b.Fatal(err)
 				}

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"context"
-	"errors"
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
@@ -15,22 +14,35 @@ import (
 // streetPlan is what later stages need of the streets.
 type streetPlan struct {
 	*streets.Streets
+	paver    *surfaces.Paver
 	surfaces map[geom.Tile][]surfaces.Surface // Of the settled tiles.
 	gardens  map[geom.Tile][]geom.Polygon
 	walking  *city.WalkTables
 	motor    *city.VehicleTables
 }
 
-func (b *build) layStreets(ctx context.Context) (err error) {
-	b.streets.Streets, err = streets.Lay(ctx, b.site, b.buildings, streets.Options{Catalog: b.Catalog, DrivingSide: b.DrivingSide, Workers: b.Workers, Report: b.report})
+func (b *build) streetOptions() streets.Options {
+	return streets.Options{Catalog: b.Catalog, DrivingSide: b.DrivingSide, Workers: b.Workers, Report: b.report}
+}
+
+// readRoads does all that needs no buildings, and so runs beside their survey.
+func (b *build) readRoads(ctx context.Context) error {
+	b.land = streets.ReadLand(b.site, b.streetOptions())
+	b.manifest.DrivingSide = roads.KeepRight.String()
+	if b.land.Roads.LeftHand {
+		b.manifest.DrivingSide = roads.KeepLeft.String()
+	}
+	vehicles, err := navigate.BakeVehicles(ctx, b.land.Roads, &b.Catalog.StreetRules, b.Workers, b.report)
 	if err != nil {
 		return err
 	}
-	b.manifest.DrivingSide = roads.KeepRight.String()
-	if b.streets.Roads.LeftHand {
-		b.manifest.DrivingSide = roads.KeepLeft.String()
-	}
-	return nil
+	b.streets.motor = vehicles.Motor
+	return vehicles.Write(b.writer)
+}
+
+func (b *build) layStreets(ctx context.Context) (err error) {
+	b.streets.Streets, err = streets.Lay(ctx, b.land, b.buildings, b.streetOptions())
+	return err
 }
 
 func (b *build) storeStreets(ctx context.Context) (err error) {
@@ -41,20 +53,16 @@ func (b *build) storeStreets(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	vehicles, err := navigate.BakeVehicles(ctx, b.streets.Roads, &b.Catalog.StreetRules, b.Workers, b.report)
-	if err != nil {
-		return err
-	}
-	b.streets.motor = vehicles.Motor
-	return errors.Join(b.streets.walking.Write(b.writer), vehicles.Write(b.writer))
+	return b.streets.walking.Write(b.writer)
 }
 
 // pave works out the surfaces once, for all the stages that need them.
 func (b *build) pave(ctx context.Context) error {
 	tiles := b.site.Settled
+	b.streets.paver = b.streets.NewPaver()
 	paved := make([][]surfaces.Surface, len(tiles))
 	err := b.each(ctx, len(tiles), func(_, i int) error {
-		paved[i] = b.streets.Surfaces(tiles[i])
+		paved[i] = b.streets.paver.Surfaces(tiles[i].Box())
 		return nil
 	})
 	b.streets.surfaces = make(map[geom.Tile][]surfaces.Surface, len(tiles))

@@ -20,7 +20,8 @@ type stage struct {
 var stages = []stage{
 	{"reading", (*build).readSite, nil},
 	{"buildings", (*build).surveyBuildings, []string{"reading"}},
-	{"streets", (*build).layStreets, []string{"buildings"}},
+	{"roads", (*build).readRoads, []string{"reading"}},
+	{"streets", (*build).layStreets, []string{"buildings", "roads"}},
 	{"paving", (*build).pave, []string{"streets"}},
 	{"furnishing", (*build).furnishStreets, []string{"paving"}},
 	{"networks", (*build).storeStreets, []string{"furnishing"}},

@@ -24,7 +24,7 @@
 // # Asking
 //
 // [Mesh.Locate] and [Locate] turn a point into a [Spot]. Two spots of a mesh are connected
-// within it if their [Spot.Part] is the same, and [Joins] tells which parts of neighbouring
-// tiles meet. A [Searcher] finds paths and distances. Meshes never change and may be shared;
+// within it if their [Spot.Part] is the same.
+// A [Searcher] finds paths and distances. Meshes never change and may be shared;
 // a Builder or a Searcher belongs to one goroutine. Results are the same on every CPU.
 package navmesh

@@ -1,6 +1,10 @@
 package navmesh
 
-import "citygen/internal/geom"
+import (
+	"iter"
+
+	"citygen/internal/geom"
+)
 
 // Openings returns each centimetre of the sides of m's tile that a cell lies along.
 func (m *Mesh) Openings() (pieces []geom.Segment) {
@@ -11,4 +15,21 @@ func (m *Mesh) Openings() (pieces []geom.Segment) {
 		}
 	}
 	return pieces
+}
+
+// Joins yields a part of a and a part of b for each opening on the seam between their tiles.
+// Uniting those parts over all neighbouring tiles gives the networks that a search can cover.
+func Joins(a, b *Mesh) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for _, own := range a.openings {
+			if a.beyond(own.heading) != geom.TileOf(b.box.Min) {
+				continue
+			}
+			for _, other := range b.facing(own.heading.opposite(), own.side) {
+				if !yield(a.Part(int(own.cell)), b.Part(int(other.cell))) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -18,6 +18,14 @@ func drawRoom(t *rapid.T) (outline geom.Ring, obstacles []geom.Box) {
 	if rapid.Bool().Draw(t, "slanted") {
 		outline[2] = outline[2].Add(geom.Pt(cm(0, 300), cm(0, 300)))
 	}
+	if rapid.Bool().Draw(t, "tapered") {
+		outline[0] = outline[0].Sub(geom.Pt(cm(0, 300), cm(0, 300)))
+	}
+	if rapid.Bool().Draw(t, "winged") { // Above the north-west corner.
+		wing := geom.Pt(outline[3].X+cm(20, 150), outline[3].Y)
+		top, west := cm(1200, 1500), outline[3].X
+		outline = append(outline[:3], wing, geom.Pt(wing.X, top), geom.Pt(west, top))
+	}
 	for range rapid.IntRange(0, 12).Draw(t, "obstacles") {
 		corner := geom.Pt(cm(-20, 90)*10, cm(0, 90)*10)
 		obstacles = append(obstacles, geom.Box{Min: corner, Max: corner.Add(geom.Pt(cm(1, 20)*10, cm(1, 20)*10))})

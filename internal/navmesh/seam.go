@@ -93,23 +93,6 @@ func (m *Mesh) facing(h heading, s side) []opening {
 	return m.openings[first:end]
 }
 
-// Joins yields a part of a and a part of b for each opening on the seam between their tiles.
-// Uniting those parts over all neighbouring tiles gives the networks that a search can cover.
-func Joins(a, b *Mesh) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for _, own := range a.openings {
-			if a.beyond(own.heading) != geom.TileOf(b.box.Min) {
-				continue
-			}
-			for _, other := range b.facing(own.heading.opposite(), own.side) {
-				if !yield(a.Part(int(own.cell)), b.Part(int(other.cell))) {
-					return
-				}
-			}
-		}
-	}
-}
-
 // SeamGaps yields the stretches along which a tile's mesh is open but its neighbour's is not.
 func SeamGaps(m *Mesh, tiles Tiles) iter.Seq[geom.Box] {
 	return func(yield func(geom.Box) bool) {

@@ -5,6 +5,7 @@ package parallel
 import (
 	"context"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -21,7 +22,6 @@ func Workers(setting int) int {
 // have the same worker, which is below Workers(workers) and can select scratch space.
 // A panic in do is raised again on the caller's goroutine.
 func For(workers, count int, do func(worker, i int)) {
-	const claimsPerWorker = 64 // Few enough to keep the counter cold, enough to even out the load.
 	workers = min(Workers(workers), count)
 	if workers <= 1 {
 		for i := range count {
@@ -29,7 +29,6 @@ func For(workers, count int, do func(worker, i int)) {
 		}
 		return
 	}
-	claim := max(count/(workers*claimsPerWorker), 1)
 	var next atomic.Int64
 	var running sync.WaitGroup
 	var first atomic.Pointer[workerPanic]
@@ -37,6 +36,9 @@ func For(workers, count int, do func(worker, i int)) {
 		running.Go(func() {
 			defer keepPanic(&first)
 			for first.Load() == nil {
+				// Claims are large enough to keep the counter cold, and shrink so that all end together.
+				const claimsPerWorker = 32
+				claim := max((count-int(next.Load()))/(workers*claimsPerWorker), 1)
 				start := int(next.Add(int64(claim))) - claim
 				if start >= count {
 					return
@@ -66,4 +68,19 @@ func Try(ctx context.Context, workers, count int, do func(worker, i int) error) 
 		}
 	})
 	return context.Cause(ctx)
+}
+
+// Batches calls add for each i below count, and returns what it appends, in order. It suits many small pieces of work.
+func Batches[T any](workers, count int, add func(out []T, i int) []T) [][]T {
+	const batchSize = 512
+	batches := make([][]T, (count+batchSize-1)/batchSize)
+	spare := make([][]T, Workers(workers))
+	For(workers, len(batches), func(worker, b int) {
+		out := spare[worker][:0]
+		for i := b * batchSize; i < min((b+1)*batchSize, count); i++ {
+			out = add(out, i)
+		}
+		batches[b], spare[worker] = slices.Clone(out), out
+	})
+	return batches
 }

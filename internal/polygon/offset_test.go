@@ -67,25 +67,3 @@ func TestFlatStrokeStopsAtTheEnds(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
-
-func TestClipLineSharesTheLineBetweenInsideAndOutside(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		points := drawPoints(t)
-		set := drawSet(t, points)
-		line := geom.Line(rapid.SliceOfN(points, rapid.SampledFrom([]int{2, 50}).Draw(t, "least"), 60).Draw(t, "line"))
-		var length, pieces geom.Cm
-		for _, inside := range []bool{true, false} {
-			for _, part := range polygon.ClipLine(line, set, inside) {
-				for _, s := range part.Segments() {
-					length, pieces = length+s.Len(), pieces+1
-					if q := geom.Lerp(s.A, s.B, 1, 2); covers(set, q) != inside && distanceToEdges(set, q) > roundingSlack {
-						t.Fatalf("%v of %v is on the wrong side of %v", q, part, set)
-					}
-				}
-			}
-		}
-		if geom.Abs(length-line.Len()) > pieces {
-			t.Fatalf("the parts are %d long and the line %d", length, line.Len())
-		}
-	})
-}

@@ -13,11 +13,11 @@ func (b *Building) Enterable(rules *catalog.BuildingRules) bool {
 	return b.Form == Solid && rules.Uses[b.Use].Enterable
 }
 
-// Capacity estimates from floor area the households, residents and jobs that b holds.
+// Capacity estimates from floor area the residents and jobs that b holds, for the stages that come before its interior.
 // Tenants on the ground floor take all of it from the homes, unless it is the only one.
-func Capacity(b *Building, rules *catalog.BuildingRules) (homes, beds, jobs int) {
+func Capacity(b *Building, rules *catalog.BuildingRules) (beds, jobs int) {
 	if !b.Enterable(rules) {
-		return 0, 0, 0
+		return 0, 0
 	}
 	// Rounding by lot keeps the totals true over many small buildings.
 	draws := seeded.New(0, uint64(b.ID), forCapacity)
@@ -47,10 +47,9 @@ func Capacity(b *Building, rules *catalog.BuildingRules) (homes, beds, jobs int)
 	numbers := &rules.Buildings
 	switch use.Dwelling {
 	case catalog.DwellingHouse:
-		homes, beds = 1, share(numbers.HouseholdTenths, 10)
+		beds = share(numbers.HouseholdTenths, 10)
 	case catalog.DwellingFlats:
 		beds = max(share(max(own, 0)*numbers.LivingPercent, 100*numbers.PersonM2), 1)
-		homes = max(share(10*beds, numbers.HouseholdTenths), 1)
 	}
-	return homes, beds, jobs
+	return beds, jobs
 }

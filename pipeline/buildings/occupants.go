@@ -9,6 +9,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/hours"
 	"citygen/internal/osmid"
+	"citygen/internal/parallel"
 	"citygen/internal/polygon"
 	"citygen/pipeline/site"
 	"citygen/pipeline/tagvalue"
@@ -37,8 +38,15 @@ func (v *survey) placeOccupants() {
 	for _, door := range doors {
 		v.addEntrance(door)
 	}
-	for i := range v.site.Areas {
-		v.placeArea(&v.site.Areas[i])
+	occupied := parallel.Batches(v.workers, len(v.site.Areas), func(found []*site.Area, i int) []*site.Area {
+		area := &v.site.Areas[i]
+		if _, _, isTenant := v.tenants.Classify(area.Tags); isTenant || area.Tags.Find("indoor") == "room" {
+			return append(found, area)
+		}
+		return found
+	})
+	for _, area := range slices.Concat(occupied...) {
+		v.placeArea(area)
 	}
 }
 
@@ -52,9 +60,6 @@ func entranceRank(tags osm.Tags) int {
 func (v *survey) placeArea(area *site.Area) {
 	_, kind, isTenant := v.tenants.Classify(area.Tags)
 	isRoom := area.Tags.Find("indoor") == "room"
-	if !isTenant && !isRoom {
-		return
-	}
 	for i, piece := range area.Polygons {
 		centre := polygon.InteriorPoint(piece)
 		d := v.holder(centre, 0)

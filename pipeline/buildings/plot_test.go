@@ -86,10 +86,10 @@ func (p *plot) wantReported(t *testing.T, code report.Code, refs ...osmid.Ref) {
 	}
 }
 
-func totals(built []Building) (homes, beds, jobs int) {
+func totals(built []Building) (beds, jobs int) {
 	for i := range built {
-		h, b, j := Capacity(&built[i], core)
-		homes, beds, jobs = homes+h, beds+b, jobs+j
+		b, j := Capacity(&built[i], core)
+		beds, jobs = beds+b, jobs+j
 	}
-	return homes, beds, jobs
+	return beds, jobs
 }

@@ -71,29 +71,28 @@ func Survey(ctx context.Context, s *site.Site, rules *catalog.BuildingRules, see
 	}
 	slices.SortFunc(v.drafts, func(a, b *draft) int { return cmp.Compare(a.ID, b.ID) })
 	buildings := make([]Building, len(v.drafts))
-	for i, d := range v.drafts {
-		buildings[i] = d.Building
-	}
+	v.each(func(i int, d *draft) { buildings[i] = d.Building })
 	return buildings, nil
 }
 
 // collect drafts a building from each piece of each outline, and hands it its parts.
 func (v *survey) collect() {
-	var outlines, parts []*draft
-	for i := range v.site.Areas {
-		switch area := &v.site.Areas[i]; {
-		case site.IsBuilding(area.Tags):
-			outlines = v.appendDrafts(outlines, area)
-		case site.IsPart(area.Tags):
-			parts = v.appendDrafts(parts, area)
-		}
-	}
+	outlines, parts := v.draftsOf(site.IsBuilding), v.draftsOf(site.IsPart)
 	v.setDrafts(outlines)
 	if orphans := v.adopt(parts); len(orphans) > 0 {
 		outlines = append(outlines, v.outlineParts(orphans)...)
 		slices.SortStableFunc(outlines, func(a, b *draft) int { return a.Ref.Compare(b.Ref) })
 		v.setDrafts(outlines)
 	}
+}
+
+func (v *survey) draftsOf(wanted func(osm.Tags) bool) []*draft {
+	return slices.Concat(parallel.Batches(v.workers, len(v.site.Areas), func(drafts []*draft, i int) []*draft {
+		if area := &v.site.Areas[i]; wanted(area.Tags) {
+			return v.appendDrafts(drafts, area)
+		}
+		return drafts
+	})...)
 }
 
 func (v *survey) appendDrafts(drafts []*draft, area *site.Area) []*draft {

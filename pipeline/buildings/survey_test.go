@@ -56,7 +56,7 @@ func TestNobodyLivesOrWorksIn(t *testing.T) {
 		p.area(tags, 0, 0, 20, 20)
 		p.point("shop=bakery", 5, 5)
 		b := &p.survey(t)[0]
-		if homes, beds, jobs := totals(p.built); b.Form != form || b.Enterable(core) || homes+beds+jobs+len(b.Tenants) > 0 {
+		if beds, jobs := totals(p.built); b.Form != form || b.Enterable(core) || beds+jobs+len(b.Tenants) > 0 {
 			t.Errorf("%s gave %+v", tags, b)
 		}
 	}
@@ -136,7 +136,7 @@ func TestBareTownsGetHomesShopsAndJobs(t *testing.T) {
 		shopsMin, shopsMax int
 	}{"village": {&village, "house", 1, 3, 0, 0}, "old town": {&oldTown, "apartments", 7, 16, 100, 300}} {
 		built := c.plot.survey(t)
-		_, beds, jobs := totals(built)
+		beds, jobs := totals(built)
 		others := slices.DeleteFunc(slices.Clone(built), func(b Building) bool { return b.Use == c.commonest })
 		shops := len(c.plot.report.Objects(shopGuessed))
 		if 2*len(others) > len(built) || beds < c.bedsMin*len(built) || beds > c.bedsMax*len(built) || shops < c.shopsMin || shops > c.shopsMax {
@@ -150,11 +150,11 @@ func TestBareTownsGetHomesShopsAndJobs(t *testing.T) {
 
 func TestCapacityFollowsFloorArea(t *testing.T) {
 	block := Building{Use: "apartments", Levels: 5, Footprint: rectangle(0, 0, 46, 10)}
-	if homes, beds, jobs := Capacity(&block, core); beds != 40 || homes < 18 || homes > 19 || jobs != 0 {
-		t.Errorf("got %d homes, %d beds, %d jobs", homes, beds, jobs)
+	if beds, jobs := Capacity(&block, core); beds != 40 || jobs != 0 {
+		t.Errorf("got %d beds and %d jobs", beds, jobs)
 	}
 	block.Tenants = []Tenant{{Use: "shop"}}
-	if _, beds, jobs := Capacity(&block, core); beds != 32 || jobs == 0 {
+	if beds, jobs := Capacity(&block, core); beds != 32 || jobs == 0 {
 		t.Errorf("over a shop, got %d beds and %d jobs", beds, jobs)
 	}
 }
@@ -201,7 +201,7 @@ func TestRealPopulations(t *testing.T) {
 	for name, truth := range map[string]int{"balzers": 4600, "liechtenstein": 40_000, "monaco": 38_000} {
 		m := readMap(t, name)
 		built := surveyMap(t, m, 1)
-		if _, beds, _ := totals(built); beds < truth/2 || beds > truth*2 {
+		if beds, _ := totals(built); beds < truth/2 || beds > truth*2 {
 			t.Errorf("%s houses %d, and really has %d", name, beds, truth)
 		}
 		if !reflect.DeepEqual(built, surveyMap(t, m, 3)) {

@@ -113,11 +113,20 @@ func (p *plot) alongKerbs(r *rule) {
 }
 
 func (p *plot) alongWalks(r *rule) {
-	for _, i := range p.routes {
+	for i := range p.routes {
+		if e := &p.routes[i]; int(e.Footfall) >= r.Footfall && (len(r.Roads) == 0 || e.Road != nil && r.follows(e.Road.Class)) {
+			p.along(r, &e.course, e.Width/2, true)
+		}
+	}
+}
+
+// listRoutes keeps those of the walking edges that objects are set along.
+func (p *plot) listRoutes(edges []int32) {
+	slices.Sort(edges)
+	for _, i := range slices.Compact(edges) {
 		e := &p.Streets.Walkways.Edges[i]
-		open := e.Kind == city.WalkPavement || e.Kind == city.WalkPath || e.Kind == city.WalkSharedStreet
-		if open && int(e.Footfall) >= r.Footfall && (len(r.Roads) == 0 || e.Road != nil && r.follows(e.Road.Class)) {
-			p.along(r, new(newCourse(e.Line)), e.Width/2, true)
+		if open := e.Kind == city.WalkPavement || e.Kind == city.WalkPath || e.Kind == city.WalkSharedStreet; open && e.Line.Bounds().Touches(p.box) {
+			p.routes = append(p.routes, route{e, newCourse(e.Line)})
 		}
 	}
 }

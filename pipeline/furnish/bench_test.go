@@ -29,10 +29,12 @@ func BenchmarkFurnish(b *testing.B) {
 	must(b, err)
 	town.Buildings, err = buildings.Survey(ctx, town.Site, &town.Catalog.BuildingRules, 0, 0, rep)
 	must(b, err)
-	town.Streets, err = streets.Lay(ctx, town.Site, town.Buildings, streets.Options{Catalog: town.Catalog, Report: rep})
+	opts := streets.Options{Catalog: town.Catalog, Report: rep}
+	town.Streets, err = streets.Lay(ctx, streets.ReadLand(town.Site, opts), town.Buildings, opts)
 	must(b, err)
+	town.Paver = town.Streets.NewPaver()
 	for _, tile := range town.Site.Settled {
-		town.Paving[tile] = town.Streets.Surfaces(tile)
+		town.Paving[tile] = town.Paver.Surfaces(tile.Box())
 	}
 	for b.Loop() {
 		_, _, err := furnish.Furnish(ctx, town)

@@ -28,6 +28,7 @@ type Town struct {
 	Site      *site.Site
 	Buildings []buildings.Building
 	Streets   *streets.Streets
+	Paver     *surfaces.Paver
 	Paving    map[geom.Tile][]surfaces.Surface // Of each settled tile.
 	Catalog   *catalog.Catalog
 	Seed      uint64

@@ -9,6 +9,7 @@ import (
 	"citygen/pipeline/streets/ground"
 	"citygen/pipeline/streets/roads"
 	"citygen/pipeline/streets/surfaces"
+	"citygen/pipeline/streets/walkways"
 )
 
 // margin is how far beyond a tile its obstacles are gathered. It exceeds half of any walk's width.
@@ -31,7 +32,7 @@ type plot struct {
 
 	areas   []area
 	kerbs   []kerb
-	routes  []int32 // The walking edges nearby, in order.
+	routes  []route // In order of edge.
 	members []int   // The buildings that the tile owns, in order.
 }
 
@@ -63,6 +64,11 @@ type area struct {
 	shape  geom.Polygon
 	bounds geom.Box
 	cover  cover
+}
+
+type route struct {
+	*walkways.Edge
+	course
 }
 
 type kerb struct {
@@ -167,7 +173,7 @@ func (p *plot) gatherStreets() {
 			p.addEdge(edge{Segment: s, free: p.tracks.roads[i].Width / 2})
 		}
 	}
-	for _, k := range p.Streets.Kerbs(p.tile) {
+	for _, k := range p.Paver.Kerbs(p.tile) {
 		if k.Road.Level == 0 {
 			p.kerbs = append(p.kerbs, kerb{k, newCourse(k.Line)})
 		}
@@ -175,6 +181,7 @@ func (p *plot) gatherStreets() {
 }
 
 func (p *plot) gatherWalks() {
+	var edges []int32
 	for run, line := range p.walkIndex.Near(p.box.Grown(margin)) {
 		e := &p.Streets.Walkways.Edges[run.Edge]
 		if e.Level != 0 {
@@ -188,10 +195,9 @@ func (p *plot) gatherWalks() {
 		for _, w.Segment = range line.Segments() {
 			p.walks.add(w, w.Bounds().Grown(w.half))
 		}
-		p.routes = append(p.routes, run.Edge)
+		edges = append(edges, run.Edge)
 	}
-	slices.Sort(p.routes)
-	p.routes = slices.Compact(p.routes)
+	p.listRoutes(edges)
 }
 
 // tracks are the railways and streams on the ground, which have no surface.

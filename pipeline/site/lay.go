@@ -73,17 +73,12 @@ func Lay(ctx context.Context, m *read.Map, opts Options) (*Site, error) {
 
 // gather calls add for each item, in parallel, and returns what it appends in the items' order.
 func gather[In, Out any](ctx context.Context, workers int, items []In, add func([]Out, In) []Out) ([]Out, error) {
-	const batchSize = 256
-	batches := slices.Collect(slices.Chunk(items, batchSize))
-	results := make([][]Out, len(batches))
-	err := parallel.Try(ctx, workers, len(batches), func(_, i int) error {
-		results[i] = make([]Out, 0, len(batches[i]))
-		for _, item := range batches[i] {
-			results[i] = add(results[i], item)
+	return slices.Concat(parallel.Batches(workers, len(items), func(out []Out, i int) []Out {
+		if ctx.Err() != nil {
+			return out
 		}
-		return nil
-	})
-	return slices.Concat(results...), err
+		return add(out, items[i])
+	})...), ctx.Err()
 }
 
 func (p *plane) appendPoint(points []Point, node read.Node) []Point {

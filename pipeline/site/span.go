@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"citygen/internal/geom"
+	"citygen/internal/parallel"
 	"citygen/internal/polygon"
 )
 
@@ -30,8 +31,9 @@ func tooLarge(what string, have, limit int) error {
 // settle sets the span and the settled tiles from the footprints.
 func (p *plane) settle(footprints []Area) error {
 	occupied, bounds := map[geom.Tile]bool{}, geom.NoBox()
+	p.centres = make([]geom.Point, len(footprints))
+	parallel.For(p.workers, len(footprints), func(_, i int) { p.centres[i] = polygon.InteriorPoint(footprints[i].Polygons[0]) })
 	for _, footprint := range footprints {
-		p.centres = append(p.centres, polygon.InteriorPoint(footprint.Polygons[0]))
 		for _, piece := range footprint.Polygons {
 			bounds = bounds.Union(piece.Bounds())
 			for tile := range piece.Bounds().Tiles() {

@@ -7,6 +7,7 @@ import (
 
 	"citygen/internal/geo"
 	"citygen/internal/geom"
+	"citygen/internal/parallel"
 	"citygen/internal/polygon"
 )
 
@@ -21,10 +22,13 @@ const (
 // chooseBuildings returns the outlines that make up the city, each with its centre. There is at least one.
 func (p *plane) chooseBuildings(all []*outline, box *geo.Bounds) ([]*outline, error) {
 	var town []*outline
-	for _, o := range all {
-		o.closeHairlines()
-		fits := o.findCentre()
-		switch {
+	small := make([]bool, len(all))
+	parallel.For(p.workers, len(all), func(_, i int) {
+		all[i].closeHairlines()
+		small[i] = all[i].findCentre()
+	})
+	for i, o := range all {
+		switch fits := small[i]; {
 		case box != nil && !box.Contains(o.centre):
 			if fits && IsBuilding(o.tags) {
 				p.beyond = append(p.beyond, o)

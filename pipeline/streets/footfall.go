@@ -26,7 +26,7 @@ func (s *Streets) countFootfall(all []buildings.Building, opts Options) {
 			continue
 		}
 		b, tile := &all[i], geom.TileOf(all[i].Centre)
-		_, beds, jobs := buildings.Capacity(b, &opts.Catalog.BuildingRules)
+		beds, jobs := buildings.Capacity(b, &opts.Catalog.BuildingRules)
 		people[a.Doors[0].Node] += uint32(beds + jobs/2) // Some who work there go out for lunch.
 		places := uint32(max(len(b.Tenants), min(jobs, 1)))
 		stream := seeded.New(0, uint64(b.ID), destinationDraw)

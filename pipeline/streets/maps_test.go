@@ -90,6 +90,7 @@ func readMap(tb testing.TB, path string) *read.Map {
 // town is a laid-out map.
 type town struct {
 	*streets.Streets
+	*surfaces.Paver
 	site      *site.Site
 	buildings []buildings.Building
 	report    *report.Report
@@ -108,8 +109,10 @@ func layMap(tb testing.TB, m *read.Map, workers int) *town {
 
 func (t *town) relay(tb testing.TB, workers int) {
 	tb.Helper()
-	laid, err := streets.Lay(tb.Context(), t.site, t.buildings, streets.Options{Catalog: pack.Core(), Workers: workers, Report: t.report})
+	opts := streets.Options{Catalog: pack.Core(), Workers: workers, Report: t.report}
+	laid, err := streets.Lay(tb.Context(), streets.ReadLand(t.site, opts), t.buildings, opts)
 	t.Streets = must(tb, laid, err)
+	t.Paver = t.NewPaver()
 }
 
 // at converts a sketch's metres.
@@ -139,7 +142,7 @@ func (t *town) reported(code string) []osmid.Ref {
 // surfaceAt returns the kind of paving at a point on a level, or nothing.
 func (t *town) surfaceAt(x, y float64, level int8) string {
 	p := t.at(x, y)
-	for _, s := range t.Surfaces(geom.TileOf(p)) {
+	for _, s := range t.Surfaces(geom.TileOf(p).Box()) {
 		if s.Level == level && s.Polygon.Contains(p) {
 			return s.Kind.String()
 		}
@@ -195,7 +198,7 @@ func total(metres map[city.WalkKind]float64) (sum float64) {
 func (t *town) allSurfaces() map[geom.Tile][]surfaces.Surface {
 	all := map[geom.Tile][]surfaces.Surface{}
 	for _, tile := range t.site.Settled {
-		all[tile] = t.Surfaces(tile)
+		all[tile] = t.Surfaces(tile.Box())
 	}
 	return all
 }

@@ -168,7 +168,7 @@ func (t *town) checkSeams(tb failer, all map[geom.Tile][]surfaces.Surface) {
 			here, there := onSeam(paving, line), onSeam(beyond, line)
 			for _, p := range slices.Concat(unmatched(here, there), unmatched(there, here)) {
 				outlined := func(s surfaces.Surface) bool { return math.Abs(depth(s.Polygon, vecOf(p))) <= rounding }
-				if !slices.ContainsFunc(t.SurfacesIn(geom.Around(p, geom.TileSize/4)), outlined) {
+				if !slices.ContainsFunc(t.Surfaces(geom.Around(p, geom.TileSize/4)), outlined) {
 					tb.Errorf("paving stops at the seam of tiles %v and %v, at %v", tile, next, p)
 					break
 				}

@@ -20,7 +20,7 @@ import (
 	"citygen/pipeline/streets/walkways"
 )
 
-// Options are the settings of Lay.
+// Options are the settings of ReadLand and Lay.
 type Options struct {
 	Catalog     *catalog.Catalog
 	DrivingSide roads.Side
@@ -28,37 +28,45 @@ type Options struct {
 	Report      *report.Report
 }
 
-// Streets is the laid-out site. It may be read concurrently.
-type Streets struct {
+// Land is what the streets take from the map before any building is known.
+type Land struct {
 	Roads *roads.Network
 	// Ground is the land and water. Its Paved areas are also among the surfaces.
 	Ground *ground.Index
+}
+
+// ReadLand finds the roads and the ground of a site.
+func ReadLand(s *site.Site, opts Options) Land {
+	rules := &opts.Catalog.StreetRules
+	network := roads.Read(s, rules, opts.DrivingSide, opts.Report)
+	return Land{network, ground.NewIndex(ground.Cover(s, network, rules, opts.Report))}
+}
+
+// Streets is the laid-out site. It may be read concurrently.
+type Streets struct {
+	Land
 	// Walkways has the nodes and edges of WalkGraph, with their roads and footfall.
 	Walkways *walkways.Net
 	// Access has an entry for each building, in the same order.
 	Access    []access.Access
 	Obstacles *obstacles.Field
-	// Paver gives the Surfaces and the Kerbs of a tile.
-	*surfaces.Paver
+	// Plan is the links and their junctions, from which a Paver draws.
+	Plan *layout.Plan
 
 	rules *catalog.StreetLayout
 }
 
-// Lay lays out the streets of a site around its buildings.
-func Lay(ctx context.Context, s *site.Site, all []buildings.Building, opts Options) (*Streets, error) {
+// Lay lays out the streets around the buildings.
+func Lay(ctx context.Context, land Land, all []buildings.Building, opts Options) (*Streets, error) {
 	rules := &opts.Catalog.StreetRules
-	out := &Streets{rules: &rules.Streets}
-	var areas []ground.Area
-	var plan *layout.Plan
+	out, areas := &Streets{Land: land, rules: &rules.Streets}, land.Ground.Areas()
 	town := &access.Town{Buildings: all, Uses: &opts.Catalog.BuildingRules, Rules: out.rules, Workers: opts.Workers, Report: opts.Report}
 	steps := []func(){
-		func() { out.Roads = roads.Read(s, rules, opts.DrivingSide, opts.Report) },
-		func() { areas = ground.Cover(s, out.Roads, rules, opts.Report) },
 		func() {
 			out.Obstacles = obstacles.NewField(all, ground.Polygons(areas, ground.Water), barriers(out.Roads, rules))
-			plan = layout.Fit(out.Roads, out.Obstacles, rules, opts.Workers)
+			out.Plan = layout.Fit(out.Roads, out.Obstacles, rules, opts.Workers)
 		},
-		func() { out.Walkways = walkways.Weave(plan, areas, out.Obstacles, out.rules, opts.Workers) },
+		func() { out.Walkways = walkways.Weave(out.Plan, areas, out.Obstacles, out.rules, opts.Workers) },
 		func() {
 			town.Net, town.Field = out.Walkways, out.Obstacles
 			out.Access = town.Connect()
@@ -67,8 +75,6 @@ func Lay(ctx context.Context, s *site.Site, all []buildings.Building, opts Optio
 		func() {
 			out.renumberDoors(out.Walkways.Finish(out.Obstacles, out.rules, opts.Workers))
 			town.Survey(out.Access)
-			out.Ground = ground.NewIndex(areas)
-			out.Paver = surfaces.NewPaver(plan, out.Walkways, out.Ground, out.Obstacles, out.rules)
 		},
 	}
 	for _, step := range steps {
@@ -78,6 +84,11 @@ func Lay(ctx context.Context, s *site.Site, all []buildings.Building, opts Optio
 		step()
 	}
 	return out, nil
+}
+
+// NewPaver returns what gives the surfaces and the kerbs of a tile.
+func (s *Streets) NewPaver() *surfaces.Paver {
+	return surfaces.NewPaver(s.Plan, s.Walkways, s.Ground, s.Obstacles, s.rules)
 }
 
 // WalkGraph returns the walking network, ready to bake.

@@ -4,7 +4,10 @@
 // the object. Empty text is never readable. Whether a value is plausible is for the caller to judge.
 package tagvalue
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 const (
 	// one is the value of "1": numbers are kept in thousandths, so that no float decides anything.
@@ -16,7 +19,12 @@ const (
 var plainSigns = strings.NewReplacer("−", "-", "–", "-", "—", "-", "’", "'", "′", "'", "”", `"`, "″", `"`, "\u00a0", " ")
 
 // tidy trims text and gives it lower case and ASCII signs.
-func tidy(text string) string { return strings.ToLower(strings.TrimSpace(plainSigns.Replace(text))) }
+func tidy(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		text = plainSigns.Replace(text)
+	}
+	return strings.ToLower(strings.TrimSpace(text))
+}
 
 // firstOf returns the first entry of a list, tidied.
 func firstOf(text string) string {

@@ -32,10 +32,24 @@ type Slot struct {
 	Source                 uint32
 }
 
+// listed is a Unit with no pointers, which can wait in a file.
+type listed struct {
+	building int64
+	at       geom.Point
+	layout   city.UnitLayout // Without its FirstSlot.
+	label    uint32          // Into its listing's.
+	floor    int16
+	use      uint16
+	kind     city.UnitKind
+}
+
+// label is the text that a run of units shares.
+type label struct{ name, hours string }
+
 // Listing is units of one tile, all indoors or all outdoors. The zero Listing is empty.
 type Listing struct {
-	units  []Unit
-	counts []uint32 // Of slots, by unit.
+	units  []listed
+	labels []label
 	slots  city.SlotRows
 	starts []int // Scratch, by kind.
 }
@@ -44,7 +58,11 @@ type Listing struct {
 // left out, and one with more than city.UnitSlotsMax gets several rows.
 func (l *Listing) Add(unit Unit, slots []Slot) {
 	for row := range slices.Chunk(slots, city.UnitSlotsMax) {
-		l.units, l.counts = append(l.units, unit), append(l.counts, uint32(len(row)))
+		if text := (label{unit.Name, unit.Hours}); len(l.labels) == 0 || l.labels[len(l.labels)-1] != text {
+			l.labels = append(l.labels, text)
+		}
+		layout := city.UnitLayout{Slots: uint32(len(row)), Node: unit.Node, ToStreet: uint32(unit.ToStreet)}
+		l.units = append(l.units, listed{unit.Building, unit.At, layout, uint32(len(l.labels) - 1), unit.Floor, unit.Use, unit.Kind})
 		l.findStarts(row)
 		end := len(l.slots.Layout) + len(row)
 		l.slots.Layout, l.slots.Source = slices.Grow(l.slots.Layout, len(row))[:end], slices.Grow(l.slots.Source, len(row))[:end]

@@ -73,7 +73,7 @@ func bake(t *testing.T, in *interior.Interior, buildingHours string, reachable b
 	baker, directory := floors.NewBaker(cat, rep), units.Directory{Scratch: w.Scratch()}
 	building := &buildings.Building{ID: 1, Use: "house", Hours: buildingHours}
 	baker.Add(building, &access.Access{Reachable: reachable, Doors: []access.Door{{Out: geom.Pt(0, -100), Node: 7}}}, nil, in)
-	if err := errors.Join(baker.Finish(w, geom.Tile{}, &directory), directory.Write(w), w.Commit(&city.Manifest{}, nil), w.Close()); err != nil {
+	if err := errors.Join(baker.Finish(w, geom.Tile{}, &directory), directory.Write(t.Context(), w, 0), w.Commit(&city.Manifest{}, nil), w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return readBaked(t, dir, rep)

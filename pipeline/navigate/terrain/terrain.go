@@ -65,7 +65,7 @@ type baker struct {
 	shapes map[geom.Tile]*shapes
 }
 
-// Bake returns the meshes of a town.
+// Bake returns the meshes of a town. It drops town.Surfaces once they are drawn, to make room.
 func Bake(ctx context.Context, town *Town) (Meshes, error) {
 	b := &baker{Town: town, types: objectTypes(town.Catalog), shapes: map[geom.Tile]*shapes{}}
 	b.edges = town.Streets.Walkways.Index(func(*walkways.Edge) bool { return true })
@@ -79,6 +79,7 @@ func Bake(ctx context.Context, town *Town) (Meshes, error) {
 	if err != nil {
 		return nil, err
 	}
+	town.Surfaces, b.edges = nil, nil
 	meshes, builders := Meshes{}, make([]navmesh.Builder, parallel.Workers(town.Workers))
 	for tiles, round := town.Tiles, 0; len(tiles) > 0 && round < roundsMax; round++ {
 		levels := make([][]Level, len(tiles))

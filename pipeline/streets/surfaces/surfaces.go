@@ -101,12 +101,9 @@ func (s sketch) add(level int8, kind Kind, shapes ...geom.Polygon) {
 	s[level][kind] = append(s[level][kind], shapes...)
 }
 
-// Surfaces returns the paving within a tile, by level and then by kind. On one level no two
+// Surfaces returns the paving within a box, by level and then by kind. On one level no two
 // surfaces overlap, and on the ground none overlaps a building or water. Tunnels have none.
-func (p *Paver) Surfaces(tile geom.Tile) []Surface { return p.SurfacesIn(tile.Box()) }
-
-// SurfacesIn is Surfaces for any box, such as a tile with a margin.
-func (p *Paver) SurfacesIn(box geom.Box) (all []Surface) {
+func (p *Paver) Surfaces(box geom.Box) (all []Surface) {
 	s := sketch{}
 	for i := range p.linkIndex.Touching(box) {
 		s.addLink(&p.plan.Links[i])

@@ -6,6 +6,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/internal/parallel"
 )
 
 // patch is a short new edge from a node to a spot.
@@ -39,7 +40,7 @@ func (w *weaver) mend(n *Net) {
 
 // closeGaps joins each dead end to an edge that it only just misses.
 func (w *weaver) closeGaps(n *Net, x *Index, links adjacency) []patch {
-	return slices.Concat(inBatches(w.workers, len(n.Nodes), func(out []patch, i int) []patch {
+	return slices.Concat(parallel.Batches(w.workers, len(n.Nodes), func(out []patch, i int) []patch {
 		node := uint32(i)
 		last, ok := links.only(node, func(e int32) bool { return n.Edges[e].firm() })
 		if !ok || n.Nodes[node].Level != 0 || n.Edges[last].stub {

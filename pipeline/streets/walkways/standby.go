@@ -6,6 +6,7 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/geom"
 	"citygen/internal/minheap"
+	"citygen/internal/parallel"
 )
 
 // callUpStandbys lets people walk in the road where the pavements that should carry them are
@@ -16,7 +17,7 @@ func (w *weaver) callUpStandbys(n *Net, x *Index, links adjacency) []patch {
 		edge int
 		ends [2]Spot
 	}
-	called := slices.Concat(inBatches(w.workers, len(n.Edges), func(out []callUp, i int) []callUp {
+	called := slices.Concat(parallel.Batches(w.workers, len(n.Edges), func(out []callUp, i int) []callUp {
 		e := &n.Edges[i]
 		if !e.standby || e.Level != 0 {
 			return out

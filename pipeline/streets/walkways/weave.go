@@ -14,9 +14,6 @@ import (
 	"citygen/pipeline/streets/roads"
 )
 
-// batchSize is how many small pieces of work share one list of results.
-const batchSize = 512
-
 // mainRoadKMH is the speed from which walkers shun a carriageway, and every crossing of it is painted.
 const mainRoadKMH = 50
 
@@ -32,8 +29,8 @@ func Weave(plan *layout.Plan, areas []ground.Area, field *obstacles.Field, rules
 	w := &weaver{plan, field, rules, workers}
 	n := &Net{numbers: make(map[place]uint32, 4*len(plan.Links))}
 	batches := slices.Concat(
-		inBatches(workers, len(plan.Links), func(out []Edge, i int) []Edge { return w.appendLink(out, &plan.Links[i]) }),
-		inBatches(workers, len(plan.Junctions), func(out []Edge, i int) []Edge { return w.appendJunction(out, &plan.Junctions[i]) }),
+		parallel.Batches(workers, len(plan.Links), func(out []Edge, i int) []Edge { return w.appendLink(out, &plan.Links[i]) }),
+		parallel.Batches(workers, len(plan.Junctions), func(out []Edge, i int) []Edge { return w.appendJunction(out, &plan.Junctions[i]) }),
 		w.squares(areas))
 	count := 0
 	for _, batch := range batches {
@@ -48,17 +45,6 @@ func Weave(plan *layout.Plan, areas []ground.Area, field *obstacles.Field, rules
 	w.mend(n)
 	n.thin(func(e *Edge) bool { return e.Need == IfNeeded })
 	return n
-}
-
-// inBatches calls add for each i below count, in parallel, and returns the results in order.
-func inBatches[T any](workers, count int, add func(out []T, i int) []T) [][]T {
-	batches := make([][]T, (count+batchSize-1)/batchSize)
-	parallel.For(workers, len(batches), func(_, b int) {
-		for i := b * batchSize; i < min((b+1)*batchSize, count); i++ {
-			batches[b] = add(batches[b], i)
-		}
-	})
-	return batches
 }
 
 // appendLink adds a link's pavements, and its centre line, which is a last resort where there are any.
@@ -168,7 +154,7 @@ func (w *weaver) appendGenerated(out []Edge, e Edge) []Edge {
 // meetings finds where edges on one level cross or touch, other than end to end.
 func (n *Net) meetings(workers int) []Spot {
 	x := n.Index(func(e *Edge) bool { return !e.loose })
-	return slices.Concat(inBatches(workers, len(x.runs), func(out []Spot, i int) []Spot {
+	return slices.Concat(parallel.Batches(workers, len(x.runs), func(out []Spot, i int) []Spot {
 		run, line := x.runs[i], x.line(x.runs[i])
 		for other, points := range x.Near(line.Bounds()) {
 			if other.Edge > run.Edge && n.Edges[other.Edge].Level == n.Edges[run.Edge].Level {
