@@ -3,6 +3,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 	if ctx.Err() != nil { // No room has run yet.
 		return nil //nolint:nilerr // Being told to stop is no failure.
 	} else if err != nil {
-		return err
+		return cmp.Or(context.Cause(running), err)
 	}
 	defer debug.SetGCPercent(debug.SetGCPercent(gcPercent)) // Only now, since it would slow the builds of named maps.
 	routes := s.routes()

@@ -124,6 +124,8 @@ func TestRequestsMeetTheirLimits(t *testing.T) {
 
 	s = startServer(t, t.TempDir(), source, "--build-memory-mib=16")
 	s.finish(s.ask(`"bbox": [1.505, 42.498, 1.550, 42.518]`, http.StatusAccepted), "too_much_memory")
+	s = startServer(t, t.TempDir())
+	s.finish(s.ask(quarterBox, http.StatusAccepted), "download_failed")
 	startServer(t, t.TempDir(), "--max-builds=0").refuses(quarterBox, http.StatusForbidden, "builds_off")
 }
 

@@ -33,7 +33,7 @@ type runningServer struct {
 // startServer returns once the server is ready. Unless args say otherwise, no download can succeed.
 func startServer(t *testing.T, data string, args ...string) *runningServer {
 	t.Helper()
-	common := []string{"serve", "--json", "--data", data, "--listen=127.0.0.1:0", "--log-format=json", "--log-level=debug", "--overpass-url=http://127.0.0.1:0/"}
+	common := []string{"serve", "--json", "--data", data, "--listen=127.0.0.1:0", "--log-format=json", "--log-level=debug", "--overpass-url=http://127.0.0.1:0/?key=" + testToken}
 	s := &runningServer{T: t, process: exec.Command("citygen", append(common, args...)...), builds: make(chan int, 100), logged: make(chan struct{})}
 	s.process.Env = append(os.Environ(), "CITYGEN_ADMIN_TOKEN="+testToken)
 	printed, _ := s.process.StdoutPipe()
@@ -54,8 +54,8 @@ func startServer(t *testing.T, data string, args ...string) *runningServer {
 func (s *runningServer) readLog(log io.Reader) {
 	defer close(s.logged)
 	for lines := bufio.NewScanner(log); lines.Scan(); {
-		if s.Log(lines.Text()); lines.Text() == "WARNING: DATA RACE" {
-			s.Fail()
+		if s.Log(lines.Text()); lines.Text() == "WARNING: DATA RACE" || strings.Contains(lines.Text(), testToken) {
+			s.Error("the log has a race or a secret")
 		}
 		var entry struct{ Pid int }
 		if json.Unmarshal(lines.Bytes(), &entry) == nil && entry.Pid > 0 {

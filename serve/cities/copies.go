@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"citygen/formats/city"
+	"citygen/internal/wholefile"
 )
 
 // Remote keeps the cities of several catalogs, each city as one archive.
@@ -87,6 +88,19 @@ func (s *copies) Dir(digest string) string { return filepath.Join(s.catalog.scra
 func (s *copies) Put(ctx context.Context, digest, dir string) error {
 	_, absent := s.catalog.Find(digest)
 	return Upload(ctx, s.Remote, dir, absent == nil)
+}
+
+// Thumbnail keeps a copy, so that visitors cannot keep the remote busy.
+func (s *copies) Thumbnail(digest string) ([]byte, error) {
+	path := s.Dir(digest) + ".png"
+	png, err := os.ReadFile(path)
+	if err == nil {
+		return png, nil
+	}
+	if png, err = s.Remote.Thumbnail(digest); err == nil {
+		_ = wholefile.Write(path, wholefile.Bytes(png)) // Otherwise it is fetched again.
+	}
+	return png, err
 }
 
 // Upload gives a remote the city in a folder, if that matches its checksums.

@@ -35,6 +35,21 @@ func (s *shelf) Download(digest string) (io.ReadCloser, error) {
 	return io.NopCloser(bytes.NewReader(s.archives[digest])), nil
 }
 
+func (s *shelf) Thumbnail(string) ([]byte, error) {
+	s.downloads++
+	return []byte("drawn"), nil
+}
+
+func TestAThumbnailIsFetchedOnce(t *testing.T) {
+	remote := &shelf{infos: []cities.Listing{{Info: cities.Info{Digest: "9c1f"}}}}
+	catalog := cities.OpenRemote(remote, t.TempDir(), 0, 0)
+	for range 2 {
+		if png, err := catalog.Thumbnail(t.Context(), "9c1f"); err != nil || string(png) != "drawn" || remote.downloads != 1 {
+			t.Errorf("got %q after %d downloads: %v", png, remote.downloads, err)
+		}
+	}
+}
+
 func TestCopiesAreVerifiedAndBounded(t *testing.T) {
 	remote, scratch := &shelf{archives: map[string][]byte{}}, t.TempDir()
 	for _, text := range []string{"1.520,42.506,1.522,42.508", "1.522,42.506,1.524,42.508"} {

@@ -81,11 +81,19 @@ func (q *Queue) runChild(ctx context.Context, request *wire.CreateCity, output s
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	slog.Warn("a build failed", "name", request.GetName(), "stage", last.Stage, "cause", err, "output", string(*account))
+	slog.Warn("a build failed", "name", request.GetName(), "stage", last.Stage, "cause", err, "output", q.withoutKey(string(*account)))
 	if limited.Err() != nil {
 		return failure("timed_out", "The build took longer than %v. Choose a smaller box, or try again later.", q.Time)
 	}
 	return q.explain(last.Failure)
+}
+
+// withoutKey hides the query of the Overpass address, which errors quote.
+func (q *Queue) withoutKey(text string) string {
+	if _, query, _ := strings.Cut(q.OverpassURL, "?"); query != "" {
+		return strings.ReplaceAll(text, "?"+query, "?(set)")
+	}
+	return text
 }
 
 func (q *Queue) explain(code string) error {
