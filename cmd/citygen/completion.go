@@ -43,6 +43,7 @@ func addCompletion(root *cobra.Command) {
 	help.Example = "  citygen help build\n  citygen help pack check"
 	scripts, _, _ := root.Find([]string{"completion"})
 	scripts.Example = "  source <(citygen completion bash)"
+	scripts.RunE = func(*cobra.Command, []string) error { return usagef("name a shell: bash, zsh, fish or powershell") }
 	for _, shell := range scripts.Commands() {
 		shell.Example = "  citygen completion " + shell.Name()
 	}

@@ -13,8 +13,8 @@ import (
 	"citygen/formats/diff"
 )
 
-// diffFilesShown bounds the text form. JSON lists every file.
-const diffFilesShown = 30
+// diffsShown bounds the files, and the fields of the catalog, in the text form. JSON lists them all.
+const diffsShown = 30
 
 func init() { commands = append(commands, newDiffCommand) }
 
@@ -57,8 +57,12 @@ func writeDiff(out io.Writer, r *diff.Result) {
 	}
 	fmt.Fprintf(out, "digest: %s -> %s\n", r.OldDigest, r.NewDigest)
 	for _, field := range slices.Concat(r.Recipe, r.Summary) {
-		fmt.Fprintf(out, "%s: %s -> %s\n", printable(field.Name), cmp.Or(string(field.Old), "none"), cmp.Or(string(field.New), "none"))
+		writeField(out, "", field)
 	}
+	for _, field := range r.Catalog[:min(len(r.Catalog), diffsShown)] {
+		writeField(out, "catalog.", field)
+	}
+	writeRest(out, len(r.Catalog), "fields")
 	if len(r.Files) == 0 {
 		return
 	}
@@ -68,11 +72,26 @@ func writeDiff(out io.Writer, r *diff.Result) {
 		fmt.Fprintf(columns, "%s\t%d\t%d\t%d\t%d\n", printable(l.Name), l.Files, l.Added, l.Removed, l.Changed)
 	}
 	fmt.Fprintln(columns, "\nFile\tStatus\tRows added\tRemoved\tChanged")
-	for _, f := range r.Files[:min(len(r.Files), diffFilesShown)] {
+	for _, f := range r.Files[:min(len(r.Files), diffsShown)] {
 		fmt.Fprintf(columns, "%s\t%s\t%d\t%d\t%d\n", printable(f.Path), f.Status, f.Added, f.Removed, f.Changed)
 	}
 	columns.Flush()
-	if more := len(r.Files) - diffFilesShown; more > 0 {
-		fmt.Fprintf(out, "and %d more files, which --json lists.\n", more)
+	writeRest(out, len(r.Files), "files")
+}
+
+func writeField(out io.Writer, prefix string, field diff.Field) {
+	brief := func(value []byte) string {
+		const runesMax = 70
+		if text := []rune(string(value)); len(text) > runesMax {
+			return printable(string(text[:runesMax])) + "..."
+		}
+		return printable(cmp.Or(string(value), "none"))
+	}
+	fmt.Fprintf(out, "%s%s: %s -> %s\n", prefix, printable(field.Name), brief(field.Old), brief(field.New))
+}
+
+func writeRest(out io.Writer, count int, what string) {
+	if more := count - diffsShown; more > 0 {
+		fmt.Fprintf(out, "and %d more %s, which --json lists.\n", more, what)
 	}
 }

@@ -1,6 +1,7 @@
 package city
 
 import (
+	"encoding/json"
 	"fmt"
 
 	"citygen/formats/catalog"
@@ -28,6 +29,15 @@ func WriteCatalog(w *Writer, c *catalog.Catalog) error {
 
 // ReadCatalog decodes the packs that a city was built with.
 func ReadCatalog(c *City) (*catalog.Catalog, error) {
+	text, err := ReadCatalogJSON(c)
+	if err != nil {
+		return nil, err
+	}
+	return pack.Decode(text)
+}
+
+// ReadCatalogJSON returns the catalog as it is stored.
+func ReadCatalogJSON(c *City) (json.RawMessage, error) {
 	rows, release, err := openRows[catalogRows](c, catalogTable.Path())
 	if err != nil {
 		return nil, err
@@ -36,5 +46,5 @@ func ReadCatalog(c *City) (*catalog.Catalog, error) {
 	if rows.JSON.Len() != 1 {
 		return nil, fmt.Errorf("%s: %w: it has %d rows, not 1", catalogTable.Path(), table.ErrDamaged, rows.JSON.Len())
 	}
-	return pack.Decode([]byte(rows.JSON.At(0)))
+	return json.RawMessage(rows.JSON.At(0)), nil
 }

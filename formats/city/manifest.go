@@ -179,7 +179,9 @@ func (m *Manifest) ComputeDigest() string {
 // compare the digest.
 func ReadManifest(dir string) (*Manifest, error) {
 	path := filepath.Join(dir, ManifestPath)
-	if info, err := os.Stat(dir); err != nil {
+	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w; a city is the folder that 'citygen build' makes", dir, fs.ErrNotExist)
+	} else if err != nil {
 		return nil, err
 	} else if !info.IsDir() {
 		return nil, fmt.Errorf("%s is a file, %w; make a city of a map with 'citygen build'", dir, ErrNotCity)

@@ -5,6 +5,7 @@ package diff
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 
@@ -19,11 +20,12 @@ type Result struct {
 	NewDigest string  `json:"new_digest"`
 	Recipe    []Field `json:"recipe"`
 	Summary   []Field `json:"summary"`
-	Layers    []Layer `json:"layers"` // City-wide tables too.
+	Catalog   []Field `json:"catalog"` // The merged packs.
+	Layers    []Layer `json:"layers"`  // City-wide tables too.
 	Files     []File  `json:"files"`
 }
 
-// Field is a value of the manifest that differs.
+// Field is a value of the manifest or the catalog that differs.
 type Field struct {
 	Name string          `json:"name"`
 	Old  json.RawMessage `json:"old"`
@@ -58,9 +60,17 @@ func Cities(ctx context.Context, before, after *city.City) (*Result, error) {
 	result := &Result{
 		Same: before.Digest == after.Digest, OldDigest: before.Digest, NewDigest: after.Digest,
 		Recipe: fields(before.Recipe, after.Recipe), Summary: fields(before.Summary, after.Summary),
-		Layers: []Layer{}, Files: []File{},
+		Catalog: []Field{}, Layers: []Layer{}, Files: []File{},
 	}
 	groups := differingFiles(before, after)
+	if groups["catalog"] != nil {
+		was, wasErr := city.ReadCatalogJSON(before)
+		is, isErr := city.ReadCatalogJSON(after)
+		if err := errors.Join(wasErr, isErr); err != nil {
+			return nil, err
+		}
+		result.Catalog = fields(was, is)
+	}
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		files := groups[name]
 		leftovers := make([]unmatched, len(files))
@@ -109,7 +119,7 @@ func differingFiles(before, after *city.City) map[string][]File {
 	return groups
 }
 
-// fields compares two parts of manifests by their JSON keys.
+// fields compares two catalogs, or two parts of manifests, by their JSON keys.
 func fields(before, after any) []Field {
 	was, is := keysOf(before), keysOf(after)
 	both := maps.Clone(was)
@@ -126,7 +136,7 @@ func fields(before, after any) []Field {
 // keysOf flattens nested objects, so that one warning or one part of the CRS is a field of its own.
 func keysOf(part any) map[string]json.RawMessage {
 	var keys map[string]json.RawMessage
-	text, _ := json.Marshal(part) // It was read from JSON.
+	text, _ := json.Marshal(part) // What is not a JSON object has no keys.
 	_ = json.Unmarshal(text, &keys)
 	flat := map[string]json.RawMessage{}
 	for name, value := range keys {
