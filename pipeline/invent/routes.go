@@ -24,13 +24,15 @@ type route struct {
 type search struct {
 	*mesh
 	queue     minheap.Heap
-	cost, via map[int]int // By corner; via is the edge by which it is reached.
+	cost, via []int // By corner. The cost is unreached at first; via is the edge by which it is reached.
 	price     func(e *edge) int
 }
 
 // searchFrom starts a search in which an edge of price none is closed.
 func (m *mesh) searchFrom(start int, price func(e *edge) int) *search {
-	return &search{m, minheap.Heap{uint64(start)}, map[int]int{start: 0}, map[int]int{start: none}, price}
+	s := &search{m, minheap.Heap{uint64(start)}, slices.Repeat([]int{unreached}, len(m.corners)), make([]int, len(m.corners)), price}
+	s.cost[start], s.via[start] = 0, none
+	return s
 }
 
 // next returns the nearest corner not yet returned, or none.
@@ -43,11 +45,10 @@ func (s *search) next() int {
 		}
 		for _, e := range s.corners[at].edges {
 			to := s.edges[e].otherCorner(at)
-			known, seen := s.cost[to]
-			if seen && known <= cost {
+			if s.cost[to] <= cost {
 				continue
 			}
-			if price := s.price(&s.edges[e]); price != none && (!seen || cost+price < known) {
+			if price := s.price(&s.edges[e]); price != none && cost+price < s.cost[to] {
 				s.cost[to], s.via[to] = cost+price, e
 				s.queue.Push(uint64(cost+price)<<32 | uint64(to))
 			}
@@ -63,8 +64,11 @@ func (s *search) until(goal func(corner int) bool) *route {
 	for at != none && !goal(at) {
 		at = s.next()
 	}
+	if at == none {
+		return new(route)
+	}
 	found := &route{cost: s.cost[at]}
-	for afloat := false; at != none; {
+	for afloat := false; ; {
 		e := s.via[at]
 		if sails := e != none && s.atSea(&s.edges[e]); sails != afloat {
 			afloat, found.ports = sails, append(found.ports, s.corners[at].settlement)
@@ -141,15 +145,19 @@ func (r *region) findRoutes() {
 	}
 	gap := func(p [2]*settlement) geom.Cm { return r.corners[p[0].corner].at.Dist(r.corners[p[1].corner].at) }
 	slices.SortStableFunc(pairs, func(p, q [2]*settlement) int { return cmp.Compare(gap(p), gap(q)) })
+	for i := range r.edges {
+		r.edges[i].price = r.byLandOrSea(&r.edges[i])
+	}
 	for wave := range slices.Chunk(pairs, min(routesPerWave, len(r.settlements)/3)) {
 		parallel.For(r.Workers, len(wave), func(_, i int) {
 			a, b := wave[i][0], wave[i][1]
-			found := r.between(a.corner, b.corner, r.byLandOrSea)
+			found := r.between(a.corner, b.corner, func(e *edge) int { return e.price })
 			r.routes[a.id][b.id], r.routes[b.id][a.id] = found, found
 		})
 		for _, pair := range wave {
 			for _, e := range r.routes[pair[0].id][pair[1].id].edges {
 				r.edges[e].worn = true
+				r.edges[e].price = r.byLandOrSea(&r.edges[e])
 			}
 		}
 	}

@@ -124,7 +124,7 @@ func (t *town) grow() {
 func (t *town) distance(b block) int {
 	least, at := unreached, middle(b.ring)
 	for _, c := range t.cells[b.cell].corners {
-		if cost, seen := t.reach.cost[c]; seen {
+		if cost := t.reach.cost[c]; cost != unreached {
 			least = min(least, cost+int(t.corners[c].at.Dist(at)/geom.Metre)*3/2)
 		}
 	}
@@ -189,7 +189,7 @@ func (t *town) costOf(s *street) (cost int, before *street) {
 		return cost, before
 	}
 	for _, corner := range s.edge.corners {
-		if c, seen := t.reach.cost[corner]; seen && c < cost {
+		if c := t.reach.cost[corner]; c < cost {
 			if cost, before = c, nil; c > 0 {
 				before = &t.edges[t.reach.via[corner]].street
 			}
