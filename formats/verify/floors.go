@@ -12,6 +12,8 @@ import (
 const (
 	// roundingSlack is how far cuts and changes of frame may move a wall.
 	roundingSlack = 4
+	// coverPercent is the least share of a floor that rooms and passages cover. It is the format's, whatever a later generator aims for.
+	coverPercent = 85
 )
 
 // floorAudit checks one plan, in its building's frame.
@@ -47,8 +49,8 @@ func (f floorAudit) checkRooms() {
 		}
 		rings, bounds = append(rings, ring), append(bounds, box)
 	}
-	if whole := f.footprint.Area(); covered*100 < whole*interior.CoverPercent {
-		f.fail(ruleRoom, "has rooms on %d%% of floor %d; they must cover %d%%", covered*100/whole, f.FloorFrom, interior.CoverPercent)
+	if whole := f.footprint.Area(); covered*100 < whole*coverPercent {
+		f.fail(ruleRoom, "has rooms on %d%% of floor %d; they must cover %d%%", covered*100/whole, f.FloorFrom, coverPercent)
 	}
 }
 
