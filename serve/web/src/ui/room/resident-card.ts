@@ -49,7 +49,7 @@ export function residentCard(room: Context, card: ResidentCard, followed: boolea
     h("section", {}, h("h3", {}, t.resident.needs, h("small", {}, t.resident.needsAbout)), h("div", { class: "needs" }, card.needs.map(({ need, percent }) =>
       h("label", {}, room.label("needs", need), h("progress", { max: 100, value: percent, class: percent >= PRESSING_PERCENT ? "pressing" : percent >= WANTING_PERCENT && "wanting" }))))),
     h("section", { class: "venues" }, card.home && venueLine(room, card.home, "home"), card.work && venueLine(room, card.work, "work", { about: studies ? t.resident.school : t.resident.work })),
-    h("section", {}, h("h3", {}, t.resident.today), h("ol", { class: "diary" }, card.today.map(({ activity, startMs }) =>
+    h("section", {}, h("h3", {}, t.resident.today), h("ol", { class: card.onTheWay ? "diary" : "diary settled" }, card.today.map(({ activity, startMs }) =>
       h("li", {}, h("time", {}, clockText(Number(startMs))), room.label("activities", activity))))),
   ];
 }
