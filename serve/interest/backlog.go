@@ -1,6 +1,8 @@
 package interest
 
 import (
+	"slices"
+
 	"citygen/internal/geom"
 	"citygen/serve/motion"
 	"citygen/simulator"
@@ -11,9 +13,17 @@ const (
 	recheckTicks = 6
 	// recheckTicksMax allows for a backlog that changes length meanwhile.
 	recheckTicksMax = 2 * recheckTicks
+	// alightingMax is the longest that anybody is seen on their way from a vehicle to its stop.
+	alightingMax = 40 * simulator.Second
 	// cyclingSpeed is more than a cyclist covers in a second.
 	cyclingSpeed = 8 * geom.Metre
 )
+
+// passenger is somebody whom nobody can see until their ride has nearly ended.
+type passenger struct {
+	departure
+	end moment
+}
 
 // unsketched is a traveller whose path has not been unpacked.
 type unsketched struct {
@@ -26,6 +36,13 @@ type unsketched struct {
 // enqueueBegun moves those who have begun to the end of the backlog, and returns how many they are.
 func (x *Index) enqueueBegun() int {
 	before := len(x.backlog)
+	x.aboard = slices.DeleteFunc(x.aboard, func(p passenger) bool {
+		due := p.end.near(x.now)-alightingMax <= x.now
+		if due {
+			x.begun = append(x.begun, p.departure)
+		}
+		return due
+	})
 	for _, d := range x.begun {
 		if leg := x.world.Leg(d.who); moment(leg.Start) == d.start { // In a long tick they may have begun another.
 			x.enqueue(d.who, &leg)
@@ -35,22 +52,29 @@ func (x *Index) enqueueBegun() int {
 	return len(x.backlog) - before
 }
 
-// enqueue adds a traveller to the backlog, or reports that the index has no use for them.
+// enqueue adds a traveller to the backlog, or reports that the index has no use for them now.
 func (x *Index) enqueue(who simulator.ResidentID, leg *simulator.Leg) bool {
 	if !x.covers(leg) {
 		return false
 	}
-	network, speed, goal, end := x.world.Walking(), x.world.Resident(who).Speed, leg.ToNode, leg.End
-	if x.mode == simulator.Bike {
+	network, speed, origin, goal, end := x.world.Walking(), x.world.Resident(who).Speed, leg.FromNode, leg.ToNode, leg.End
+	switch {
+	case leg.Phase != simulator.Riding:
+	case leg.Mode == simulator.Bike:
 		speed = cyclingSpeed
-	} else if leg.Phase == simulator.Riding {
+	case leg.Mode == simulator.Transit && end-alightingMax > x.now:
+		x.aboard = append(x.aboard, passenger{departure{who, moment(leg.Start)}, moment(end)})
+		return false
+	case leg.Mode == simulator.Transit:
+		origin = goal
+	default:
 		goal, end = leg.FromNode, min(end, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
 	}
 	if end <= x.now {
 		return false
 	}
 	cost := geom.Cm((end-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
-	x.backlog, x.pace = append(x.backlog, unsketched{who, network.At(leg.FromNode), network.At(goal), moment(leg.Start), moment(end), cost}), max(x.pace, speed)
+	x.backlog, x.pace = append(x.backlog, unsketched{who, network.At(origin), network.At(goal), moment(leg.Start), moment(end), cost}), max(x.pace, speed)
 	return true
 }
 
@@ -114,7 +138,9 @@ func (x *Index) sketch(i int) slot {
 	leg := x.world.Leg(u.who)
 	path := x.tracer.Centre(leg, x.now, end)
 	s := draw(u.who, path, x.now, end)
-	if x.mode == simulator.Walk && leg.Phase != simulator.Travelling {
+	if x.mode == simulator.Bike {
+		s.stray = inGrains(geom.Cm(s.stray)*grain + motion.DetourMax)
+	} else if leg.Phase != simulator.Travelling {
 		s.stray = inGrains(motion.StopReach)
 	}
 	x.stray = max(x.stray, geom.Cm(s.stray)*grain)

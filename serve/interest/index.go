@@ -29,6 +29,7 @@ type Index struct {
 
 	began   simulator.Time
 	begun   []departure // Travellers who have set out, or outrun their sketch, since the last Update.
+	aboard  []passenger
 	backlog []unsketched
 	checked int // Where checking the backlog goes on.
 	kept    int // How many updates in a row had enough for the urgent.
@@ -56,12 +57,10 @@ func New(world *simulator.World, tracer *motion.Tracer, mode simulator.Mode) *In
 	return x
 }
 
-// covers reports whether a leg belongs in the index. Drivers are on foot until they have got in.
+// covers reports whether a leg belongs in the index. Drivers are on foot until they have got in,
+// and passengers once they have got off.
 func (x *Index) covers(leg *simulator.Leg) bool {
-	if riding := leg.Phase == simulator.Riding; x.mode == simulator.Bike || riding && leg.Mode != simulator.Car {
-		return riding && leg.Mode == simulator.Bike && x.mode == simulator.Bike
-	}
-	return inStreets(leg)
+	return inStreets(leg) && (leg.Phase == simulator.Riding && leg.Mode == simulator.Bike) == (x.mode == simulator.Bike)
 }
 
 // Adopt files somebody who was in the streets when the index was made, if they belong in it and are

@@ -62,6 +62,7 @@ type car struct {
 	at              geom.Point
 	path            Path // From the start of the window, or earlier, to moved.
 	way             course
+	walk            Path // Its driver's, to it.
 }
 
 func (t *Traffic) newCar(subject Subject, vehicle traffic.VehicleID) *car {

@@ -3,12 +3,19 @@ package motion
 import (
 	"citygen/internal/driving"
 	"citygen/internal/geom"
+	"citygen/internal/walking"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 )
 
-// pushed is the look of a bicycle whose rider is on foot.
-const pushed = 1
+const (
+	// pushed is the look of a bicycle whose rider is on foot.
+	pushed = 1
+	// sprint is the furthest that a cyclist is seen to go in a second.
+	sprint = 12 * geom.Metre
+	// cycleSetback is setbackMax for bicycles, which turn tightly.
+	cycleSetback = 2 * geom.Metre
+)
 
 // cycling is what tracing a bicycle needs.
 type cycling struct {
@@ -23,8 +30,8 @@ func (t *Tracer) findRide(leg simulator.Leg) pace {
 	r := &t.cycling.route
 	t.world.FindBikeRoute(r, &t.cycling.router, &leg)
 	out, in := r.Network.At(r.From).Dist(t.network.At(leg.FromNode))+1, r.Network.At(r.To).Dist(t.network.At(leg.ToNode))+1
-	// Each end has a moment for crossing to the side of the road.
-	pushing, moment := max(leg.End-leg.Start-r.Ridden, 0), min(r.Ridden/8, 3*simulator.Second)
+	// The world times a straight push, so each end is given a moment for going round things and crossing the road.
+	pushing, moment := max(leg.End-leg.Start-r.Ridden, 0), min(r.Ridden/8, 5*simulator.Second)
 	start := leg.Start + moment + pushing*simulator.Time(out)/simulator.Time(out+in)
 	return pace{start, max(leg.End-leg.Start-pushing-2*moment, 1), max(r.Length(), 1)}
 }
@@ -33,24 +40,26 @@ func (t *Tracer) findRide(leg simulator.Leg) pace {
 func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 	c, p := &t.cycling, t.findRide(leg)
 	if c.lanes.tidy(); c.lanes.known == nil {
-		c.lanes = lanes{c.route.Network, cycleLane, map[uint64]*lane{}}
+		c.lanes = lanes{c.route.Network, cycleLane, cycleSetback, map[uint64]*lane{}}
 	}
-	onFoot, riding := doing(leg.Activity).By(wire.Carriage_CARRIAGE_BICYCLE, pushed), doing(leg.Activity).By(wire.Carriage_CARRIAGE_BICYCLE, 0)
-	low, high := p.costAt(start)-2*setbackMax, p.costAt(end)+2*setbackMax
-	t.add(Corner{Time: leg.Start, At: t.network.At(leg.FromNode), State: onFoot})
+	riding, margin := doing(leg.Activity).By(wire.Carriage_CARRIAGE_BICYCLE, 0), 2*setbackMax
+	low, high := p.costAt(start)-margin, p.costAt(end)+margin
+	t.add(Corner{Time: leg.Start, At: t.network.At(leg.FromNode), State: t.pushing(leg.Activity, leg.FromNode)})
 	shift := -c.route.From.Along // From distances along a link to those along the ride.
 	for i, link := range c.route.Links {
 		length := c.route.Network.Links.Length[link]
 		if shift+length >= low && shift <= high {
 			l, before := c.lanes.get(link, 0), (*lane)(nil)
-			from := min(c.route.From.Along, l.stop)
-			if i > 0 {
+			from, to := c.route.From.Along, l.stop
+			switch {
+			case i > 0:
 				before = c.lanes.get(c.route.Links[i-1], 0)
 				from = -before.setback
-			} else {
-				t.add(Corner{Time: p.start, At: l.at(from).at, State: onFoot.On(l.level)})
+			case low <= 0:
+				t.push(t.footpathTo(leg.FromNode, l.at(from).at, c.route.From), leg.Start, p.start, t.path[0].State)
+			default:
+				t.add(Corner{Time: p.start, At: l.at(from).at, State: riding})
 			}
-			to := l.stop
 			if i == len(c.route.Links)-1 {
 				to = c.route.To.Along
 			}
@@ -61,14 +70,36 @@ func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 		}
 		shift += length
 	}
-	t.add(Corner{Time: max(leg.End, leg.Start+1), At: t.network.At(leg.ToNode), State: onFoot})
+	if last := t.path[len(t.path)-1]; high >= p.cost {
+		t.push(t.footpathTo(leg.ToNode, last.At, c.route.To).reversed(), last.Time, max(leg.End, last.Time+1), t.pushing(leg.Activity, leg.ToNode))
+	} else {
+		t.add(Corner{Time: leg.End, At: t.network.At(leg.ToNode), State: riding})
+	}
 	return t.path.during(start, end)
+}
+
+func (t *Tracer) pushing(activity simulator.ActivityID, door walking.Node) wire.State {
+	return doing(activity).By(wire.Carriage_CARRIAGE_BICYCLE, pushed).On(int(t.network.Nodes.Level[door]))
+}
+
+// footpathTo returns the way from a door to a point of a lane, by the kerb of a place on the road.
+func (t *Tracer) footpathTo(door walking.Node, lane geom.Point, kerb driving.Place) footpath {
+	from, roads := t.network.At(door), t.cycling.route.Network
+	inRoad := max(roads.Links.Width[kerb.Link]/2+from.Dist(lane)-from.Dist(roads.At(kerb)), 0)
+	return findFootpath(t.ground, from, t.network.Nodes.Level[door], lane, inRoad)
+}
+
+// push adds a footpath, which is ridden if there is no time to walk it.
+func (t *Tracer) push(f footpath, start, end simulator.Time, state wire.State) {
+	if f.takes(hurrying) > end-start {
+		state = state.By(wire.Carriage_CARRIAGE_BICYCLE, 0)
+	}
+	t.path = t.path.along(f, start, end, sprint, state)
 }
 
 // pedal adds a corner, unless it is too far to get to in time, as across a junction between short links.
 func (t *Tracer) pedal(to Corner) {
-	const sprint = 12 * geom.Metre // In a second.
-	if from := t.path[len(t.path)-1]; walkTime(from.At, to.At, sprint) <= to.Time-from.Time {
+	if from := t.path[len(t.path)-1]; simulator.Time(walking.Millis(from.At.Dist(to.At), sprint)) <= to.Time-from.Time {
 		t.add(to)
 	}
 }

@@ -64,42 +64,6 @@ func (c *car) stand(start simulator.Time, p pose, seen bool) {
 	c.path = c.path.with(corner).with(corner.When(c.moved))
 }
 
-// board walks the driver to their car, in good time for it to pull out.
-func (t *Traffic) board(c *car, start simulator.Time) {
-	who, _ := c.subject.Resident()
-	leg := t.world.Leg(who)
-	node, allowed := t.world.Walking().At(leg.FromNode), simulator.Time(c.real.Since)-leg.Start-2*simulator.Window
-	door := Corner{At: node, State: doing(leg.Activity)}
-	if c.origin.seen && allowed > 0 {
-		door.At = c.origin.at
-		door.Time = leg.Start + min(walkTime(node, door.At, t.world.Resident(who).Speed), allowed)
-	}
-	if door.Time > start {
-		c.path = c.path.with(Corner{Time: leg.Start, At: node, State: door.State}).with(door)
-	}
-	c.stand(start, pose{at: door.At}, false)
-}
-
-// alight leaves an engine standing, or hands a car over to its space and walks its driver away.
-func (t *Traffic) alight(c *car, start simulator.Time) {
-	who, driven := c.subject.Resident()
-	if !driven {
-		c.stand(start, c.goal.pose, true)
-		return
-	}
-	t.settle(c)
-	leg := t.world.Leg(who)
-	node := t.world.Walking().At(leg.ToNode)
-	door := Corner{Time: start, At: node, State: unseen(c.state)}
-	if c.goal.seen {
-		door.At = c.goal.at
-	}
-	c.moved = leg.End + simulator.Window // This is its last path.
-	c.wanted = c.moved
-	c.path = c.path.with(door).with(door.When(leg.End - walkTime(door.At, node, t.world.Resident(who).Speed)))
-	c.path = c.path.with(Corner{Time: max(leg.End, start+1), At: node, State: doing(leg.Activity)})
-}
-
 func (t *Traffic) pullOut(c *car, start simulator.Time) {
 	l := t.lanes.get(c.origin.place.Link, 0)
 	along := min(c.origin.place.Along+swerve, l.stop)

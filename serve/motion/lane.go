@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// setbackMax is how far from the middle of a junction a vehicle waits, and a turn begins or ends.
+	// setbackMax is how far from the middle of a junction a car waits, and a turn begins or ends.
 	setbackMax = 7 * geom.Metre
 	// curveSteps is the number of straight pieces in a turn.
 	curveSteps   = 6
@@ -113,8 +113,9 @@ func (l *lane) appendWay(dst course, before *lane, from, to, shift geom.Cm) cour
 type lanes struct {
 	network *driving.Network
 	// aside returns how far a lane is from the middle of its road, towards the kerb.
-	aside func(n *driving.Network, link driving.Link, index int) geom.Cm
-	known map[uint64]*lane
+	aside   func(n *driving.Network, link driving.Link, index int) geom.Cm
+	setback geom.Cm
+	known   map[uint64]*lane
 }
 
 func (ls *lanes) get(link driving.Link, index int) *lane {
@@ -122,7 +123,7 @@ func (ls *lanes) get(link driving.Link, index int) *lane {
 	l := ls.known[key]
 	if l == nil {
 		length := ls.network.Links.Length[link]
-		l = &lane{link: link, index: index, setback: min(setbackMax, length/2), level: int(ls.network.Links.Level[link])}
+		l = &lane{link: link, index: index, setback: min(ls.setback, length/2), level: int(ls.network.Links.Level[link])}
 		l.course, l.stop = beside(ls.network, link, ls.aside(ls.network, link, index)), length-l.setback
 		ls.known[key] = l
 	}
@@ -164,7 +165,11 @@ func motorLane(n *driving.Network, link driving.Link, index int) geom.Cm {
 	return width * (count - 1 - 2*geom.Cm(index)) / 2
 }
 
+// cycleLane keeps near the middle of a narrow street, where houses often stand within its mapped width.
 func cycleLane(n *driving.Network, link driving.Link, _ int) geom.Cm {
-	const handlebar = 35
-	return max(n.Links.Width[link]/2-handlebar, handlebar)
+	const handlebar, gutter = 35, 80
+	if width := n.Links.Width[link]; !n.Links.SingleLane.At(int(link)) && width > laneWidthMax+geom.Metre {
+		return width/2 - gutter
+	}
+	return handlebar
 }

@@ -123,6 +123,9 @@ func (w walls) fault(tracer *motion.Tracer, leg simulator.Leg, path motion.Path,
 			from.State = before.State
 		}
 		steps, building := trail.steps(from.At, to.At), tracer.Building(leg, to)
+		if !from.State.Indoors() && !to.State.Indoors() { // A mapped way may touch a wall, or come out of a tunnel at one.
+			steps[1] = steps[0]
+		}
 		switch {
 		case leg.Phase == simulator.Riding: // The roads know nothing of walls.
 			if trail.behind = to.At; to.State.Seen() && simulator.Time(from.At.Dist(to.At)-100)*simulator.Second > 1500*(to.Time-from.Time) {

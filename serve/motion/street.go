@@ -16,11 +16,15 @@ func (t *Tracer) alongStreet(who simulator.ResidentID, leg simulator.Leg, start,
 }
 
 // Centre is Exact for a walker or a cyclist, along the middle of the way and without states. That
-// is cheaper, and for a walker at most SidestepMax off. Anybody else is at the leg's first node.
+// is cheaper, and for a walker at most SidestepMax off.
+// A passenger is at the leg's last node, and anybody else at its first.
 func (t *Tracer) Centre(leg simulator.Leg, start, end simulator.Time) Path {
-	if leg.Phase == simulator.Riding && leg.Mode == simulator.Bike {
+	switch riding := leg.Phase == simulator.Riding; {
+	case riding && leg.Mode == simulator.Bike:
 		return t.cycleCentre(leg)
-	} else if leg.Phase != simulator.Travelling {
+	case riding && leg.Mode == simulator.Transit:
+		return t.still(leg, Corner{At: t.network.At(leg.ToNode)})
+	case leg.Phase != simulator.Travelling:
 		return t.still(leg, Corner{At: t.network.At(leg.FromNode)})
 	}
 	pace := t.unpack(leg, start, end, 0)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"citygen/formats/city"
+	"citygen/internal/outdoors"
 	"citygen/internal/transit"
 	"citygen/internal/travel"
 	"citygen/internal/walking"
@@ -20,6 +21,7 @@ type Tracer struct {
 	network   *walking.Network
 	finder    *walking.Pathfinder
 	ways      *travel.Finder
+	ground    *outdoors.Finder
 	keepsLeft bool
 	sleeping  []bool // By activity.
 	err       error
@@ -39,8 +41,8 @@ func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), keepsLeft: c.DrivingSide == "left"}
-	t.Traffic = newTraffic(world)
+	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), ground: ways.Places.NewFinder(), keepsLeft: c.DrivingSide == "left"}
+	t.Traffic = newTraffic(world, t.ground)
 	activities := world.Catalog().Activities
 	for _, id := range activities.IDs() {
 		t.sleeping = append(t.sleeping, activities[id].Kind == "sleep")
@@ -49,7 +51,10 @@ func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
 }
 
 // Close lets go of the city's tiles.
-func (t *Tracer) Close() { t.ways.Close() }
+func (t *Tracer) Close() {
+	t.ways.Close()
+	t.ground.Close()
+}
 
 // Err returns why the first leg that could not be traced was not, such as a damaged tile. The
 // resident of such a leg stands at the street door.

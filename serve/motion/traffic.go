@@ -6,6 +6,7 @@ import (
 
 	"citygen/internal/driving"
 	"citygen/internal/geom"
+	"citygen/internal/outdoors"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 	"citygen/simulator/traffic"
@@ -20,6 +21,7 @@ const unwatchedMax = 2 * simulator.Window
 type Traffic struct {
 	world  *simulator.World
 	roads  *traffic.Roads
+	ground *outdoors.Finder
 	lanes  lanes
 	router driving.Router
 	links  []driving.Link
@@ -33,9 +35,9 @@ type Traffic struct {
 	fires   []simulator.Incident  // Those that have an engine.
 }
 
-func newTraffic(world *simulator.World) *Traffic {
+func newTraffic(world *simulator.World, ground *outdoors.Finder) *Traffic {
 	return &Traffic{
-		world: world, roads: world.Roads(), lanes: lanes{world.Roads().Network(), motorLane, map[uint64]*lane{}},
+		world: world, ground: ground, roads: world.Roads(), lanes: lanes{world.Roads().Network(), motorLane, setbackMax, map[uint64]*lane{}},
 		known: map[Subject]*car{}, read: map[driving.Link]bool{}, awaited: make([]bool, len(world.Parking().At)),
 	}
 }

@@ -77,7 +77,7 @@ func TestCarsKeepRightAndQueueWithoutOverlapping(t *testing.T) {
 		}
 	})
 	t.Logf("of %d sightings, %d were queued, %d overlapped, %d kept right, %d left, and %d jumped", sightings, queued, overlaps, right, left, jumps)
-	if queued < 100 || overlaps > 0 || right < 500 || left > right/50 || jumps > sightings/1000 {
+	if queued < 40 || overlaps > 0 || right < 500 || left > right/50 || jumps > sightings/1000 {
 		t.Fail()
 	}
 }

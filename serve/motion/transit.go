@@ -14,6 +14,8 @@ const (
 	StopReach = 25 * geom.Metre
 	// queueReach is how far along the kerb people wait from their stop.
 	queueReach = 3 * geom.Metre
+	// runSide is about how far the middle of a vehicle at a stop is from the kerb.
+	runSide = 3 * geom.Metre
 )
 
 var queuePurpose = seeded.For("place at a stop")
@@ -27,50 +29,53 @@ func (t *Tracer) wait(who simulator.ResidentID, leg simulator.Leg) Path {
 	}
 	ride, speed, level := journey.Ride, t.world.Resident(who).Speed, t.network.Nodes.Level[leg.FromNode]
 	node, stop := t.network.At(leg.FromNode), t.world.Transit().StopAt(ride.Line, ride.Board)
-	door := t.run(ride.Line, journey.Run, leg.End, leg.End, 0).At(leg.End).At
+	vehicle := t.run(ride.Line, journey.Run, leg.End, leg.End, 0).At(leg.End)
+	door := vehicle.At
 	random := seeded.New(0, uint64(who), queuePurpose)
 	place := stop.Add(door.Sub(stop).Left().WithLen(geom.Cm(random.Between(0, int(2*queueReach))) - queueReach))
 	onFoot := doing(leg.Activity).On(int(level))
 	t.path = append(t.path[:0], Corner{Time: leg.Start, At: node, State: onFoot})
 
-	// stroll returns the way on to a point and how long it takes, or nothing if it is too far.
-	stroll := func(to geom.Point) (geom.Line, simulator.Time) {
-		last := t.path[len(t.path)-1]
-		way, ok := t.ways.Stroll(last.At, to, queueReach, level)
-		duration := simulator.Time(walking.Millis(way.Len(), speed))
-		if !ok || last.Time+duration >= leg.End-1 || !geom.Around(node, StopReach*2/3).Covers(way.Bounds()) {
-			return nil, 0
-		}
-		return way, duration
-	}
-	follow := func(way geom.Line) {
-		for _, s := range way.Segments() {
-			t.add(Corner{Time: t.path[len(t.path)-1].Time + walkTime(s.A, s.B, speed), At: s.B, State: onFoot})
+	if line, ok := stroll(t.ground, node, place, level); ok && len(line) > 1 && nearStop(node, line) {
+		way, onwards := footpath{line, true}, simulator.Time(walking.Millis(line[len(line)-1].Dist(door), speed))
+		if there := leg.Start + way.takes(speed) + 1; there+onwards < leg.End {
+			t.path = t.path.along(way, leg.Start, there, hurrying, onFoot)
 		}
 	}
-	way, _ := stroll(place)
-	follow(way)
-	way, boarding := stroll(door)
-	t.add(Corner{Time: leg.End - 1 - boarding, At: t.path[len(t.path)-1].At, State: onFoot.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
-	follow(way)
-	t.add(Corner{Time: leg.End, At: door, State: unseen(onFoot)})
+	last := t.path[len(t.path)-1]
+	way := t.footpathToRun(leg.FromNode, last.At, vehicle)
+	setOff := max(leg.End-1-way.takes(speed), last.Time)
+	t.add(Corner{Time: setOff, At: last.At, State: onFoot.Posed(wire.Pose_POSE_STANDING, bearing(door.Sub(stop)))})
+	t.path = t.path.along(way, setOff, leg.End, hurrying, onFoot)
 	return t.path
 }
 
-func walkTime(from, to geom.Point, speed geom.Cm) simulator.Time {
-	return simulator.Time(walking.Millis(from.Dist(to), speed))
+func nearStop(node geom.Point, way geom.Line) bool {
+	return geom.Around(node, StopReach*2/3).Covers(way.Bounds())
+}
+
+// footpathToRun returns the way from a place by a stop to the vehicle that stands there. It is unseen
+// if that is far off or on another level.
+func (t *Tracer) footpathToRun(stop walking.Node, from geom.Point, vehicle Corner) footpath {
+	level := t.network.Nodes.Level[stop]
+	way := findFootpath(t.ground, from, level, vehicle.At, runSide)
+	way.seen = way.seen && vehicle.State.Storey() == int(level) && nearStop(t.network.At(stop), way.line)
+	return way
 }
 
 func unseen(s wire.State) wire.State { return s.By(wire.Carriage_CARRIAGE_UNSEEN, 0) }
 
-// aboard is Exact for a passenger, who is with the vehicle until the last moment.
+// aboard is Exact for a passenger, who is with the vehicle until it arrives, and then walks to the stop's node.
 func (t *Tracer) aboard(leg simulator.Leg, journey simulator.Journey, start, end simulator.Time) Path {
-	state := unseen(doing(leg.Activity))
-	t.run(journey.Ride.Line, journey.Run, max(start, leg.Start), min(end, leg.End), state)
-	t.path = t.path.during(leg.Start, leg.End)
+	ride, state := journey.Ride, doing(leg.Activity)
+	arrival := simulator.Time(t.world.Transit().Arrival(ride.Line, journey.Run, ride.Alight))
+	t.run(ride.Line, journey.Run, min(max(start, leg.Start), arrival-1), min(end, arrival), unseen(state))
+	t.path = append(t.path[:0], t.path.during(leg.Start, arrival)...)
 	if last := &t.path[len(t.path)-1]; last.Time >= leg.End {
-		step := Between(t.path[len(t.path)-2], *last, leg.End-simulator.Second)
-		t.path = t.path[:len(t.path)-1].with(step).with(Corner{Time: leg.End, At: t.network.At(leg.ToNode), State: state})
+		last.At = t.network.At(leg.ToNode)
+	} else if last.Time >= arrival {
+		way := t.footpathToRun(leg.ToNode, t.network.At(leg.ToNode), *last).reversed()
+		t.path = t.path.along(way, arrival, leg.End, hurrying, state.On(int(t.network.Nodes.Level[leg.ToNode])))
 	}
 	return t.path.during(start, end)
 }

@@ -33,6 +33,7 @@ var (
 	integers = arrow.PrimitiveTypes.Int64
 	reals    = arrow.PrimitiveTypes.Float64
 	texts    = arrow.BinaryTypes.String
+	truths   = arrow.FixedWidthTypes.Boolean
 )
 
 func column(name string, kind arrow.DataType) arrow.Field {
@@ -81,6 +82,11 @@ func (s *stream) seconds(at simulator.Time) *stream { return s.real(at.Seconds()
 
 func (s *stream) text(value string) *stream {
 	s.next().(*array.StringBuilder).Append(value)
+	return s
+}
+
+func (s *stream) truth(value bool) *stream {
+	s.next().(*array.BooleanBuilder).Append(value)
 	return s
 }
 

@@ -34,7 +34,7 @@ func startTrace(dir string, c *city.City, w *simulator.World, count int) (_ *tra
 	}
 	t.out, err = createStream(filepath.Join(dir, "trace.arrow"),
 		column("resident", integers), column("t_s", reals), column("x", reals), column("y", reals),
-		column("building_id", integers), column("floor", integers), column("level", integers), column("mode", texts))
+		column("building_id", integers), column("floor", integers), column("level", integers), column("mode", texts), column("seen", truths))
 	if err != nil {
 		t.tracer.Close()
 		return nil, err
@@ -62,7 +62,7 @@ func (t *trace) sample() {
 			floor, level = level, 0
 		}
 		t.out.integer(int64(f.who)).seconds(now).real(at.At.X.Metres()).real(at.At.Y.Metres()).
-			building(t.tracer.Building(leg, at)).integer(floor).integer(level).text(mode.String()).endRow()
+			building(t.tracer.Building(leg, at)).integer(floor).integer(level).text(mode.String()).truth(at.State.Seen()).endRow()
 	}
 }
 
