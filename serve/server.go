@@ -93,8 +93,8 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 	}
 	defer s.Catalog.Close()
 	named, err := s.assemble(running, store)
-	if ctx.Err() != nil { // No room has run yet.
-		return nil //nolint:nilerr // Being told to stop is no failure.
+	if ctx.Err() != nil { // Being told to stop is no failure, and no room has run yet.
+		return nil
 	} else if err != nil {
 		return cmp.Or(context.Cause(running), err)
 	}

@@ -12,11 +12,12 @@
 package wire
 
 import (
-	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
-	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 	reflect "reflect"
 	sync "sync"
 	unsafe "unsafe"
+
+	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
+	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
 )
 
 const (
@@ -1972,7 +1973,7 @@ func (x *RoadMark) GetWidthCm() uint32 {
 type Suggest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Resident      uint32                 `protobuf:"varint,1,opt,name=resident,proto3" json:"resident,omitempty"`
-	Activity      string                 `protobuf:"bytes,2,opt,name=activity,proto3" json:"activity,omitempty"` // One of RoomInfo.suggestions.
+	Activity      string                 `protobuf:"bytes,2,opt,name=activity,proto3" json:"activity,omitempty"` // One of RoomInfo.suggestions, or the activity of an Incident.
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }

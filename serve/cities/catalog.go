@@ -168,6 +168,7 @@ func (c *Catalog) Acquire(digest string) (_ *city.City, release func(), err erro
 		}
 		manifest := e.city.Manifest
 		e.manifest = sync.OnceValue(func() Encoded { return encode(manifest) })
+		go e.manifest() // The first player will want it.
 	}
 	e.users++
 	c.idle = slices.DeleteFunc(c.idle, func(other *entry) bool { return other == e })

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"strings"
 	"testing"
 
 	"github.com/klauspost/compress/s2"
@@ -35,7 +34,7 @@ func holds(got, want any) bool {
 	if !isObject {
 		a, _ := json.Marshal(got)
 		b, _ := json.Marshal(want)
-		return strings.EqualFold(string(a), string(b))
+		return string(a) == string(b)
 	}
 	object, _ := got.(map[string]any)
 	for key, value := range wanted {
