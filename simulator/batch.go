@@ -44,10 +44,16 @@ func (w *World) Advance(to Time) {
 	w.clock.Edit(0).now = to
 }
 
-// fillCalendar files every leg that ends at or after a window's start.
+// fillCalendar readies an empty calendar for the window that begins at start.
 func (w *World) fillCalendar(start Time) {
-	for who := range w.lives.Len() {
-		if l := w.lives.At(who); l.end() >= start && !l.drives() {
+	w.calendar.unswept = uint64(start / Window)
+	w.fileLegs(start, 0, w.Residents())
+}
+
+// fileLegs offers the calendar those of some residents' legs that end within a turn of its wheel.
+func (w *World) fileLegs(start Time, first, end int) {
+	for who := first; who < end; who++ {
+		if l := w.lives.At(who); uint64(l.end()-start) < uint64(wheelWindows*Window) && !l.drives() {
 			w.calendar.add(l.end(), ResidentID(who))
 		}
 	}
@@ -67,6 +73,7 @@ func (w *World) openWindow(start Time) {
 	}
 	w.roads.Advance(int64(start + Window))
 	w.systems.end(trafficSystem)
+	w.calendar.sweep(w.Residents(), func(first, end int) { w.fileLegs(start, first, end) })
 	b.events = w.calendar.take(b.events, start)
 	w.systems.end(calendarSystem)
 
@@ -109,7 +116,7 @@ func (w *World) warm(turns []turn) (sum uint32) {
 		if unit := &t.layouts[l.toUnit]; l.phase == Staying || l.phase == Travelling {
 			first, last := unit.FirstSlot, unit.FirstSlot+unit.Slots-1
 			sum += uint32(t.slots[first].Kind+t.slots[min(first+slotsALine, last)].Kind+t.slots[last].Kind) + uint32(*w.occupancy.At(int(first / 64)))
-			sum += w.nearby.zoneOf[l.toUnit] + uint32(t.units.At[l.toUnit].X)
+			sum += w.nearby.zoning().zoneOf[l.toUnit] + uint32(t.units.At[l.toUnit].X)
 		}
 	}
 	return sum
@@ -123,7 +130,7 @@ func (w *World) act(until Time) {
 		t := &b.turns[b.done]
 		who := t.event.who()
 		if l := w.lives.At(int(who)); b.due(t.event, l) {
-			for !w.reseat(l, &t.next) { // An earlier event took the slot, so planning again gives the next best.
+			for w.deserts(who, l, &t.next) || !w.reseat(l, &t.next) { // An earlier event has spoilt the plan.
 				w.replan(t)
 			}
 			w.begin(who, &t.next)

@@ -10,12 +10,14 @@ import (
 const Window = 2 * Second
 
 const (
-	wheelWindows = 1 << 16 // A day and a half.
-	// horizon is the furthest ahead that an event can be.
-	horizon = (wheelWindows - 2) * Window
+	// horizon is the longest that a leg can be: a day and a half.
+	horizon = 36 * Hour
+
+	wheelWindows = 512 // 17 minutes.
+	sweptRun     = 256 // Residents who follow each other, and are swept together.
 
 	chunkEvents = 10 // With its link, a chunk fills a cache line.
-	pageChunks  = 4096
+	pageChunks  = 1024
 )
 
 // event is a resident's turn to act: the millisecond within its window, above the resident. Numeric
@@ -30,13 +32,17 @@ func newEvent(offset Time, who ResidentID) event {
 func (e event) offset() Time    { return Time(e >> 32) }
 func (e event) who() ResidentID { return ResidentID(e) }
 
-// calendar is a wheel of windows, each a list of chunks from one pool, so that its memory stays
-// flat. It is derived from the residents' legs, and is not saved.
+// calendar is a wheel of windows, each a list of chunks from one pool. It is derived from the
+// residents' legs, and is not saved.
+//
+// It holds only what is soon. Once in each turn of the wheel a resident is swept, which files the
+// end of their leg if that comes before their next sweep. So long stays take no memory here.
 type calendar struct {
-	latest [wheelWindows]tail
-	pages  []*[pageChunks]chunk
-	used   chunkID // The highest ever handed out.
-	free   chunkID
+	latest  [wheelWindows]tail
+	unswept uint64 // The number of the first window whose sweep is still to come.
+	pages   []*[pageChunks]chunk
+	used    chunkID // The highest ever handed out.
+	free    chunkID
 }
 
 type chunkID uint32 // 0 is none.
@@ -56,9 +62,22 @@ type chunk struct {
 
 func (c *calendar) chunk(id chunkID) *chunk { return &c.pages[id/pageChunks][id%pageChunks] }
 
-// add files an event that is within the horizon.
+// sweep passes the residents whose turn it is to file, in runs. It is called once before each take.
+func (c *calendar) sweep(residents int, file func(first, end int)) {
+	slot := int(c.unswept % wheelWindows)
+	c.unswept++
+	for first := slot * sweptRun; first < residents; first += wheelWindows * sweptRun {
+		file(first, min(first+sweptRun, residents))
+	}
+}
+
+// add files an event, unless a sweep will come to it in time.
 func (c *calendar) add(at Time, who ResidentID) {
-	latest := &c.latest[at/Window%wheelWindows]
+	window, nextSweep := uint64(at/Window), c.unswept+(uint64(who/sweptRun)-c.unswept)%wheelWindows
+	if window >= nextSweep {
+		return
+	}
+	latest := &c.latest[window%wheelWindows]
 	if latest.chunk == 0 || latest.count == chunkEvents {
 		*latest = tail{chunk: c.newChunk(latest.chunk)}
 	}

@@ -13,17 +13,24 @@ func TestCalendarGivesEventsInTimeThenResidentOrder(t *testing.T) {
 		at  Time
 		who ResidentID
 	}
+	const residents, span = 2 * wheelWindows * sweptRun, 3 * wheelWindows * Window
 	rapid.Check(t, func(t *rapid.T) {
 		start := Time(rapid.IntRange(0, 3*wheelWindows).Draw(t, "window")) * Window
-		var c calendar
+		c := calendar{unswept: uint64(start / Window)}
 		var want, got []entry
-		for who := range ResidentID(rapid.IntRange(0, 300).Draw(t, "count")) {
-			at := start + Time(rapid.OneOf(rapid.Int64Range(0, int64(3*Window)), rapid.Int64Range(0, int64(horizon))).Draw(t, "in"))
-			c.add(at, 1000-who)
-			want = append(want, entry{at, 1000 - who})
+		for _, who := range rapid.SliceOfDistinct(rapid.IntRange(0, residents-1), rapid.ID).Draw(t, "residents") {
+			want = append(want, entry{start + Time(rapid.Int64Range(0, int64(span)).Draw(t, "in")), ResidentID(who)})
+			c.add(want[len(want)-1].at, ResidentID(who))
 		}
 		slices.SortFunc(want, func(a, b entry) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.who, b.who)) })
-		for window := start; window <= start+horizon; window += Window {
+		for window := start; window <= start+span; window += Window {
+			c.sweep(residents, func(first, end int) {
+				for _, e := range want {
+					if first <= int(e.who) && int(e.who) < end && e.at >= window {
+						c.add(e.at, e.who)
+					}
+				}
+			})
 			for _, e := range c.take(nil, window) {
 				got = append(got, entry{window + e.offset(), e.who()})
 			}
@@ -37,12 +44,13 @@ func TestCalendarGivesEventsInTimeThenResidentOrder(t *testing.T) {
 func TestCalendarReusesItsChunks(t *testing.T) {
 	var c calendar
 	for window := range Time(1000) {
+		c.sweep(0, nil)
 		for who := range ResidentID(100) {
 			c.add(window*Window, who)
 		}
 		c.take(nil, window*Window)
 	}
-	if c.used > 100/chunkEvents+1 {
+	if c.used != 100/chunkEvents {
 		t.Errorf("%d chunks for 100 events at a time", c.used)
 	}
 }

@@ -4,39 +4,63 @@ import (
 	"errors"
 	"fmt"
 	"math/bits"
+	"slices"
 )
 
 // Check looks for a broken invariant: a reference to nothing, a resident with no event to come,
 // or a slot that is shared or claimed by nobody. It reads every resident.
 func (w *World) Check() error {
-	if w.Now() < 0 || w.Now() >= never {
-		return errors.New("the clock is impossible")
+	_, loads, err := w.audit()
+	if err == nil && !slices.Equal(loads, w.passengers.loads) {
+		return errors.New("passengers have appeared or vanished")
 	}
-	claimed, holders, dueNow := make([]uint64, w.occupancy.Len()), 0, 0
+	return err
+}
+
+// audit checks the columns, and returns what follows from them: the parking spaces that are taken,
+// and the passengers' loads. Each step relies on those before it.
+func (w *World) audit() (spaces []bool, loads []uint16, err error) {
+	if w.Now() < 0 || w.Now() >= never {
+		return nil, nil, errors.New("the clock is impossible")
+	}
+	travellers, due, err := w.checkResidents()
+	if err == nil {
+		err = w.roads.Check()
+	}
+	if err == nil {
+		err = errors.Join(w.checkJourneys(travellers), w.checkIncidents(), w.checkPending(due))
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	spaces, spacesErr := w.takenSpaces()
+	loads, loadsErr := w.passengers.recount(w.journeys.rows)
+	return spaces, loads, errors.Join(spacesErr, loadsErr)
+}
+
+// checkResidents also counts those who are on a journey, and those who are due in this window.
+func (w *World) checkResidents() (travellers, due int, err error) {
+	claimed, now := make([]uint64, w.occupancy.Len()), w.Now()
 	for who := range w.Residents() {
 		l := w.lives.At(who)
-		if !w.soundPerson(w.people.At(who)) || !w.soundLife(l) || l.start > w.Now() || l.end() <= w.Now() && !l.drives() {
-			return fmt.Errorf("resident %d is in an impossible state", who)
+		if !w.soundPerson(who) || !w.soundLife(l) || l.start > now || l.end() <= now && !l.drives() {
+			return 0, 0, fmt.Errorf("resident %d is in an impossible state", who)
 		}
 		if slot, held := w.heldSlot(l); held {
-			if !w.occupancy.taken(slot) || claimed[slot/64]>>(slot%64)&1 == 1 {
-				return fmt.Errorf("resident %d is in slot %d, which is shared or unclaimed", who, slot)
+			if claimed[slot/64]>>(slot%64)&1 == 1 {
+				return 0, 0, fmt.Errorf("resident %d is in slot %d, which is shared", who, slot)
 			}
 			claimed[slot/64] |= 1 << (slot % 64)
-			holders++
 		}
-		dueNow += countIf(l.end() < w.batch.start+Window && !l.drives())
+		travellers += countIf(l.journey != noJourney)
+		due += countIf(l.end() < w.batch.start+Window && !l.drives())
 	}
-	for word := range w.occupancy.Len() {
-		holders -= bits.OnesCount64(*w.occupancy.At(word))
+	for word, slots := range claimed {
+		if wrong := slots ^ *w.occupancy.At(word); wrong != 0 {
+			return 0, 0, fmt.Errorf("slot %d is unclaimed, or claimed by nobody", 64*word+bits.TrailingZeros64(wrong))
+		}
 	}
-	if holders != 0 {
-		return fmt.Errorf("%d slots are claimed by nobody", -holders)
-	}
-	if err := errors.Join(w.roads.Check(), w.checkJourneys(), w.garage.check(w.Residents()), w.checkIncidents()); err != nil {
-		return err
-	}
-	return w.checkPending(dueNow)
+	return travellers, due, nil
 }
 
 func (w *World) checkPending(want int) error {
@@ -72,9 +96,10 @@ func (w *World) soundSeat(unit UnitID, s seat) bool {
 	return int(unit) < len(w.town.layouts) && uint32(s&^standingBy) < w.town.layouts[unit].Slots
 }
 
-func (w *World) soundPerson(p *person) bool {
+func (w *World) soundPerson(who int) bool {
+	p := w.people.At(who)
 	return w.soundSeat(p.home, 0) && w.soundSeat(p.duty, p.desk) && p.speed > 0 &&
-		(p.shift == noShift || int(p.shift) < len(w.rules.shifts)) && int(p.member&^bedless) < w.town.bedsOf(p.home)
+		(p.shift == noShift || int(p.shift) < len(w.rules.shifts)) && int(p.member&^bedless) <= who
 }
 
 func (w *World) soundLife(l *life) bool {

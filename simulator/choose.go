@@ -10,7 +10,8 @@ var forHomeDay = seeded.For("home day")
 // decide picks what follows a stay: duty when it calls, and otherwise whatever has the most utility.
 func (m *mind) decide() goal {
 	l, p, d := m.life, m.person, m.nextDuty()
-	if m.now >= d.leave-dutySlack {
+	mayAttend := p.shift != noShift && !m.mindsAlone(m.who, l)
+	if mayAttend && m.now >= d.leave-dutySlack {
 		if l.reason == byDuty && m.now == d.breakStart {
 			if pause, ok := m.choose(m.rules.breakActivities, d.breakEnd-m.now); ok {
 				return pause
@@ -31,7 +32,7 @@ func (m *mind) decide() goal {
 	if best, ok := m.choose(choices, d.leave-m.now); ok {
 		return best
 	}
-	if at := m.town.units.At; m.now+p.guessWalk(at[l.toUnit], at[p.home]) >= d.leave-dutySlack { // They would only turn round at their door.
+	if at := m.town.units.At; mayAttend && m.now+p.guessWalk(at[l.toUnit], at[p.home]) >= d.leave-dutySlack { // They would only turn round at their door.
 		return goal{m.rules.shifts[p.shift].activity, byDuty, p.duty}
 	}
 	return goal{m.rules.idleActivity, byLiking, p.home}
@@ -119,14 +120,21 @@ func (m *mind) findPlace(a *activity, spare Time) (UnitID, int) {
 	here, p := m.life.toUnit, m.person
 	switch a.where {
 	case atDuty:
+		if m.mindsAlone(m.who, m.life) {
+			return 0, 0
+		}
 		return p.duty, wholeShare
-	case atIncident:
-		return m.findGathering(a, spare)
 	case atHome: // The walk home must be made some time, so it costs only its time.
 		if at := m.town.units.At; here != p.home && spare < a.leastTime+p.guessWalk(at[here], at[p.home]) {
 			return 0, 0
 		}
 		return p.home, wholeShare
+	}
+	if spare = min(spare, m.timeAway()); spare < a.leastTime {
+		return 0, 0
+	}
+	if a.where == atIncident {
+		return m.findGathering(a, spare)
 	}
 	v, roomy := m.compareVenues(a)
 	if v == nil {
@@ -142,9 +150,10 @@ func (m *mind) findPlace(a *activity, spare Time) (UnitID, int) {
 // compareVenues draws a few places near the resident, and returns the most promising that is open.
 func (m *mind) compareVenues(a *activity) (best *venue, roomy bool) {
 	here, most := m.life.toUnit, 0
-	from, near := m.town.units.At[here], m.nearby.venues(a, here)
+	from := m.town.units.At[here]
+	all, near := m.knownVenues(a, here)
 	for range min(m.rules.PlacesConsidered, len(near)) {
-		v := &m.nearby.all[near[m.random.Below(len(near))]]
+		v := &all[near[m.random.Below(len(near))]]
 		walk := m.person.guessWalk(from, v.at)
 		if v.unit == here || v.unit == m.person.home || m.fireAt(v.unit) != nil || a.where == atVenue && !m.town.isOpen(v.schedule, m.now+walk) {
 			continue

@@ -1,26 +1,34 @@
 package simulator
 
 import (
-	"citygen/formats/catalog"
+	"sync/atomic"
+
 	"citygen/formats/city"
 	"citygen/internal/driving"
 	"citygen/internal/geom"
 	"citygen/internal/seeded"
 	"citygen/internal/walking"
+	"citygen/simulator/later"
 )
 
 // cycling is the network for bicycles, which are never held up.
 type cycling struct {
 	network *driving.Network
-	weights *driving.Weights
+	weights func() *driving.Weights
+	kerbs   []atomic.Uint32 // By walking node: the nearest link plus one, once it has been looked for.
 }
 
-func (c *cycling) open(in *city.City, rules *catalog.Catalog) (err error) {
-	if c.network, err = driving.Open(in, city.Bike, &rules.Driving); err != nil {
-		return err
-	}
-	c.weights, err = c.network.NewWeights(c.network.FreeFlow)
+func (c *cycling) open(in *city.City, w *World) (err error) {
+	c.network, err = driving.Open(in, city.Bike, &w.catalog.Driving)
+	c.kerbs = make([]atomic.Uint32, w.town.walking.NodeCount())
 	return err
+}
+
+func (c *cycling) prepare(w *World) {
+	c.weights = later.Do(&w.later, func() *driving.Weights {
+		c.network.NearestLink(geom.Point{}) // It builds the index.
+		return c.network.NewWeights(c.network.FreeFlow)
+	})
 }
 
 var forBikeOwning = seeded.For("bicycle owning")
@@ -32,11 +40,15 @@ func (w *World) cycles(who ResidentID, p *person) bool {
 
 // kerbOf returns where a bicycle joins the road from a door, and how far it is pushed to get there.
 func (w *World) kerbOf(door walking.Node) (driving.Place, geom.Cm, bool) {
-	at := w.town.walking.At(door)
-	kerb, ok := w.cycling.network.Nearest(at)
-	if !ok {
-		return kerb, 0, false
+	at, known := w.town.walking.At(door), &w.cycling.kerbs[door]
+	if known.Load() == 0 {
+		link, ok := w.cycling.network.NearestLink(at)
+		if !ok {
+			return driving.Place{}, 0, false
+		}
+		known.Store(uint32(link) + 1)
 	}
+	kerb := w.cycling.network.Beside(driving.Link(known.Load()-1), at)
 	pushed := w.cycling.network.At(kerb).Dist(at)
 	return kerb, pushed, pushed <= metres(w.rules.KerbReachM)
 }
@@ -47,7 +59,7 @@ func (m *mind) timeBikeRide() (Time, bool) {
 	if !fromOK || !toOK {
 		return 0, false
 	}
-	ride, ok := m.router.Time(m.cycling.weights, from, to)
+	ride, ok := m.router.Time(m.cycling.weights(), from, to)
 	return Time(ride) + m.person.walk(pushedOut+pushedIn), ok
 }
 
@@ -67,7 +79,7 @@ func (w *World) FindBikeRoute(route *BikeRoute, router *driving.Router, leg *Leg
 	route.From, _, _ = w.kerbOf(leg.FromNode)
 	route.To, _, _ = w.kerbOf(leg.ToNode)
 	var ridden driving.Millis
-	route.Links, ridden, _ = router.AppendRoute(route.Links[:0], w.cycling.weights, route.From, route.To)
+	route.Links, ridden, _ = router.AppendRoute(route.Links[:0], w.cycling.weights(), route.From, route.To)
 	route.Ridden = Time(ridden)
 }
 

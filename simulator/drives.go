@@ -7,11 +7,11 @@ import (
 
 // availableCar returns the car that a resident has out, or that they could take from home.
 func (m *mind) availableCar() (int, bool) {
-	id, owned := m.garage.carOf(m.person.household(m.who))
+	id, owned := m.carOf(m.person.household(m.who))
 	if !owned {
 		return 0, false
 	}
-	user := m.garage.cars.At(id).user
+	user := m.garage.cars.At(id).user()
 	return id, user == m.who || user == nobody && m.atHomeDoor(m.life.fromUnit) && m.rules.DrivingAges.Holds(int(m.person.age))
 }
 
@@ -19,7 +19,7 @@ func (m *mind) availableCar() (int, bool) {
 func (m *mind) timeDrive(car int) (Time, bool) {
 	g, l := &m.garage, m.life
 	from := g.cars.At(car).space
-	to, ok := m.freeSpace(l.toUnit, metres(m.rules.ParkingReachM))
+	to, ok := g.free().nearest(l.toUnit, metres(m.rules.ParkingReachM))
 	if !ok {
 		return 0, false
 	}
@@ -38,15 +38,15 @@ func (m *mind) startDrive() bool {
 	g, l, reach := &m.garage, m.life, metres(m.rules.ParkingReachM)
 	c := g.cars.Edit(id)
 	if m.atHomeDoor(l.toUnit) {
-		c.user, reach = nobody, g.spaces.At[c.space].Dist(m.town.walking.At(m.town.node(l.toUnit)))
+		c.keeper, reach = m.person.household(m.who), g.spaces.At[c.space].Dist(m.town.walking.At(m.town.node(l.toUnit)))
 	}
-	goal, ok := m.freeSpace(l.toUnit, reach)
+	goal, ok := g.free().nearest(l.toUnit, reach)
 	if !ok {
 		return false
 	}
-	c.user, c.goal = m.who, goal
-	g.setFree(goal, 0)
-	l.journey = m.journeys.add(journey{who: m.who, car: CarID(id), toNode: m.town.node(l.fromUnit)})
+	c.keeper = m.who | takenOut
+	g.free().setFree(goal, false)
+	l.journey = m.journeys.add(journey{who: m.who, car: CarID(id), goal: goal, toNode: m.town.node(l.fromUnit)})
 	m.walkOn(m.journeys.edit(l.journey), toCar, g.node(c.space))
 	return true
 }
@@ -54,15 +54,15 @@ func (m *mind) startDrive() bool {
 func (m *mind) getIn(j *journey) {
 	g := &m.garage
 	c := g.cars.At(int(j.car))
-	j.stage, j.fromNode, j.toNode = inCar, j.toNode, g.node(c.goal)
-	m.roads.Depart(m.life.journey.vehicle(), int64(m.now+Time(m.rules.GettingInS)*Second), g.place(c.space), g.place(c.goal))
+	j.stage, j.fromNode, j.toNode = inCar, j.toNode, g.node(j.goal)
+	m.roads.Depart(m.life.journey.vehicle(), int64(m.now+Time(m.rules.GettingInS)*Second), g.place(c.space), g.place(j.goal))
 	m.life.begin(Riding, horizon)
 }
 
 // getOut ends a drive. A car that is back home is anyone's in the household again.
 func (m *mind) getOut(j *journey) {
 	if m.atHomeDoor(m.life.toUnit) {
-		m.garage.cars.Edit(int(j.car)).user = nobody
+		m.garage.cars.Edit(int(j.car)).keeper = m.person.household(m.who)
 	}
 	m.walkOn(j, lastWalk, m.town.node(m.life.toUnit))
 }
@@ -75,7 +75,7 @@ func (w roadListener) PulledOut(vehicle traffic.VehicleID) {
 		return
 	}
 	c := w.garage.cars.Edit(int(w.journeys.rows.At(int(vehicle - IncidentsMax)).car))
-	w.garage.setFree(c.space, 1)
+	w.garage.free().setFree(c.space, true)
 	w.garage.parked[c.space], c.space = 0, noSpace
 }
 
@@ -86,7 +86,7 @@ func (w roadListener) Arrived(vehicle traffic.VehicleID, at traffic.Millis, driv
 	}
 	j := w.journeys.rows.Edit(int(vehicle - IncidentsMax))
 	c, l := w.garage.cars.Edit(int(j.car)), w.lives.Edit(int(j.who))
-	j.ridden, c.space, w.garage.parked[c.goal] = driven, c.goal, j.car+1
+	j.ridden, c.space, w.garage.parked[j.goal] = driven, j.goal, j.car+1
 	end := Time(at) + Time(w.rules.GettingOutS)*Second
 	l.length = uint32(end - l.start)
 	if Time(l.length) >= horizon { // So long a drive must not pass for one with no end.

@@ -1,7 +1,6 @@
 package simulator
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -23,7 +22,7 @@ type finder struct {
 	boxes    []geom.Box // Node n covers 2n and 2n+1. The second half are leaves, of leafOpenings each.
 }
 
-const leafOpenings = 4
+const leafOpenings = 8
 
 func newFinder(openings []opening) *finder {
 	whole := geom.NoBox()
@@ -39,7 +38,7 @@ func newFinder(openings []opening) *finder {
 	for leaves*leafOpenings < len(openings) {
 		leaves *= 2
 	}
-	f := &finder{make([]opening, leaves*leafOpenings), make([]geom.Box, 2*leaves)}
+	f := &finder{make([]opening, len(openings)), make([]geom.Box, 2*leaves)}
 	for i, key := range order {
 		f.openings[i] = openings[uint32(key)]
 	}
@@ -49,18 +48,20 @@ func newFinder(openings []opening) *finder {
 	return f
 }
 
-// leaf returns the openings of a node, or none if it is not a leaf.
+func (f *finder) isLeaf(node int) bool { return node >= len(f.boxes)/2 }
+
+// leaf returns the openings of a leaf.
 func (f *finder) leaf(node int) (first, end int) {
 	first = (node - len(f.boxes)/2) * leafOpenings
-	return max(first, 0), max(first+leafOpenings, 0)
+	return min(first, len(f.openings)), min(first+leafOpenings, len(f.openings))
 }
 
 func (f *finder) refit(node int) {
-	first, end := f.leaf(node)
-	if first == end {
+	if !f.isLeaf(node) {
 		f.boxes[node] = f.boxes[2*node].Union(f.boxes[2*node+1])
 		return
 	}
+	first, end := f.leaf(node)
 	f.boxes[node] = geom.NoBox()
 	for _, o := range f.openings[first:end] {
 		if o.free > 0 {
@@ -88,8 +89,8 @@ type found struct {
 }
 
 func (f *finder) search(best *found, node int) {
-	if first, end := f.leaf(node); first < end {
-		for i := first; i < end; i++ {
+	if f.isLeaf(node) {
+		for i, end := f.leaf(node); i < end; i++ {
 			if o := &f.openings[i]; o.free > 0 && o.at.Dist2(best.to) < best.distance2 {
 				best.index, best.distance2 = i, o.at.Dist2(best.to)
 			}
@@ -124,7 +125,10 @@ func (f *finder) setFree(index int, free int32) {
 	wasOpen := f.openings[index].free > 0
 	if f.openings[index].free = free; wasOpen != (free > 0) {
 		for node := len(f.boxes)/2 + index/leafOpenings; node > 0; node /= 2 {
-			f.refit(node)
+			before := f.boxes[node]
+			if f.refit(node); f.boxes[node] == before {
+				break
+			}
 		}
 	}
 }
@@ -152,5 +156,3 @@ func (o openings) finders() finders {
 	}
 	return all
 }
-
-func (o openings) settlements() []walking.Component { return slices.Sorted(maps.Keys(o)) }

@@ -119,7 +119,7 @@ func (w *World) isPupil(p *person) bool {
 
 func (w *World) wantsJob(who ResidentID, p *person) bool {
 	random := w.random(who, forEmployment)
-	return w.rules.WorkingAges.Holds(int(p.age)) && !w.isPupil(p) && random.Chance(w.rules.EmployedPercent, 100)
+	return w.rules.WorkingAges.Holds(int(p.age)) && !w.isPupil(p) && random.Chance(w.rules.EmployedPercent, 100) && !w.keepsHouse(who, p)
 }
 
 func (t *town) jobsOf(unit UnitID) seatRange {
@@ -174,7 +174,7 @@ func (w *World) timeCommute(who ResidentID) {
 	}
 	cost := w.town.streetCost(p.home, p.duty)
 	outdoors := p.walk(cost)
-	if _, drives := w.garage.carOf(p.household(who)); drives && w.rules.DrivingAges.Holds(int(p.age)) || w.cycles(who, p) {
+	if _, drives := w.carOf(p.household(who)); drives && w.rules.DrivingAges.Holds(int(p.age)) || w.cycles(who, p) {
 		outdoors = min(outdoors, p.walk(metres(w.rules.AlwaysWalkM))+Time(cost)*Hour/Time(metres(1000*w.rules.CommuteGuessKMH)))
 	}
 	p.commute = uint8(min((outdoors+p.walk(w.town.fromStreet(p.home, 0)+w.town.fromStreet(p.duty, p.desk)))/Minute+1, 0xff))

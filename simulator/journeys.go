@@ -21,6 +21,7 @@ type journey struct {
 	who              ResidentID
 	fromNode, toNode walking.Node // Of the present leg.
 	car              CarID
+	goal             SpaceID // Kept for the car, from when its driver sets out for it.
 	ridden           geom.Cm
 	run              uint32 // Of the first of rides, once it is booked.
 	rides            [transit.RidesMax]transit.Ride
@@ -45,17 +46,17 @@ const (
 
 // journeys is a pool, since few are on one at any moment. When it is full, people walk.
 type journeys struct {
-	rows store.Column[journey]
+	rows store.Growing[journey]
 	pool store.Column[journeyPool]
 }
 
-type journeyPool struct{ used, firstFree journeyID }
+type journeyPool struct{ firstFree journeyID }
 
 func (js *journeys) open(s *store.Store, residents int) error {
 	const residentsEach, fewest, most = 24, 8192, 1<<16 - 1
 	var rowsErr, poolErr error
-	js.rows, rowsErr = store.Add[journey](s, "journeys", min(max(residents/residentsEach, fewest), residents, most))
-	js.pool, poolErr = store.Add[journeyPool](s, "journey pool", 1)
+	js.rows, rowsErr = store.AddGrowing[journey](s, "journeys", min(max(residents/residentsEach, fewest), residents, most))
+	js.pool, poolErr = store.Add[journeyPool](s, "journey_pool", 1)
 	return errors.Join(rowsErr, poolErr)
 }
 
@@ -63,15 +64,17 @@ func (js *journeys) at(id journeyID) *journey   { return js.rows.At(int(id) - 1)
 func (js *journeys) edit(id journeyID) *journey { return js.rows.Edit(int(id) - 1) }
 
 func (js *journeys) full() bool {
-	return js.pool.At(0).firstFree == noJourney && int(js.pool.At(0).used) == js.rows.Len()
+	return js.pool.At(0).firstFree == noJourney && js.rows.Len() == js.rows.Cap()
 }
+
+// keepsGoal reports whether a space is being kept for the journey's car.
+func (j *journey) keepsGoal() bool { return j.stage == toCar || j.stage == inCar }
 
 func (js *journeys) add(j journey) journeyID {
 	pool := js.pool.Edit(0)
 	id := pool.firstFree
 	if id == noJourney {
-		pool.used++
-		id = pool.used
+		id = journeyID(js.rows.Len() + 1)
 	}
 	pool.firstFree, *js.edit(id) = js.at(id).nextFree, j
 	return id
@@ -156,7 +159,7 @@ func (w *World) Journey(who ResidentID) (Journey, bool) {
 		return Journey{Ride: j.rides[0], Run: j.run}, true
 	}
 	c := w.garage.cars.At(int(j.car))
-	return Journey{Car: j.car, Vehicle: l.journey.vehicle(), Goal: c.goal, Space: c.space, Parked: c.space != noSpace}, true
+	return Journey{Car: j.car, Vehicle: l.journey.vehicle(), Goal: j.goal, Space: c.space, Parked: c.space != noSpace}, true
 }
 
 // Driver returns who is in a vehicle that is on the Roads. A fire engine has nobody.
@@ -168,45 +171,48 @@ func (w *World) Driver(vehicle traffic.VehicleID) (ResidentID, bool) {
 }
 
 // checkJourneys makes sure that each journey is one resident's, or free, and that its car agrees.
-func (w *World) checkJourneys() error {
-	js, pool := &w.journeys, w.journeys.pool.At(0)
-	accounted := 0
-	for id := pool.firstFree; id != noJourney; id = js.at(id).nextFree {
-		if accounted++; id > pool.used || int(pool.used) > js.rows.Len() || accounted > int(pool.used) || js.at(id).stage != unused {
+// It is told how many residents say that they are on one.
+func (w *World) checkJourneys(travellers int) error {
+	js, free := &w.journeys, 0
+	for id := js.pool.At(0).firstFree; id != noJourney; id = js.at(id).nextFree {
+		if free++; int(id) > js.rows.Len() || free > js.rows.Len() || js.at(id).stage != unused {
 			return errors.New("the list of free journeys is broken")
 		}
 	}
-	for who := range ResidentID(w.Residents()) {
-		if l := w.lives.At(int(who)); l.journey != noJourney {
-			if accounted++; l.journey > pool.used || !w.soundJourney(who, l) {
-				return fmt.Errorf("the journey of resident %d is impossible", who)
-			}
-		}
-	}
-	for row := range js.rows.Len() {
-		_, driving := w.roads.Car(journeyID(row + 1).vehicle())
-		if j := js.rows.At(row); driving && (j.stage != inCar || int(j.who) >= w.Residents() || !w.lives.At(int(j.who)).drives()) || row >= int(pool.used) && *j != (journey{}) {
-			return fmt.Errorf("journey %d has a car with no driver, or should be blank", row)
-		}
-	}
-	if accounted != int(pool.used) {
+	if free+travellers != js.rows.Len() {
 		return errors.New("a journey is nobody's")
 	}
-	return w.passengers.check(js.rows)
+	for row := range js.rows.Cap() {
+		id := journeyID(row + 1)
+		_, driving := w.roads.Car(id.vehicle())
+		if j := js.at(id); j.stage == unused && driving || j.stage != unused && !w.soundJourney(id) {
+			return fmt.Errorf("journey %d is impossible", id)
+		} else if j.stage != unused {
+			travellers--
+		}
+	}
+	if travellers != 0 {
+		return errors.New("a resident is on another's journey")
+	}
+	return nil
 }
 
-func (w *World) soundJourney(who ResidentID, l *life) bool {
-	j, nodes := w.journeys.at(l.journey), walking.Node(w.town.walking.NodeCount())
-	if j.who != who || j.stage == unused || j.stage > lastWalk || j.fromNode >= nodes || j.toNode >= nodes {
+func (w *World) soundJourney(id journeyID) bool {
+	j, nodes := w.journeys.at(id), walking.Node(w.town.walking.NodeCount())
+	if int(j.who) >= w.Residents() || j.stage > lastWalk || j.fromNode >= nodes || j.toNode >= nodes {
+		return false
+	}
+	l := w.lives.At(int(j.who))
+	if l.journey != id {
 		return false
 	}
 	driven, driving := w.roads.Car(l.journey.vehicle())
 	if l.gear.mode() != Car {
 		return !driving && j.stage >= toStop && w.passengers.soundRides(j)
 	}
-	if int(j.car) >= w.garage.count() || j.stage > inCar && j.stage != lastWalk {
+	if int(j.car) >= w.garage.cars.Len() || int(j.goal) >= len(w.garage.parked) || j.stage > inCar && j.stage != lastWalk {
 		return false
 	}
 	c := w.garage.cars.At(int(j.car))
-	return driving == l.drives() && (j.stage == lastWalk || c.user == who && (c.space == noSpace) == driven.OnRoad)
+	return driving == l.drives() && (j.stage == lastWalk || c.user() == j.who && (j.stage == inCar || !driving) && (c.space == noSpace) == driven.OnRoad)
 }

@@ -12,15 +12,15 @@ import (
 
 func (w *World) openRoads(c *city.City, residents int) error {
 	motor, motorErr := driving.Open(c, city.Car, &w.catalog.Driving)
-	if err := errors.Join(motorErr, w.cycling.open(c, w.catalog), w.passengers.open(c, w)); err != nil {
+	if err := errors.Join(motorErr, w.passengers.open(c, w)); err != nil {
 		return err
 	}
 	w.routers = make([]driving.Router, w.workers)
-	if err := errors.Join(w.garage.open(c, w, motor, residents), w.journeys.open(&w.store, residents)); err != nil {
+	if err := errors.Join(w.garage.open(c, w, motor, residents), w.cycling.open(c, w), w.journeys.open(&w.store, residents)); err != nil {
 		return err
 	}
 	var err error
-	w.roads, err = traffic.New(&w.store, motor, &w.catalog.Traffic, IncidentsMax+w.journeys.rows.Len(), roadListener{w})
+	w.roads, err = traffic.New(&w.store, motor, &w.catalog.Traffic, IncidentsMax+w.journeys.rows.Cap(), roadListener{w})
 	return err
 }
 
@@ -61,7 +61,7 @@ func (m *mind) chooseMode() (best Mode, length Time) {
 		return Walk, length
 	}
 	car, hasCar := m.availableCar()
-	carOut := hasCar && m.garage.cars.At(car).user != nobody
+	carOut := hasCar && m.garage.cars.At(car).user() != nobody
 	if carOut && homeward {
 		return Car, 0
 	}
@@ -76,18 +76,21 @@ func (m *mind) chooseMode() (best Mode, length Time) {
 	}
 
 	habit, least := m.World.random(m.who, forModeHabit), length
-	offer := func(mode Mode, feel catalog.ModeFeel, possible bool, timeIt func() (Time, bool)) {
+	straight := Time(m.town.walking.At(m.town.node(l.fromUnit)).Dist(m.town.walking.At(m.town.node(l.toUnit))))
+	// A mode is timed only if it would win by going straight there at its top speed.
+	offer := func(mode Mode, feel catalog.ModeFeel, possible bool, topKMH int, timeIt func() (Time, bool)) {
 		percent := Time(habit.Between(100-m.rules.HabitPercent, 100+m.rules.HabitPercent))
 		bother := Time(feel.BotherS) * Second * percent / 100
-		if !possible || bother >= least || cost < metres(feel.ShortestM) {
+		feels := func(took Time) Time { return bother + took*Time(feel.TimePercent)*percent/10_000 }
+		if !possible || cost < metres(feel.ShortestM) || feels(straight*driving.MillisPerCmAtOneKMH/Time(max(topKMH, 1))) >= least {
 			return
 		}
-		if took, ok := timeIt(); ok && bother+took*Time(feel.TimePercent)*percent/10_000 < least {
-			best, length, least = mode, took, bother+took*Time(feel.TimePercent)*percent/10_000
+		if took, ok := timeIt(); ok && feels(took) < least {
+			best, length, least = mode, took, feels(took)
 		}
 	}
-	offer(Car, m.rules.Car, hasCar, func() (Time, bool) { return m.timeDrive(car) })
-	offer(Bike, m.rules.Bike, !carOut && m.atHomeDoor(l.fromUnit) && m.cycles(m.who, p), m.timeBikeRide)
-	offer(Transit, m.rules.Transit, !carOut, m.timeRides)
+	offer(Car, m.rules.Car, hasCar, m.catalog.Driving.Car.SpeedMaxKMH, func() (Time, bool) { return m.timeDrive(car) })
+	offer(Bike, m.rules.Bike, !carOut && m.atHomeDoor(l.fromUnit) && m.cycles(m.who, p), m.catalog.Driving.Bike.SpeedMaxKMH, m.timeBikeRide)
+	offer(Transit, m.rules.Transit, !carOut, m.passengers.topKMH, m.timeRides)
 	return best, length
 }

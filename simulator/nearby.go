@@ -2,13 +2,14 @@ package simulator
 
 import (
 	"slices"
+	"sync"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/internal/geom"
-	"citygen/internal/parallel"
 	"citygen/internal/seeded"
 	"citygen/internal/walking"
+	"citygen/simulator/later"
 )
 
 // venue is a unit as a place to go for one activity.
@@ -23,50 +24,46 @@ type venue struct {
 const knownPlaces = 24
 
 // nearby says where people might go from each zone, which is one settlement's part of a tile.
-// It follows from the city, the packs and the seed, and is not saved.
+// It follows from the city, the packs and the seed, is made when first needed, and is not saved.
 type nearby struct {
-	zoneOf []uint32 // By unit.
-	all    []venue
-	known  [catalog.ActivitiesMax][]uint32 // Into all: knownPlaces for each zone, starting with noVenue if it has none.
+	zoning func() *zoning
+	guides [catalog.ActivitiesMax]func() *guide
 }
 
-const noVenue = ^uint32(0)
+type zoning struct {
+	zones  []zone
+	zoneOf []uint32 // By unit.
+}
 
 type zone struct {
 	settlement walking.Component
 	tile       geom.Tile
 }
 
-// venues returns the places known for an activity around a unit. Nearer ones are listed more often.
-func (n *nearby) venues(a *activity, from UnitID) []uint32 {
-	known := n.known[a.code][n.zoneOf[from]*knownPlaces:][:knownPlaces]
-	if known[0] == noVenue {
-		return nil
-	}
-	return known
+// guide is the places for one activity.
+type guide struct {
+	venues  []venue
+	finders finders     // Whose ids index venues.
+	known   []knownList // By zone.
 }
 
-var forKnownPlaces = seeded.For("known places")
+type knownList struct {
+	learn  sync.Once
+	venues [knownPlaces]uint32
+	count  uint32 // 0 in a settlement that has none.
+}
 
 func (w *World) surveyNearby() {
-	zones := w.nearby.divide(w.town)
+	w.nearby.zoning = later.Do(&w.later, w.town.divide)
 	for code := range w.rules.activities {
-		a := &w.rules.activities[code]
-		if a.where == atHome || a.where == atDuty || a.where == atIncident {
-			continue
+		if a := &w.rules.activities[code]; a.where == atVenue || a.where == atNeighbour || a.where == atOutdoors {
+			w.nearby.guides[code] = later.Do(&w.later, func() *guide { return w.listVenues(a) })
 		}
-		places, known := w.listVenues(a).finders(), make([]uint32, len(zones)*knownPlaces)
-		parallel.For(w.workers, len(zones), func(_, i int) {
-			random := seeded.New(w.seed, uint64(i), forKnownPlaces).Fork(uint64(code))
-			learnPlaces(known[i*knownPlaces:][:knownPlaces], places[zones[i].settlement], zones[i].tile, a.RangeM, &random)
-		})
-		w.nearby.known[code] = known
 	}
 }
 
-func (n *nearby) divide(t *town) (zones []zone) {
-	n.zoneOf = make([]uint32, len(t.layouts))
-	numbers := map[zone]uint32{}
+func (t *town) divide() *zoning {
+	n, numbers := &zoning{zoneOf: make([]uint32, len(t.layouts))}, map[zone]uint32{}
 	for unit, at := range t.units.At {
 		if unit > 0 && t.layouts[unit].Node == t.layouts[unit-1].Node {
 			n.zoneOf[unit] = n.zoneOf[unit-1]
@@ -75,32 +72,51 @@ func (n *nearby) divide(t *town) (zones []zone) {
 		z := zone{t.settlement(UnitID(unit)), geom.TileOf(at)}
 		number, seen := numbers[z]
 		if !seen {
-			number, zones = uint32(len(zones)), append(zones, z)
+			number, n.zones = uint32(len(n.zones)), append(n.zones, z)
 			numbers[z] = number
 		}
 		n.zoneOf[unit] = number
 	}
-	return zones
+	return n
 }
 
-// listVenues adds the places for an activity to all, and returns them as openings whose ids index that.
-func (w *World) listVenues(a *activity) openings {
-	serves, t := w.serving(a), w.town
-	list := t.openings(func(unit UnitID) int {
+func (w *World) listVenues(a *activity) *guide {
+	t, zoning, serves := w.town, w.nearby.zoning(), w.serving(a)
+	g, places := &guide{known: make([]knownList, len(zoning.zones))}, openings{}
+	for unit := range UnitID(len(t.layouts)) {
 		if !serves(unit) {
-			return 0
+			continue
 		}
-		return t.bestSeats(unit, a.Slots).len()
-	})
-	for _, settlement := range list.settlements() {
-		for i, o := range list[settlement] {
-			unit := UnitID(o.id)
-			first := t.bestSeats(unit, a.Slots).first.slot(&t.layouts[unit])
-			list[settlement][i].id = uint32(len(w.nearby.all))
-			w.nearby.all = append(w.nearby.all, venue{o.at, unit, first, first + SlotID(o.free), t.units.Schedule[unit]})
+		if seats := t.bestSeats(unit, a.Slots); seats.len() > 0 {
+			at, first, settlement := t.units.At[unit], seats.first.slot(&t.layouts[unit]), zoning.zones[zoning.zoneOf[unit]].settlement
+			places[settlement] = append(places[settlement], opening{at, uint32(len(g.venues)), 1})
+			g.venues = append(g.venues, venue{at, unit, first, first + SlotID(seats.len()), t.units.Schedule[unit]})
 		}
 	}
-	return list
+	g.finders = places.finders()
+	return g
+}
+
+var forKnownPlaces = seeded.For("known places")
+
+// knownVenues returns the places for an activity, and which of them are known around a unit: those
+// nearest to points drawn ever more widely around its tile, so nearer ones are listed more often.
+func (w *World) knownVenues(a *activity, from UnitID) (all []venue, known []uint32) {
+	g, zoning := w.nearby.guides[a.code](), w.nearby.zoning()
+	number := zoning.zoneOf[from]
+	list := &g.known[number]
+	list.learn.Do(func() {
+		z, random := zoning.zones[number], seeded.New(w.seed, uint64(number), forKnownPlaces).Fork(uint64(a.code))
+		places := g.finders[z.settlement]
+		for i := range knownPlaces {
+			spread := int(geom.TileSize)/3 + a.RangeM*int(geom.Metre)*i/knownPlaces
+			if index, ok := places.nearest(scatter(z.tile.Box().Centre(), spread, &random), anywhere); ok {
+				list.venues[list.count] = places.openings[index].id
+				list.count++
+			}
+		}
+	})
+	return g.venues, list.venues[:list.count]
 }
 
 // serving returns a test of whether a unit is of the sort that an activity is done at.
@@ -131,17 +147,6 @@ func codesOf[T any](registry catalog.Registry[T], ids []string) (codes []uint16)
 		codes = append(codes, uint16(codeOf(registry, id)))
 	}
 	return codes
-}
-
-// learnPlaces lists the places nearest to points drawn ever more widely around a tile.
-func learnPlaces(known []uint32, places *finder, tile geom.Tile, rangeM int, random *seeded.Stream) {
-	for i := range known {
-		spread := int(geom.TileSize)/3 + rangeM*int(geom.Metre)*i/len(known)
-		known[i] = noVenue
-		if index, ok := places.nearest(scatter(tile.Box().Centre(), spread, random), anywhere); ok {
-			known[i] = places.openings[index].id
-		}
-	}
 }
 
 // scatter draws a point around p, with a standard deviation in centimetres.

@@ -16,8 +16,9 @@ const runsAwaited = 3
 // is booked on reaching the stop, so those who come first go first.
 type passengers struct {
 	network *transit.Network
-	first   []int // By line: where its ring of runs begins in loads.
-	loads   store.Column[uint16]
+	first   []int    // By line: where its ring of runs begins in loads.
+	topKMH  int      // Of the fastest line.
+	loads   []uint16 // Derived from the journeys.
 }
 
 func (p *passengers) open(c *city.City, w *World) (err error) {
@@ -26,11 +27,11 @@ func (p *passengers) open(c *city.City, w *World) (err error) {
 	}
 	rows := 0
 	for line := range transit.Line(p.network.Lines()) {
-		p.first = append(p.first, rows)
+		p.first, p.topKMH = append(p.first, rows), max(p.topKMH, p.network.Service(line).SpeedKMH)
 		rows += p.ring(line) * p.network.Stops(line)
 	}
-	p.loads, err = store.Add[uint16](&w.store, "passengers", rows)
-	return err
+	p.loads = make([]uint16, rows)
+	return nil
 }
 
 // ring returns how many of a line's runs can have bookings at once.
@@ -44,7 +45,7 @@ func (p *passengers) rows(ride transit.Ride, run uint32) (first, end int) {
 
 func (p *passengers) hasRoom(ride transit.Ride, run uint32) bool {
 	for row, end := p.rows(ride, run); row < end; row++ {
-		if int(*p.loads.At(row)) >= p.network.Capacity(ride.Line) {
+		if int(p.loads[row]) >= p.network.Capacity(ride.Line) {
 			return false
 		}
 	}
@@ -53,7 +54,7 @@ func (p *passengers) hasRoom(ride transit.Ride, run uint32) bool {
 
 func (p *passengers) count(ride transit.Ride, run uint32, change int) {
 	for row, end := p.rows(ride, run); row < end; row++ {
-		*p.loads.Edit(row) += uint16(change)
+		p.loads[row] += uint16(change)
 	}
 }
 
@@ -78,7 +79,7 @@ func (w *World) Transit() *transit.Network { return w.passengers.network }
 // Passengers returns how many are on a run that is under way, or have a place on it, as it leaves a stop.
 func (w *World) Passengers(line transit.Line, run uint32, stop uint16) int {
 	row, _ := w.passengers.rows(transit.Ride{Line: line, Board: stop}, run)
-	return int(*w.passengers.loads.At(row))
+	return int(w.passengers.loads[row])
 }
 
 // planRides returns an itinerary that stays within the settlement, so that a missed ride strands nobody.
@@ -115,7 +116,7 @@ func (m *mind) walkToNextStop(j *journey) {
 // wait books a place, or else walks the rest of the way.
 func (m *mind) wait(j *journey) {
 	ride := j.rides[0]
-	run, ok := m.passengers.book(ride, m.now+Window)
+	run, ok := m.passengers.book(ride, m.now+Window+m.person.walk(m.passengers.network.Gangway(ride.Line, ride.Board)))
 	if !ok {
 		if j.ridesLeft = 0; !j.boarded {
 			m.life.gear = m.life.gear.by(Walk)
@@ -130,7 +131,7 @@ func (m *mind) wait(j *journey) {
 func (m *mind) board(j *journey) {
 	lines, ride := m.passengers.network, j.rides[0]
 	j.stage, j.boarded, j.toNode, j.ridden = aboard, true, lines.StopNode(ride.Line, ride.Alight), lines.Distance(ride)
-	m.life.begin(Riding, Time(lines.Arrival(ride.Line, j.run, ride.Alight))-m.now)
+	m.life.begin(Riding, Time(lines.Arrival(ride.Line, j.run, ride.Alight))+m.person.walk(lines.Gangway(ride.Line, ride.Alight))-m.now)
 }
 
 func (m *mind) alight(j *journey) {
@@ -146,22 +147,17 @@ func (p *passengers) soundRides(j *journey) bool {
 	})
 }
 
-// check counts the passengers afresh from their journeys, which are sound.
-func (p *passengers) check(journeys store.Column[journey]) error {
-	loads := make([]int, p.loads.Len())
+// recount returns the loads that follow from the journeys, which are sound.
+func (p *passengers) recount(journeys store.Growing[journey]) ([]uint16, error) {
+	loads := make([]uint16, len(p.loads))
 	for i := range journeys.Len() {
 		if j := journeys.At(i); j.stage == atStop || j.stage == aboard {
 			for row, end := p.rows(j.rides[0], j.run); row < end; row++ {
-				if loads[row]++; loads[row] > p.network.Capacity(j.rides[0].Line) {
-					return errors.New("a run is overfilled")
+				if loads[row]++; int(loads[row]) > p.network.Capacity(j.rides[0].Line) {
+					return nil, errors.New("a run is overfilled")
 				}
 			}
 		}
 	}
-	for row, load := range loads {
-		if load != int(*p.loads.At(row)) {
-			return errors.New("passengers have appeared or vanished")
-		}
-	}
-	return nil
+	return loads, nil
 }

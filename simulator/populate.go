@@ -25,14 +25,21 @@ func (t *town) bedsOf(unit UnitID) int {
 	return min(t.seatsOf(unit, catalog.SleepSlot).len(), householdMax)
 }
 
+func (t *town) countBeds() (beds int) {
+	for unit := range UnitID(len(t.layouts)) {
+		beds += t.bedsOf(unit)
+	}
+	return beds
+}
+
 // populate spreads households evenly over the homes. With too few people some homes stay empty;
 // with too many, several households share each, and the first has the beds.
-func (w *World) populate() {
+func (w *World) populate(beds int) {
 	who, bedsPassed := 0, 0
 	for home := range UnitID(len(w.town.layouts)) {
 		size := w.town.bedsOf(home)
 		bedsPassed += size
-		for status := uint8(0); who*w.town.beds < bedsPassed*w.Residents(); status = bedless {
+		for status := uint8(0); who*beds < bedsPassed*w.Residents(); status = bedless {
 			members := min(size, w.Residents()-who)
 			w.moveIn(ResidentID(who), members, home, status)
 			who += members
@@ -53,9 +60,9 @@ func (w *World) populate() {
 
 // moveIn makes a household: one or two adults of about one age, and then children.
 func (w *World) moveIn(first ResidentID, members int, home UnitID, status uint8) {
-	const adults, coupleAgeGap = 2, 4
+	const coupleAgeGap = 4
 	random, ages := w.random(first, forHousehold), w.rules.WorkingAges
-	if members > adults {
+	if members > parents {
 		ages = w.rules.ParentAges
 	} else if random.Chance(w.rules.RetiredPercent, 100) {
 		ages = w.rules.RetiredAges
@@ -63,7 +70,7 @@ func (w *World) moveIn(first ResidentID, members int, home UnitID, status uint8)
 	about := random.Between(ages.From, ages.To)
 	for member := range members {
 		age := random.Between(max(about-coupleAgeGap, ages.From), min(about+coupleAgeGap, ages.To))
-		if member >= adults {
+		if member >= parents {
 			age = random.Between(w.rules.ChildAges.From, w.rules.ChildAges.To)
 		}
 		*w.people.Edit(int(first) + member) = person{

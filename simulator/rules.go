@@ -12,12 +12,13 @@ type rules struct {
 	catalog.People
 	catalog.Choices
 	catalog.Travel
-	growth     rates
-	firstNeeds needs
-	schoolAges []catalog.Span
-	activities []activity
-	shifts     []shift
-	tastes     [1 << catalog.TraitsMax]taste // By a person's traits.
+	growth         rates
+	firstNeeds     needs
+	schoolAges     []catalog.Span
+	firstSchoolAge int // 0 if there are no schools.
+	activities     []activity
+	shifts         []shift
+	tastes         [1 << catalog.TraitsMax]taste // By a person's traits.
 
 	nightActivity, idleActivity ActivityID
 	// What may be chosen in free time, on a day at home, when ill, and in a break.
@@ -63,7 +64,10 @@ func compileRules(c *catalog.Catalog) *rules {
 	for _, id := range c.Shifts.IDs() {
 		r.shifts = append(r.shifts, compileShift(c, c.Shifts[id]))
 	}
-	for _, id := range c.Schools.IDs() {
+	for i, id := range c.Schools.IDs() {
+		if from := c.Schools[id].Ages.From; i == 0 || from < r.firstSchoolAge {
+			r.firstSchoolAge = from
+		}
 		r.schoolAges = append(r.schoolAges, c.Schools[id].Ages)
 	}
 	r.compileTastes(c)

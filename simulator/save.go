@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unsafe"
 
 	"citygen/formats/city"
 	"citygen/formats/pack"
@@ -23,8 +22,13 @@ type Saving struct {
 	image   *store.Image
 }
 
+// pendingColumn describes the window's turns that have been planned, and are still to take effect.
 func pendingColumn(turns int) snapshot.Column {
-	return snapshot.Column{Name: "pending", RowSize: int(unsafe.Sizeof(turn{})), Rows: turns}
+	column, err := store.Describe[turn]("pending", turns)
+	if err != nil {
+		panic(err) // A turn holds only integers.
+	}
+	return column
 }
 
 // BeginSave freezes the present state. The world's goroutine then calls Append until it is done,
@@ -92,7 +96,11 @@ func Resume(c *city.City, from *snapshot.Reader, opts Options) (_ *World, err er
 	if opts.Catalog, err = pack.Decode(header.Catalog); err != nil {
 		return nil, fmt.Errorf("%w: its packs: %w", snapshot.ErrDamaged, err)
 	}
-	w, err := newEmpty(c, opts)
+	t, err := openTown(c)
+	if err != nil {
+		return nil, err
+	}
+	w, err := newEmpty(c, t, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -104,11 +112,14 @@ func Resume(c *city.City, from *snapshot.Reader, opts Options) (_ *World, err er
 
 func (w *World) load(from *snapshot.Reader) error {
 	pending := from.Header.Columns[0]
-	if pending != pendingColumn(pending.Rows) || pending.Rows < 0 || pending.Rows > w.Residents() {
-		return fmt.Errorf("%w: its first column is %v", snapshot.ErrDamaged, pending)
+	if pending.Name != "pending" || pending.Rows < 0 || pending.Rows > w.Residents() {
+		return fmt.Errorf("%w: its first column is %d rows of %q", snapshot.ErrDamaged, pending.Rows, pending.Name)
+	}
+	if err := store.Matches(pending, pendingColumn(0)); err != nil {
+		return err
 	}
 	w.batch.turns = make([]turn, pending.Rows)
-	if _, err := io.ReadFull(from, store.Raw(w.batch.turns)); err != nil {
+	if err := store.Fill(store.Raw(w.batch.turns), from); err != nil {
 		return err
 	}
 	if err := w.store.Load(from.Header.Columns[1:], from); err != nil {
@@ -120,11 +131,15 @@ func (w *World) load(from *snapshot.Reader) error {
 		return fmt.Errorf("%w: it has %d bytes more than its columns", snapshot.ErrDamaged, extra)
 	}
 	w.batch.start = w.Now() - w.Now()%Window
-	if err := w.Check(); err != nil {
+	spaces, loads, err := w.audit()
+	if err != nil {
 		return fmt.Errorf("%w: %w", snapshot.ErrDamaged, err)
 	}
-	w.fillCalendar(w.batch.start + Window)
-	w.garage.takeSpaces()
+	w.encodedCatalog, w.passengers.loads = from.Header.Catalog, loads
+	w.indexCars()
 	w.listIncidents()
-	return w.roads.Start(int64(w.batch.start))
+	w.fillCalendar(w.batch.start + Window)
+	w.findVacancies(spaces)
+	w.prepare(w.batch.start)
+	return nil
 }

@@ -103,7 +103,9 @@ func (m *mind) ownSeat(a *activity, unit UnitID) seat {
 	p := m.person
 	switch {
 	case a.OwnSlot && a.where == atHome && unit == p.home && p.member < bedless:
-		return m.town.seatsOf(unit, catalog.SleepSlot).first + seat(p.member)
+		if beds := m.town.seatsOf(unit, catalog.SleepSlot); int(p.member) < beds.len() {
+			return beds.first + seat(p.member)
+		}
 	case a.OwnSlot && a.where == atDuty && unit == p.duty:
 		return p.desk
 	}

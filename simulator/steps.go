@@ -126,6 +126,9 @@ func (m *mind) stayLength() Time {
 	if l.reason == byEmergency {
 		return length
 	}
+	if at, home := m.town.units.At, m.person.home; l.toUnit != home {
+		length = min(length, max(m.timeAway()-m.person.guessWalk(at[l.toUnit], at[home]), a.shortest))
+	}
 	if m.now > d.start {
 		return min(length, max(d.breakEnd-m.now, a.shortest))
 	}

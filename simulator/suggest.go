@@ -9,7 +9,7 @@ type Answer string
 const (
 	Accepted  Answer = "accepted"
 	OnTheMove Answer = "on_the_move"
-	OnDuty    Answer = "on_duty"   // Or too near to it.
+	OnDuty    Answer = "on_duty"   // Or too near to it, or minding a toddler.
 	Unwilling Answer = "unwilling" // They would rather go on as they are, or it is not for their age or this hour.
 	Nowhere   Answer = "nowhere"   // They know of no place for it that is open.
 )
@@ -56,7 +56,7 @@ func (m *mind) commit() {
 
 func (m *mind) consider(suggested ActivityID) Answer {
 	a, spare := &m.rules.activities[suggested], m.nextDuty().leave-m.now
-	if spare < max(a.leastTime, dutySlack) {
+	if spare < max(a.leastTime, dutySlack) || a.where != atHome && m.mindsAlone(m.who, m.life) {
 		return OnDuty
 	}
 	var wants [2]int

@@ -18,7 +18,6 @@ type town struct {
 	slots     []city.SlotLayout
 	schedules []hours.Week
 	walking   *walking.Network
-	beds      int
 }
 
 func openTown(c *city.City) (*town, error) {
@@ -26,11 +25,7 @@ func openTown(c *city.City) (*town, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &town{units: p.Units, layouts: p.Units.Layout, slots: p.Slots.Layout, schedules: p.Schedules.Week, walking: p.Network}
-	for unit := range UnitID(len(t.layouts)) {
-		t.beds += t.bedsOf(unit)
-	}
-	return t, nil
+	return &town{units: p.Units, layouts: p.Units.Layout, slots: p.Slots.Layout, schedules: p.Schedules.Week, walking: p.Network}, nil
 }
 
 func (t *town) node(unit UnitID) walking.Node { return walking.Node(t.layouts[unit].Node) }

@@ -1,6 +1,7 @@
 package simulator_test
 
 import (
+	"strings"
 	"testing"
 
 	"citygen/formats/city"
@@ -21,11 +22,8 @@ type drives struct {
 	took, least [24]float64
 }
 
-func followDrives(t *testing.T, w *simulator.World) *drives {
-	empty, err := w.Roads().Network().NewWeights(w.Roads().Network().FreeFlow)
-	if err != nil {
-		t.Fatal(err)
-	}
+func followDrives(w *simulator.World) *drives {
+	empty := w.Roads().Network().NewWeights(w.Roads().Network().FreeFlow)
 	d := &drives{world: w, empty: empty, began: map[simulator.ResidentID]simulator.Time{}}
 	w.Subscribe(d.follow)
 	return d
@@ -61,7 +59,7 @@ func (d *drives) slowness(hours ...int) float64 {
 func checkTravel(t *testing.T, c *city.City) {
 	w := newWorld(t, c, simulator.Options{})
 	defer w.Close()
-	driven := followDrives(t, w)
+	driven := followDrives(w)
 	for w.Now() < simulator.Day+3*simulator.Hour {
 		if w.Advance(w.Now() + 90*simulator.Minute); w.Check() != nil {
 			t.Fatalf("%v: %v", w.Now(), w.Check())
@@ -120,5 +118,40 @@ func TestNobodyLeavesTheirCarAcrossTown(t *testing.T) {
 	})
 	if w.Advance(simulator.Day); fetched < 1000 {
 		t.Errorf("only %d cars were brought home", fetched)
+	}
+}
+
+func TestCommutersTakeAFerryRatherThanWalkRoundTheBay(t *testing.T) {
+	// A path round the bay joins the two quays, and a shed keeps it within the city.
+	bay := strings.NewReplacer(
+		`<way id="1">`, `<node id="5" lon="10.000" lat="50.030"/><node id="6" lon="10.022" lat="50.030"/>
+<node id="7" lon="10.0010" lat="50.0301"/><node id="8" lon="10.0012" lat="50.0301"/><node id="9" lon="10.0012" lat="50.0302"/>
+<way id="5"><nd ref="7"/><nd ref="8"/><nd ref="9"/><nd ref="7"/><tag k="building" v="shed"/></way>
+<way id="4"><nd ref="1"/><nd ref="5"/><nd ref="6"/><nd ref="4"/><tag k="highway" v="footway"/></way><way id="1">`,
+		`<nd ref="21"/><tag k="building" v="house"/>`, `<nd ref="21"/><tag k="building" v="office"/>`,
+	).Replace(testcity.Crossing)
+	w := quietWorld(t, testcity.FromXML(t, bay), 2000, 0)
+	lines, boarded, fullest := w.Transit(), map[[2]uint32]int{}, 0
+	w.Subscribe(func(changes []simulator.Change) {
+		for _, c := range changes {
+			if j, _ := w.Journey(c.Resident); c.Leg.Phase == simulator.Riding && c.Leg.Mode == simulator.Transit {
+				line, run := j.Ride.Line, [2]uint32{uint32(j.Ride.Line), j.Run}
+				if lines.Kind(line) != "ferry" || int64(c.Leg.Start) != lines.Departure(line, j.Run, j.Ride.Board) || int64(c.Leg.End) < lines.Arrival(line, j.Run, j.Ride.Alight) {
+					t.Fatalf("%+v is not a crossing of the timetable", c.Leg)
+				}
+				boarded[run]++
+				fullest = max(fullest, boarded[run])
+			}
+		}
+	})
+	if w.Advance(simulator.Day); w.Check() != nil {
+		t.Fatal(w.Check())
+	}
+	var eachWay [2]int
+	for run, count := range boarded {
+		eachWay[run[0]] += count
+	}
+	if t.Log(eachWay, fullest); min(eachWay[0], eachWay[1]) < 300 || fullest > lines.Capacity(0) {
+		t.Errorf("%v crossed each way, and at most %d at once", eachWay, fullest)
 	}
 }

@@ -1,12 +1,12 @@
 // Package simulator is the world: residents who live in a city, driven by a calendar of events.
 //
 // The state at a game time depends only on the city, the packs, the seed, the population and
-// the commands given. It
-// does not depend on who watches, on the number of workers, or on the steps in which time advances.
-// The package has no sockets, files or wall clock.
+// the commands given. It does not depend on who watches, on the number of workers, or on the steps
+// in which time advances. The package has no sockets, files or wall clock.
 package simulator
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -17,7 +17,9 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/driving"
 	"citygen/internal/parallel"
+	"citygen/internal/transit"
 	"citygen/internal/walking"
+	"citygen/simulator/later"
 	"citygen/simulator/store"
 	"citygen/simulator/traffic"
 )
@@ -73,6 +75,7 @@ type World struct {
 	batch    batch
 	feed     feed
 	systems  systems
+	later    later.Queue // Derives from the city what the first decisions will need.
 }
 
 // clock is the one row of state that belongs to nobody.
@@ -86,38 +89,49 @@ type clock struct {
 
 // New populates a city, at Monday 00:00. The city must stay open until the world is closed.
 func New(c *city.City, opts Options) (*World, error) {
-	w, err := newEmpty(c, opts)
+	if opts.Residents < 0 || opts.Residents > ResidentsMax {
+		return nil, fmt.Errorf("%d residents; a world holds from 1 to %d", opts.Residents, ResidentsMax)
+	}
+	t, err := openTown(c)
+	if err == nil && opts.Catalog == nil {
+		opts.Catalog, err = city.ReadCatalog(c)
+	}
 	if err != nil {
 		return nil, err
 	}
-	w.populate()
-	w.beginNight()
-	if err := w.roads.Start(0); err != nil {
-		return nil, errors.Join(err, w.Close())
+	beds := t.countBeds()
+	if beds == 0 {
+		return nil, fmt.Errorf("%s: %w", c.Dir, ErrNoHomes)
 	}
+	opts.Residents = cmp.Or(opts.Residents, min(beds, ResidentsMax))
+	w, err := newEmpty(c, t, opts)
+	if err != nil {
+		return nil, err
+	}
+	w.findVacancies(make([]bool, len(w.garage.parked)))
+	w.prepare(0)
+	w.populate(beds)
+	w.beginNight()
 	w.fillCalendar(0)
 	w.openWindow(0)
 	return w, nil
 }
 
-func newEmpty(c *city.City, opts Options) (_ *World, err error) {
-	if opts.Residents < 0 || opts.Residents > ResidentsMax {
-		return nil, fmt.Errorf("%d residents; a world holds from 1 to %d", opts.Residents, ResidentsMax)
-	}
-	if opts.Catalog == nil {
-		if opts.Catalog, err = city.ReadCatalog(c); err != nil {
-			return nil, err
-		}
-	}
-	w := &World{city: c.Digest, seed: opts.Seed, catalog: opts.Catalog, workers: parallel.Workers(opts.Workers), rules: compileRules(opts.Catalog), systems: newSystems(opts.Stopwatch)}
-	if w.town, err = openTown(c); err != nil {
-		return nil, err
-	}
-	if w.town.beds == 0 {
-		return nil, fmt.Errorf("%s: %w", c.Dir, ErrNoHomes)
-	}
-	if opts.Residents == 0 {
-		opts.Residents = min(w.town.beds, ResidentsMax)
+// prepare starts the roads, and the background work for the first decisions.
+func (w *World) prepare(now Time) {
+	w.roads.Start(int64(now))
+	w.surveyNearby()
+	w.cycling.prepare(w)
+	later.Do(&w.later, func() *transit.Network {
+		w.passengers.network.PrepareToPlan()
+		return w.passengers.network
+	})
+}
+
+func newEmpty(c *city.City, t *town, opts Options) (*World, error) {
+	w := &World{
+		city: c.Digest, town: t, seed: opts.Seed, catalog: opts.Catalog, workers: parallel.Workers(opts.Workers),
+		rules: compileRules(opts.Catalog), systems: newSystems(opts.Stopwatch),
 	}
 	var errs [7]error
 	w.clock, errs[0] = store.Add[clock](&w.store, "clock", 1)
@@ -136,12 +150,12 @@ func newEmpty(c *city.City, opts Options) (_ *World, err error) {
 			return nil, errors.Join(err, w.Close())
 		}
 	}
-	w.surveyNearby()
 	return w, nil
 }
 
 // Close frees the world's memory.
 func (w *World) Close() error {
+	w.later.Close()
 	if w.roads != nil {
 		w.roads.Close()
 	}
@@ -191,5 +205,12 @@ func (w *World) Hash() string {
 	return hex.EncodeToString(hash.Sum(nil)[:16])
 }
 
-// StateBytes returns the memory that the columns and the calendar hold.
-func (w *World) StateBytes() int { return w.store.Bytes() + w.calendar.bytes() }
+// StateBytes returns the memory of all that changes as residents live: the columns, the calendar,
+// the window's turns, the roads' agenda, and who is parked or riding where. It leaves out the
+// indexes of the city, whose size does not follow the population.
+func (w *World) StateBytes() int {
+	return w.store.Bytes() + w.calendar.bytes() + w.roads.Bytes() + heldBytes(w.batch.events) + heldBytes(w.batch.turns) +
+		heldBytes(w.garage.parked) + heldBytes(w.garage.firstCar) + heldBytes(w.passengers.loads)
+}
+
+func heldBytes[Row any](rows []Row) int { return len(store.Raw(rows[:cap(rows)])) }

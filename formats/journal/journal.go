@@ -1,6 +1,6 @@
 // Package journal is the file of commands given to a world, in JSON lines. A room writes one, with
-// a header, clock marks and checksums; a person may type one without them. docs/saves.md is the
-// specification.
+// a header, clock marks and checksums; a person may type one without them. docs/save-format.md is
+// the specification.
 package journal
 
 import (

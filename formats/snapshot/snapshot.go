@@ -1,10 +1,11 @@
 // Package snapshot is the file that a world is saved in: a header and a body, in checksummed
-// blocks, so that it can be written and read as a stream. docs/saves.md is the specification.
+// blocks, so that it can be written and read as a stream. docs/save-format.md is the specification.
 package snapshot
 
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"hash/crc32"
 )
 
@@ -30,7 +31,7 @@ var (
 type Header struct {
 	SimulatorVersion int             `json:"simulator_version"`
 	City             string          `json:"city"` // Its digest.
-	Seed             uint64          `json:"seed"`
+	Seed             uint64          `json:"seed,string"`
 	Residents        int             `json:"residents"`
 	Time             int64           `json:"time_ms"`
 	Catalog          json.RawMessage `json:"catalog"` // The world's resolved packs.
@@ -40,9 +41,24 @@ type Header struct {
 	Owner json.RawMessage `json:"owner,omitempty"`
 }
 
-// Column describes a run of fixed-size rows.
+// Column describes a run of rows. A row is its fields in order, little-endian, with no gaps.
 type Column struct {
-	Name    string `json:"name"`
-	RowSize int    `json:"row_size"`
-	Rows    int    `json:"rows"`
+	Name    string  `json:"name"`
+	Rows    int     `json:"rows"`
+	RowSize int     `json:"row_size"`
+	Fields  []Field `json:"fields"`
+}
+
+// Field is a value of a row, or several of one type.
+type Field struct {
+	Name  string `json:"name"`
+	Type  string `json:"type"`            // bool, or int8 to uint64.
+	Count int    `json:"count,omitempty"` // Of an array.
+}
+
+func (f Field) String() string {
+	if f.Count > 0 {
+		return fmt.Sprintf("%s %s[%d]", f.Name, f.Type, f.Count)
+	}
+	return f.Name + " " + f.Type
 }

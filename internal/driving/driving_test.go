@@ -9,6 +9,7 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/driving"
 	"citygen/internal/geom"
+	"citygen/internal/testkit/testroads"
 	"citygen/pipeline/streets/roads"
 )
 
@@ -75,7 +76,7 @@ func TestAPrivateRoadIsEnteredToReachItInItsTrueTime(t *testing.T) {
 func TestClosingALinkMovesItsTraffic(t *testing.T) {
 	f := loop().open(t, city.Car)
 	from, short, to, before := f.between(t, 11, 21), f.between(t, 21, 31), f.between(t, 31, 41), f.weights
-	f.reweigh(t, func(link driving.Link) driving.Millis {
+	f.reweigh(func(link driving.Link) driving.Millis {
 		if link == short.Link {
 			return driving.Closed
 		}
@@ -102,7 +103,7 @@ func TestTurnsAndSignalsTakeTime(t *testing.T) {
 		p.LeftHand, p.Signals = leftHand, []int64{21}
 		p.rules.Car.NearTurnS, p.rules.Car.FarTurnS, p.rules.Car.SignalS = 2, 7, 30
 		f := p.open(t, city.Car)
-		from, to := f.between(t, 11, 21), driving.Place{Link: 4, Along: 3 * block / 2}
+		from, to := f.between(t, 11, 21), driving.Place{Link: 4, Along: 3 * testroads.Block / 2}
 		f.expect(t, from, to, seconds, 1, 3)
 		if delay, ok := f.Delay(from.Link, to.Link); !ok || delay != (seconds-20)*driving.Second {
 			t.Errorf("the left turn takes %d ms, %v", delay, ok)
@@ -173,7 +174,7 @@ func TestNearestKeepsToTheKerbAndPassesOverScraps(t *testing.T) {
 			}
 		}
 		for from, want := range map[int64]int64{51: 41, 14: 22, 92: 92} {
-			if got, _ := f.Nearest(nodeAt(from)); f.At(got) != nodeAt(want) {
+			if got, _ := f.Nearest(testroads.NodeAt(from)); f.At(got) != testroads.NodeAt(want) {
 				t.Errorf("nearest to node %d is at %v, want node %d", from, f.At(got), want)
 			}
 		}
@@ -203,12 +204,12 @@ func TestStoredNetworksRouteWithoutAllocating(t *testing.T) {
 		t.Fatal(err)
 	}
 	f := &fleet{Network: n}
-	f.reweigh(t, f.FreeFlow)
+	f.reweigh(f.FreeFlow)
 	from, to := f.between(t, 11, 21), f.between(t, 31, 41)
 	f.expect(t, from, to, 40, 1, 3, 4)
 	var links []driving.Link
 	if count := testing.AllocsPerRun(10, func() {
-		f.Nearest(nodeAt(33))
+		f.Nearest(testroads.NodeAt(33))
 		f.router.Time(f.weights, from, to)
 		links, _, _ = f.router.AppendRoute(links[:0], f.weights, from, to)
 		links, _, _ = f.router.AppendRoute(links[:0], f.weights, from, driving.Place{Link: from.Link})

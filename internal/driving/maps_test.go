@@ -1,32 +1,23 @@
 package driving_test
 
 import (
-	"context"
-
 	"pgregory.net/rapid"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
-	"citygen/formats/pack"
 	"citygen/formats/report"
 	"citygen/internal/driving"
-	"citygen/internal/geom"
-	"citygen/internal/osmid"
+	"citygen/internal/testkit/testroads"
 	"citygen/pipeline/navigate"
 	"citygen/pipeline/streets/roads"
 )
 
-// plan is a made-up map on a grid of 100 m, where node 23 is in column 2 and row 3. Its roads
-// are numbered from 1 and take 10 s a block.
+// plan is a made-up map. Its roads are numbered from 1.
 type plan struct {
 	roads.Network
 	rules  catalog.Driving
 	report report.Report
 }
-
-const block = 100 * geom.Metre
-
-func nodeAt(node int64) geom.Point { return geom.Pt(geom.Cm(node/10)*block, geom.Cm(node%10)*block) }
 
 func newPlan() *plan {
 	pace := catalog.Pace{SpeedMinKMH: 1, SpeedMaxKMH: 100, UTurnS: 45}
@@ -35,23 +26,12 @@ func newPlan() *plan {
 
 // road adds a two-way street for everyone. The result may be changed until the next is added.
 func (p *plan) road(nodes ...int64) *roads.Road {
-	r := roads.Road{
-		Ref: osmid.Ref{Type: osmid.Way, ID: int64(len(p.Roads) + 1)}, Class: "residential", Nodes: nodes,
-		SpeedKMH: 36, Car: roads.Both, Bus: roads.Both, Bike: roads.Both,
-	}
-	for _, node := range nodes {
-		r.Line = append(r.Line, nodeAt(node))
-	}
-	p.Roads = append(p.Roads, r)
+	p.Roads = append(p.Roads, testroads.Street(int64(len(p.Roads)+1), nodes...))
 	return &p.Roads[len(p.Roads)-1]
 }
 
 func (p *plan) bake(t rapid.TB) navigate.VehicleGraphs {
-	graphs, err := navigate.BakeVehicles(context.Background(), &p.Network, &pack.Core().StreetRules, 2, &p.report)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return graphs
+	return testroads.Bake(t, &p.Network, &p.report)
 }
 
 // fleet is a network with its free-flow weights.
@@ -74,26 +54,15 @@ func openFleet(t rapid.TB, graphs navigate.VehicleGraphs, vehicle city.Vehicles,
 		t.Fatal(err)
 	}
 	f := &fleet{Network: driving.New(tables, vehicle, rules)}
-	f.reweigh(t, f.FreeFlow)
+	f.reweigh(f.FreeFlow)
 	return f
 }
 
-func (f *fleet) reweigh(t rapid.TB, timeOf func(driving.Link) driving.Millis) {
-	var err error
-	if f.weights, err = f.NewWeights(timeOf); err != nil {
-		t.Fatal(err)
-	}
-}
+func (f *fleet) reweigh(timeOf func(driving.Link) driving.Millis) { f.weights = f.NewWeights(timeOf) }
 
 // between returns the middle of the link from one node to another.
 func (f *fleet) between(t rapid.TB, from, to int64) driving.Place {
-	for link := range driving.Link(f.LinkCount()) {
-		if line := f.Line(link); line[0] == nodeAt(from) && line[len(line)-1] == nodeAt(to) {
-			return driving.Place{Link: link, Along: line.Len() / 2}
-		}
-	}
-	t.Fatalf("no link from %d to %d", from, to)
-	return driving.Place{}
+	return testroads.Between(t, f.Network, from, to)
 }
 
 // route returns the links and the time of a route, or nil, having checked that the two ways of asking agree.

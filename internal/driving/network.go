@@ -31,12 +31,14 @@ type Network struct {
 	*city.VehicleTables
 	vehicle city.Vehicles
 	pace    catalog.Pace
-	graph   routing.Graph
 
 	extraStates map[Link][]uint32
-	components  []Component // By link.
-	firstTurns  []uint32    // By state, and one more.
-	index       func() placeIndex
+	firstTurns  []uint32 // By state, and one more.
+
+	// These are made on first use.
+	graph      func() routing.Graph
+	components func() components
+	index      func() placeIndex
 }
 
 // Open returns a city's network for one of city.Car, city.Bus and city.Bike. It lasts until the
@@ -56,7 +58,7 @@ func Open(c *city.City, vehicle city.Vehicles, rules *catalog.Driving) (*Network
 // New is Open for tables at hand, which must not change afterwards.
 func New(tables *city.VehicleTables, vehicle city.Vehicles, rules *catalog.Driving) *Network {
 	paces := map[city.Vehicles]catalog.Pace{city.Car: rules.Car, city.Bus: rules.Bus, city.Bike: rules.Bike}
-	n := &Network{VehicleTables: tables, vehicle: vehicle, pace: paces[vehicle], graph: tables.Graph(), extraStates: map[Link][]uint32{}}
+	n := &Network{VehicleTables: tables, vehicle: vehicle, pace: paces[vehicle], graph: sync.OnceValue(tables.Graph), extraStates: map[Link][]uint32{}}
 	for state := n.LinkCount(); state < len(n.StateLink); state++ {
 		link := Link(n.StateLink[state])
 		n.extraStates[link] = append(n.extraStates[link], uint32(state))
@@ -68,9 +70,9 @@ func New(tables *city.VehicleTables, vehicle city.Vehicles, rules *catalog.Drivi
 	for state := range n.StateLink {
 		n.firstTurns[state+1] += n.firstTurns[state]
 	}
-	lengths := n.findComponents()
+	n.components = sync.OnceValue(n.findComponents)
 	leastLength := int64(rules.NetworkMinM) * int64(geom.Metre)
-	n.index = sync.OnceValue(func() placeIndex { return n.indexPlaces(lengths, leastLength) })
+	n.index = sync.OnceValue(func() placeIndex { return n.indexPlaces(leastLength) })
 	return n
 }
 

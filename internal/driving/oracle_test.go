@@ -10,6 +10,7 @@ import (
 	"citygen/formats/city"
 	"citygen/internal/driving"
 	"citygen/internal/testkit"
+	"citygen/internal/testkit/testroads"
 	"citygen/pipeline/streets/roads"
 )
 
@@ -121,8 +122,8 @@ func (m *maze) drive(f *fleet, from [2]int64, links []driving.Link) (seconds int
 	h := history{2: from[0], 3: from[1]}
 	for _, link := range links[1:] {
 		end := f.Line(link)[1]
-		next := int64(10*end.X/block + end.Y/block)
-		if f.Line(link)[0] != nodeAt(h[3]) || !m.allows(h, next) {
+		next := int64(10*end.X/testroads.Block + end.Y/testroads.Block)
+		if f.Line(link)[0] != testroads.NodeAt(h[3]) || !m.allows(h, next) {
 			return -1
 		}
 		seconds, h = seconds+m.secondsTo(h, next), history{h[1], h[2], h[3], next}

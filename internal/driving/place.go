@@ -21,7 +21,12 @@ type Place struct {
 type Component uint32
 
 // Component returns the component that holds a link.
-func (n *Network) Component(link Link) Component { return n.components[link] }
+func (n *Network) Component(link Link) Component { return n.components().of[link] }
+
+type components struct {
+	of      []Component // By link.
+	lengths []int64     // By component: of the road on which a vehicle can circulate.
+}
 
 // At returns where a place is, on the road's centre line.
 func (n *Network) At(p Place) geom.Point {
@@ -42,20 +47,33 @@ func (n *Network) Opposite(p Place) (Place, bool) {
 // road that p is on if traffic runs both ways. It passes over scraps of road that lead nowhere,
 // and returns false if that leaves nothing. The first call builds an index.
 func (n *Network) Nearest(p geom.Point) (Place, bool) {
+	link, ok := n.NearestLink(p)
+	if !ok {
+		return Place{}, false
+	}
+	return n.Beside(link, p), true
+}
+
+// NearestLink is the costly half of Nearest, for callers who keep its result.
+func (n *Network) NearestLink(p geom.Point) (Link, bool) {
 	index := n.index()
 	i, ok := index.Nearest(p, func(i int) int64 {
 		_, dist2, _ := n.project(index.links[i], p)
 		return dist2
 	})
 	if !ok {
-		return Place{}, false
+		return 0, false
 	}
-	link := index.links[i]
+	return index.links[i], true
+}
+
+// Beside is the other half: the place closest to p on a link, or on its opposite.
+func (n *Network) Beside(link Link, p geom.Point) Place {
 	place, _, onLeft := n.project(link, p)
-	if back, ok := n.Opposite(place); ok && onLeft != n.Links.KeepsLeft.At(int(link)) && n.components[back.Link] == n.components[link] {
-		return back, true
+	if back, ok := n.Opposite(place); ok && onLeft != n.Links.KeepsLeft.At(int(link)) && n.Component(back.Link) == n.Component(link) {
+		return back
 	}
-	return place, true
+	return place
 }
 
 // project returns the place on a link closest to p.
@@ -76,25 +94,25 @@ type placeIndex struct {
 	links []Link
 }
 
-func (n *Network) indexPlaces(componentLengths []int64, leastLength int64) placeIndex {
+func (n *Network) indexPlaces(leastLength int64) placeIndex {
 	var links []Link
-	for link, component := range n.components {
-		if n.Links.Open[link]&n.vehicle != 0 && n.Links.Kerbside.At(link) && (component == 0 || componentLengths[component] >= leastLength) {
+	all := n.components()
+	for link, component := range all.of {
+		if n.Links.Open[link]&n.vehicle != 0 && n.Links.Kerbside.At(link) && (component == 0 || all.lengths[component] >= leastLength) {
 			links = append(links, Link(link))
 		}
 	}
 	return placeIndex{geom.NewIndex(len(links), func(i int) geom.Box { return n.Line(links[i]).Bounds() }), links}
 }
 
-// findComponents sets n.components, and returns the length of road on which a vehicle can circulate in each.
-func (n *Network) findComponents() []int64 {
+func (n *Network) findComponents() components {
 	costs := make([]uint32, len(n.Turns.Open))
 	for turn, open := range n.Turns.Open {
 		if open&n.vehicle == 0 {
 			costs[turn] = routing.Blocked
 		}
 	}
-	pieces := routing.StrongPieces(n.graph, costs)
+	pieces := routing.StrongPieces(n.graph(), costs)
 	var leaders []uint32
 	lengthOf := make([]int64, len(pieces))
 	for state, piece := range pieces {
@@ -115,9 +133,9 @@ func (n *Network) findComponents() []int64 {
 		numbers[piece], lengths[i] = Component(i), lengthOf[piece]
 	}
 	// A trip can end in any state of a link, and starts in the one with every way out.
-	n.components = slices.Repeat([]Component{math.MaxUint32}, n.LinkCount())
+	of := slices.Repeat([]Component{math.MaxUint32}, n.LinkCount())
 	for state, link := range n.StateLink {
-		n.components[link] = min(n.components[link], numbers[pieces[state]])
+		of[link] = min(of[link], numbers[pieces[state]])
 	}
-	return lengths
+	return components{of, lengths}
 }

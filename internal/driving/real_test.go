@@ -35,7 +35,7 @@ func TestRealRoutesEqualDijkstra(t *testing.T) {
 	for _, vehicle := range []city.Vehicles{city.Bus, city.Bike} {
 		f := openFleet(t, graphs, vehicle, &p.rules)
 		jammed := func(link driving.Link) driving.Millis { return f.FreeFlow(link) * driving.Millis(1+link%3) }
-		f.reweigh(t, jammed)
+		f.reweigh(jammed)
 		for range 10 {
 			from := driving.Link(random.IntN(f.LinkCount()))
 			wants := f.timesFrom(from, vehicle, jammed)
@@ -98,7 +98,7 @@ func benchmarkFleet(b *testing.B, f *fleet) {
 	trips := f.trips(10_000)
 	b.Run("weights", func(b *testing.B) {
 		for b.Loop() {
-			f.reweigh(b, f.FreeFlow)
+			f.reweigh(f.FreeFlow)
 		}
 		b.ReportMetric(float64(f.LinkCount()), "links")
 	})

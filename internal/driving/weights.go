@@ -23,7 +23,7 @@ type Weights struct {
 
 // NewWeights fits the network to the time that each link takes, such as n.FreeFlow; the delays
 // of turns are added. It may run in the background while other Weights are in use.
-func (n *Network) NewWeights(timeOf func(Link) Millis) (*Weights, error) {
+func (n *Network) NewWeights(timeOf func(Link) Millis) *Weights {
 	w := &Weights{network: n, linkTimes: make([]Millis, n.LinkCount()), turnTimes: make([]Millis, len(n.Turns.From))}
 	for link := range w.linkTimes {
 		w.linkTimes[link] = min(timeOf(Link(link)), Closed)
@@ -33,11 +33,8 @@ func (n *Network) NewWeights(timeOf func(Link) Millis) (*Weights, error) {
 		w.turnTimes[turn] = n.delay(turn) + w.linkTimes[link]
 		costs[turn] = w.cost(turn)
 	}
-	var err error
-	if w.metric, err = n.Hierarchy.NewMetric(n.graph, costs); err != nil {
-		return nil, err
-	}
-	return w, nil
+	w.metric = n.Hierarchy.NewMetric(n.graph(), costs)
+	return w
 }
 
 func (w *Weights) cost(turn int) uint32 {

@@ -19,16 +19,12 @@ func (p *planner) ride(from, to travel.End, mode Mode) ([]Leg, error) {
 	if err != nil {
 		return nil, err
 	}
-	weights, err := roads.NewWeights(roads.FreeFlow)
-	if err != nil {
-		return nil, err
-	}
 	start, boarding, startErr := p.kerb(roads, from, mode)
 	goal, alighting, goalErr := p.kerb(roads, to, mode)
 	if err := cmp.Or(startErr, goalErr); err != nil {
 		return nil, err
 	}
-	line, time, ok := quickest(roads, weights, start, goal)
+	line, time, ok := quickest(roads, roads.NewWeights(roads.FreeFlow), start, goal)
 	if !ok {
 		return nil, fmt.Errorf("%w: no road that a %s may use joins the two places", travel.ErrNoRoute, mode)
 	}

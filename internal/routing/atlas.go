@@ -35,7 +35,7 @@ type Atlas struct {
 
 // NewAtlas bakes a graph whose arcs are edges, usable both ways at the given costs.
 func NewAtlas(ctx context.Context, g Graph, costs []uint32, workers int) (*Atlas, error) {
-	h, fringeCount, err := rankAndContract(ctx, g, workers)
+	h, fringeCount, err := rankAndContract(ctx, g, nil, workers)
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +43,7 @@ func NewAtlas(ctx context.Context, g Graph, costs []uint32, workers int) (*Atlas
 }
 
 func atlasOf(h Hierarchy, fringeCount uint32, g Graph, costs []uint32) (*Atlas, error) {
-	depths, err := h.depths(fringeCount)
-	if err != nil {
-		return nil, err
-	}
+	depths := h.depths(fringeCount)
 	a := &Atlas{Hierarchy: h, Shared: runMinima(depths), FirstLabel: make([]uint32, len(depths)+1)}
 	for core, depth := range depths {
 		if a.FirstLabel[core+1] = a.FirstLabel[core] + uint32(depth) + 1; a.FirstLabel[core+1] > labelsMax {

@@ -18,20 +18,24 @@ type dissection struct {
 	around neighbours
 	swept  [len(sweeps)][]uint32 // Within each cell, the nodes in the order of each sweep.
 	nodes  []flowNode
-	part   []uint32 // Which part of its cell a node goes to.
+	flows  []geom.Point // Which way traffic passes each node, or nil.
+	part   []uint32     // Which part of its cell a node goes to.
 }
 
 // cell is a connected set of nodes: a range of every sweep.
 type cell struct{ start, end int }
 
 // dissect returns the nodes of core, least important first.
-func dissect(ctx context.Context, at []geom.Point, around neighbours, core []uint32, workers int) ([]uint32, error) {
+func dissect(ctx context.Context, at, flows []geom.Point, around neighbours, core []uint32, workers int) ([]uint32, error) {
 	whole := geom.BoundsOf(at)
 	core = sortedBy(core, func(v uint32) uint32 { return geom.Hilbert(whole, at[v]) }) // For the cache's sake.
 	d := dissection{around: around.among(core), nodes: make([]flowNode, len(core)), part: make([]uint32, len(core))}
 	local := make([]uint32, len(core))
 	for i := range local {
 		local[i] = uint32(i)
+		if flows != nil {
+			d.flows = append(d.flows, flows[core[i]])
+		}
 	}
 	parallel.For(workers, len(sweeps), func(_, s int) {
 		d.swept[s] = sortedBy(local, func(v uint32) uint32 { return uint32(at[core[v]].Dot(sweeps[s]) + 1<<31) })
@@ -81,10 +85,16 @@ func (c *cutter) split(whole cell, separator []uint32) []cell {
 		}
 		starts, placed = append(starts, uint32(placed)), placed+size
 	}
+	// With those that cross one way ranked first, no route through lower nodes joins two of them.
+	forward := 0
 	for _, v := range separator {
-		c.part[v] = uint32(len(starts))
+		if c.part[v] = uint32(len(starts)); c.flows != nil && c.flows[v].Dot(c.across) < 0 {
+			c.part[v]++
+		} else {
+			forward++
+		}
 	}
-	starts = append(starts, uint32(placed))
+	starts = append(starts, uint32(placed), uint32(placed+forward))
 	c.starts = starts
 	for _, swept := range c.swept {
 		c.group(swept[whole.start:whole.end])
@@ -144,4 +154,15 @@ func sortedBy(nodes []uint32, key func(v uint32) uint32) []uint32 {
 		sorted[i] = uint32(k)
 	}
 	return sorted
+}
+
+// flowsOf returns which way the arcs of a directed graph run through each node.
+func flowsOf(g Graph) []geom.Point {
+	flows := make([]geom.Point, len(g.At))
+	for arc, from := range g.From {
+		to := g.To[arc]
+		along := g.At[to].Sub(g.At[from])
+		flows[from], flows[to] = flows[from].Add(along), flows[to].Add(along)
+	}
+	return flows
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"citygen/internal/geom"
 )
 
 // Hierarchy is a graph's nodes in order of importance, with a rung between any two that a route
@@ -17,20 +19,20 @@ type Hierarchy struct {
 	Top       []uint32 // By rung: the rank it leads up to, ascending for each node.
 }
 
-// NewHierarchy ranks and contracts a graph.
+// NewHierarchy ranks and contracts a directed graph.
 func NewHierarchy(ctx context.Context, g Graph, workers int) (Hierarchy, error) {
-	h, _, err := rankAndContract(ctx, g, workers)
+	h, _, err := rankAndContract(ctx, g, flowsOf(g), workers)
 	return h, err
 }
 
-func rankAndContract(ctx context.Context, g Graph, workers int) (h Hierarchy, fringeCount int, err error) {
+func rankAndContract(ctx context.Context, g Graph, flows []geom.Point, workers int) (h Hierarchy, fringeCount int, err error) {
 	if size := max(len(g.At), len(g.From)); size > arcsMax {
 		return h, 0, fmt.Errorf("%d nodes or arcs, limit %d: %w", size, arcsMax, ErrTooLarge)
 	}
 	around := neighboursOf(g)
 	stripped := around.clone()
 	fringe, core := stripFringe(stripped)
-	if core, err = dissect(ctx, g.At, stripped, core, workers); err != nil {
+	if core, err = dissect(ctx, g.At, flows, stripped, core, workers); err != nil {
 		return h, 0, err
 	}
 	h, err = contract(around, postOrder(around, append(fringe, core...), len(fringe)))
@@ -50,16 +52,14 @@ func (h *Hierarchy) parent(rank uint32) uint32 {
 }
 
 // depths counts the ancestors of each rank from firstRank on.
-func (h *Hierarchy) depths(firstRank uint32) ([]uint16, error) {
+func (h *Hierarchy) depths(firstRank uint32) []uint16 {
 	depths := make([]uint16, len(h.Rank)-int(firstRank))
 	for i := len(depths) - 1; i >= 0; i-- {
 		if parent := h.parent(firstRank + uint32(i)); parent != none {
-			if depths[i] = depths[parent-firstRank] + 1; depths[i] == depthMax {
-				return nil, fmt.Errorf("hierarchy reaches the limit of %d levels: %w", depthMax, ErrTooLarge)
-			}
+			depths[i] = depths[parent-firstRank] + 1
 		}
 	}
-	return depths, nil
+	return depths
 }
 
 // postOrder rearranges an order, without changing which rungs it makes, so that every subtree
@@ -139,6 +139,9 @@ func contract(around neighbours, order []uint32) (Hierarchy, error) {
 		if parent := h.parent(rank); parent != none {
 			sibling[rank], lastChild[parent] = lastChild[parent], rank
 		}
+	}
+	if slices.Contains(h.depths(0), depthMax) {
+		return Hierarchy{}, fmt.Errorf("hierarchy reaches the limit of %d levels: %w", depthMax, ErrTooLarge)
 	}
 	return h, nil
 }

@@ -4,23 +4,20 @@ import "slices"
 
 // Metric is a Hierarchy fitted to one set of costs on directed arcs. It never changes: new costs
 // make a new Metric, which may be built while the old one is in use.
+//
+// It holds only the moves that can be made through lower nodes. Where streets have turns and
+// directions, most cannot.
 type Metric struct {
 	rank   []uint32
 	levels []level // By rank, and one more.
-	sides  [2]side // For the search from the start and from the goal.
-	parts  parts
+	hops   []hop   // By rank, then by way, then by the rank of the top.
+	parts  parts   // By hop.
 }
 
 type level struct {
-	first  [2]uint32 // Of its hops on each side.
+	first  [2]uint32 // Of its hops each way.
 	parent uint32
 	depth  uint16
-}
-
-// side holds the moves of one direction that are least-cost routes themselves.
-type side struct {
-	hops  []hop
-	moves []uint32
 }
 
 // hop names its ends by depth, since a search meets only the ancestors of one node.
@@ -29,51 +26,129 @@ type hop struct {
 	bottom, top uint16
 }
 
-// NewMetric fits the hierarchy of g to a cost for each arc. A cost of Blocked or more closes an arc.
-func (h *Hierarchy) NewMetric(g Graph, costs []uint32) (*Metric, error) {
-	depths, err := h.depths(0)
-	if err != nil {
-		return nil, err
+func (m *Metric) hopsOf(rank uint32, way int) (first, end uint32) {
+	if way == down {
+		return m.levels[rank].first[down], m.levels[rank+1].first[0]
 	}
-	basic := newMoves(h)
-	for arc, cost := range costs {
-		basic.offer(h.move(g.From[arc], g.To[arc]), uint32(arc), cost)
-	}
-	basic.customise(h)
-	least := leastCosts(h, basic.costs)
-	m := &Metric{rank: h.Rank, levels: make([]level, len(h.Rank)+1), parts: basic.parts}
-	for rank := range uint32(len(h.Rank)) {
-		m.levels[rank].parent, m.levels[rank].depth = h.parent(rank), depths[rank]
-		for way := range uint32(len(m.sides)) {
-			s := &m.sides[way]
-			for rung, end := h.rungs(rank); rung < end; rung++ {
-				if move := 2*rung + way; basic.costs[move] == least[move] && least[move] < Blocked {
-					s.hops, s.moves = append(s.hops, hop{least[move], depths[rank], depths[h.Top[rung]]}), append(s.moves, move)
-				}
-			}
-			m.levels[rank+1].first[way] = uint32(len(s.hops))
-		}
-	}
-	return m, nil
+	return m.levels[rank].first[0], m.levels[rank].first[down]
 }
 
-// leastCosts returns the cost of each move when it may also pass through higher nodes.
-func leastCosts(h *Hierarchy, basic []uint32) []uint32 {
-	costs := slices.Clone(basic)
-	for rank := uint32(len(h.Rank)); rank > 0; rank-- {
-		first, end := h.rungs(rank - 1)
-		for low := first; low+1 < end; low++ {
-			toLow, fromLow, across := costs[2*low], costs[2*low+down], h.FirstRung[h.Top[low]]
-			for high := low + 1; high < end; high++ {
-				for h.Top[across] != h.Top[high] {
-					across++
-				}
-				rise, fall, toHigh, fromHigh := costs[2*across], costs[2*across+down], costs[2*high], costs[2*high+down]
-				costs[2*high], costs[2*high+down] = min(toHigh, toLow+rise), min(fromHigh, fall+fromLow)
-				toLow, fromLow = min(toLow, toHigh+fall), min(fromLow, rise+fromHigh)
+// fitter makes a Metric from the lowest rank up. It gathers all ways out of one node, and into it,
+// in two small arrays by the depth of their other ends, so its inner loop has no search and no branch.
+type fitter struct {
+	*Metric
+	hierarchy    *Hierarchy
+	depths       []uint16
+	marks        [2][]mark // By way and depth. The hop of one is an arc, or else the half that meets the top.
+	visitors     []visitor // By rank.
+	firstVisitor []uint32  // By rank.
+	bottoms      []uint32  // By hop.
+}
+
+// visitor is a finished node on its way up its rungs, which offers its hops to the top of each.
+type visitor struct {
+	next uint32    // The following visitor of the same node.
+	rung uint32    // That it is on.
+	hop  [2]uint32 // By way: its first that ends above the last node visited.
+}
+
+// NewMetric fits the hierarchy of g to a cost for each arc. A cost of Blocked or more closes an arc.
+func (h *Hierarchy) NewMetric(g Graph, costs []uint32) *Metric {
+	count, hops := len(h.Rank), len(h.Top)+len(h.Top)/16 // About as many as roads have.
+	f := fitter{
+		Metric:    &Metric{rank: h.Rank, levels: make([]level, count+1), hops: make([]hop, 0, hops), parts: make(parts, 0, 2*hops)},
+		hierarchy: h, depths: h.depths(0), visitors: make([]visitor, count), firstVisitor: filled(count, none), bottoms: make([]uint32, 0, hops),
+	}
+	for way := range f.marks {
+		f.marks[way] = slices.Repeat([]mark{unreached}, min(count, depthMax))
+	}
+	arcs := h.arcsByBottom(g)
+	for rank := range uint32(count) {
+		for _, arc := range arcs.of(rank) {
+			top, way := h.Rank[g.To[arc]], 0
+			if top == rank {
+				top, way = h.Rank[g.From[arc]], down
 			}
-			costs[2*low], costs[2*low+down] = toLow, fromLow
+			best := &f.marks[way][f.depths[top]]
+			*best = min(*best, mark(costs[arc])<<32|mark(arc|isArc))
+		}
+		for lower := f.firstVisitor[rank]; lower != none; {
+			lower = f.visit(lower, f.depths[rank])
+		}
+		f.finish(rank)
+	}
+	return f.Metric
+}
+
+// arcsByBottom lists each arc but the loops under the rank of its lower end.
+func (h *Hierarchy) arcsByBottom(g Graph) neighbours {
+	bottoms := make([]uint32, len(g.From))
+	for arc := range bottoms {
+		bottoms[arc] = min(h.Rank[g.From[arc]], h.Rank[g.To[arc]])
+	}
+	arcs := roomFor(len(h.Rank), bottoms)
+	for arc, bottom := range bottoms {
+		if g.From[arc] != g.To[arc] {
+			arcs.add(bottom, uint32(arc))
 		}
 	}
-	return costs
+	return arcs
+}
+
+// visit marks the ways through a lower node that start or end at the node of some depth. It
+// returns the next visitor.
+func (f *fitter) visit(lower uint32, depth uint16) (next uint32) {
+	v := &f.visitors[lower]
+	ends, costs := [2]uint32{f.levels[lower].first[down], f.levels[lower+1].first[0]}, [2]uint32{Blocked, Blocked}
+	for way, at := range v.hop {
+		if at < ends[way] && f.hops[at].top == depth {
+			costs[way], v.hop[way] = f.hops[at].cost, at+1
+		}
+	}
+	for way, first := range v.hop {
+		if cost := costs[way^down]; cost < Blocked {
+			offer(f.marks[way], f.hops[first:ends[way]], mark(cost)<<32|mark(first))
+		}
+	}
+	next, v.rung = v.next, v.rung+1
+	f.sendOn(lower)
+	return next
+}
+
+func (f *fitter) sendOn(rank uint32) {
+	if v, h := &f.visitors[rank], f.hierarchy; v.rung < h.FirstRung[rank+1] {
+		v.next, f.firstVisitor[h.Top[v.rung]] = f.firstVisitor[h.Top[v.rung]], rank
+	}
+}
+
+// finish turns the marks into a node's hops, and clears them.
+func (f *fitter) finish(rank uint32) {
+	here, bottom := &f.levels[rank], f.depths[rank]
+	here.parent, here.depth = f.hierarchy.parent(rank), bottom
+	first, end := f.hierarchy.rungs(rank)
+	for way, marks := range f.marks {
+		here.first[way] = uint32(len(f.hops))
+		for _, above := range f.hierarchy.Top[first:end] {
+			if top := f.depths[above]; marks[top] < unreached {
+				before, after := f.halves(uint32(marks[top]), way)
+				f.hops, f.parts, f.bottoms = append(f.hops, hop{marks[top].cost(), bottom, top}), append(f.parts, before, after), append(f.bottoms, rank)
+				marks[top] = unreached
+			}
+		}
+	}
+	f.levels[rank+1].first[0] = uint32(len(f.hops))
+	f.visitors[rank] = visitor{rung: first, hop: here.first}
+	f.sendOn(rank)
+}
+
+// halves returns the parts of a hop of the node in hand, given what its mark holds.
+func (f *fitter) halves(upper uint32, way int) (before, after uint32) {
+	if upper&isArc != 0 {
+		return upper, none
+	}
+	lower := f.parts.direct(f.visitors[f.bottoms[upper]].hop[way^down] - 1)
+	if way == down {
+		return f.parts.direct(upper), lower
+	}
+	return lower, f.parts.direct(upper)
 }

@@ -39,9 +39,8 @@ func (s *Search) Route(m *Metric, from, to uint32) (arcs []uint32, cost uint32, 
 
 // descend adds the moves between a depth and the end that one side started from.
 func (s *Search) descend(m *Metric, way int, depth uint16) {
-	side, marks := &m.sides[way], s.marks[way]
-	for ; int(depth) < len(marks)-1; depth = side.hops[uint32(marks[depth])].bottom {
-		s.moves = append(s.moves, side.moves[uint32(marks[depth])])
+	for marks := s.marks[way]; int(depth) < len(marks)-1; depth = m.hops[uint32(marks[depth])].bottom {
+		s.moves = append(s.moves, uint32(marks[depth]))
 	}
 }
 
@@ -81,11 +80,17 @@ func (s *Search) start(way int, depth uint16) []mark {
 func (m *Metric) relax(way int, rank uint32, marks []mark, bound uint32) uint32 {
 	here := &m.levels[rank]
 	if cost := marks[here.depth].cost(); cost < bound {
-		first := here.first[way]
-		base := mark(cost)<<32 | mark(first)
-		for i, hop := range m.sides[way].hops[first:m.levels[rank+1].first[way]] {
-			marks[hop.top] = min(marks[hop.top], base+mark(hop.cost)<<32+mark(i))
-		}
+		first, end := m.hopsOf(rank, way)
+		offer(marks, m.hops[first:end], mark(cost)<<32|mark(first))
 	}
 	return here.parent
+}
+
+// offer marks the top of each hop, if that lowers its cost. base has the cost of reaching their
+// bottom, and the number of the first.
+func offer(marks []mark, hops []hop, base mark) {
+	for _, hop := range hops {
+		marks[hop.top] = min(marks[hop.top], base+mark(hop.cost)<<32)
+		base++
+	}
 }

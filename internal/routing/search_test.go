@@ -16,10 +16,7 @@ func checkSearch(t rapid.TB, g *costedGraph, nth int) {
 	}
 	var search Search
 	for range 2 {
-		metric, err := h.NewMetric(g.Graph, g.costs)
-		if err != nil {
-			t.Fatal(err)
-		}
+		metric := h.NewMetric(g.Graph, g.costs)
 		oracle := g.oracle(false)
 		for from := uint32(0); int(from) < len(g.At); from += uint32(nth) {
 			for to, want := range oracle(from) {

@@ -1,5 +1,7 @@
 package routing
 
+import "citygen/internal/geom"
+
 // terminalPercent of a cell's nodes, at each end of a sweep, must end up on different sides.
 const terminalPercent = 30
 
@@ -17,6 +19,7 @@ type cutter struct {
 	*dissection
 	visited, stack, starts []uint32
 	cut, best              []uint32
+	across                 geom.Point // The sweep that best cuts.
 }
 
 // bestSeparator returns few nodes that part the cell evenly, by inertial flow. The result is
@@ -28,7 +31,7 @@ func (c *cutter) bestSeparator(whole cell) []uint32 {
 		behind := c.minimumCut(members)
 		side := min(behind, len(members)-len(c.cut)-behind)
 		if s == 0 || len(c.cut)*(2*bestSide+1) < len(c.best)*(2*side+1) {
-			c.best, c.cut, bestSide = c.cut, c.best, side
+			c.best, c.cut, c.across, bestSide = c.cut, c.best, sweeps[s], side
 		}
 	}
 	return c.best

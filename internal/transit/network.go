@@ -8,6 +8,7 @@ package transit
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
@@ -29,8 +30,8 @@ type Network struct {
 	walkMax geom.Cm
 	lines   []timetable
 	calls   []call
-	corners []uint32 // By call: the point of its line's path.
-	nearby  map[cell]nearHubs
+	corners []uint32                 // By call: the point of its line's path.
+	nearby  func() map[cell]nearHubs // Made on first use.
 }
 
 // call is a line's visit to a stop.
@@ -71,7 +72,7 @@ func New(tables *city.TransitTables, walks *walking.Network, rules *catalog.Tran
 		t.bounds = n.Path(Line(line)).Bounds()
 		n.lines = append(n.lines, t)
 	}
-	n.indexHubs()
+	n.nearby = sync.OnceValue(n.indexHubs)
 	return n, nil
 }
 
@@ -92,6 +93,12 @@ func (n *Network) StopNode(line Line, index uint16) walking.Node { return n.call
 // StopAt returns where people wait, which is near the stop's node.
 func (n *Network) StopAt(line Line, index uint16) geom.Point {
 	return n.Tables.Stops.At[n.Stop(line, index)]
+}
+
+// Gangway returns how far it is from a stop's node to where the vehicle stands.
+func (n *Network) Gangway(line Line, index uint16) geom.Cm {
+	call := n.lines[line].firstCall + int(index)
+	return n.calls[call].at.Dist(n.Path(line)[n.corners[call]])
 }
 
 // StopName returns a stop's name, which may be empty.

@@ -37,16 +37,19 @@ type nearHubs struct {
 	count uint16
 }
 
-func (n *Network) indexHubs() {
+// PrepareToPlan builds the index that the first Plan otherwise would.
+func (n *Network) PrepareToPlan() { n.nearby() }
+
+func (n *Network) indexHubs() map[cell]nearHubs {
 	stops := n.Tables.Hubs.Stop
 	at := func(hub uint16) geom.Point { return n.Tables.Stops.At[stops[hub]] }
-	n.nearby = map[cell]nearHubs{}
+	nearby := map[cell]nearHubs{}
 	for hub := range uint16(len(stops)) {
 		box := geom.Around(at(hub), n.walkMax)
 		low, high := cellOf(box.Min), cellOf(box.Max)
 		for y := low.y; y <= high.y; y++ {
 			for x := low.x; x <= high.x; x++ {
-				middle, near, carried := geom.Pt(x*cellSize+cellSize/2, y*cellSize+cellSize/2), n.nearby[cell{x, y}], hub
+				middle, near, carried := geom.Pt(x*cellSize+cellSize/2, y*cellSize+cellSize/2), nearby[cell{x, y}], hub
 				for i, other := range near.hubs[:near.count] {
 					if at(carried).Dist2(middle) < at(other).Dist2(middle) {
 						near.hubs[i], carried = carried, other
@@ -56,10 +59,11 @@ func (n *Network) indexHubs() {
 					near.hubs[near.count] = carried
 					near.count++
 				}
-				n.nearby[cell{x, y}] = near
+				nearby[cell{x, y}] = near
 			}
 		}
 	}
+	return nearby
 }
 
 // Joined reports whether one can walk between two nodes. If not, only a ride can join them.
@@ -75,7 +79,7 @@ func (n *Network) Joined(a, b walking.Node) bool {
 // stop and from their last.
 func (n *Network) Plan(from, to walking.Node, speed geom.Cm, at int64) (best Itinerary, found bool) {
 	start, goal := n.walking.At(from), n.walking.At(to)
-	starts, goals := n.nearby[cellOf(start)], n.nearby[cellOf(goal)]
+	starts, goals := n.nearby()[cellOf(start)], n.nearby()[cellOf(goal)]
 	var journeys [hubsTried * hubsTried]*journey
 	var guesses [hubsTried * hubsTried]int64
 	count := 0

@@ -31,9 +31,9 @@ type sign struct {
 	stop stop
 }
 
-func (l *layout) openBusRoads() (err error) {
+func (l *layout) openBusRoads() {
 	b := &busRoads{Network: driving.New(l.Motor, city.Bus, &l.Catalog.Driving), isBuiltUp: func(geom.Point) bool { return false }}
-	b.weights, err = b.NewWeights(func(link driving.Link) driving.Millis {
+	b.weights = b.NewWeights(func(link driving.Link) driving.Millis {
 		if b.Links.Ferry.At(int(link)) {
 			return driving.Closed
 		}
@@ -54,7 +54,6 @@ func (l *layout) openBusRoads() (err error) {
 	}
 	slices.SortStableFunc(b.signs, func(x, y sign) int { return comparePlaces(x, y.Place) })
 	l.buses = b
-	return err
 }
 
 func comparePlaces(s sign, p driving.Place) int {

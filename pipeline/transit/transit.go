@@ -58,9 +58,7 @@ type layout struct {
 // Lay returns the lines with their journeys baked.
 func Lay(town Town) (*city.TransitTables, error) {
 	l := &layout{Town: town, rules: &town.Catalog.Transit, nodes: indexNodes(town.Walking, town.Places), stopNumbers: map[geom.Point]uint32{}}
-	if err := l.openBusRoads(); err != nil {
-		return nil, err
-	}
+	l.openBusRoads()
 	l.addWithWaysBack(l.mappedLines())
 	l.generateLines()
 	return &l.tables, service.Bake(&l.tables, l.Walking, &l.Catalog.TransitRules, geom.Cm(l.Catalog.People.WalkSpeed), l.Workers)

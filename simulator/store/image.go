@@ -35,7 +35,7 @@ func (c *rawColumn) keep(row int) {
 	if word, bit := &block.has[inBlock/64], uint64(1)<<(inBlock%64); *word&bit == 0 {
 		*word |= bit
 		block.rows = append(block.rows, uint16(inBlock))
-		block.values = append(block.values, c.memory[row*c.rowSize:][:c.rowSize]...)
+		block.values = append(block.values, c.memory[row*c.RowSize:][:c.RowSize]...)
 	}
 }
 
@@ -43,9 +43,9 @@ func (c *rawColumn) keep(row int) {
 func (c *rawColumn) appendBlock(dst []byte) []byte {
 	start, end := c.unreadStart, min(c.unreadStart+blockRows, c.unreadEnd)
 	block, offset := &c.kept[start/blockRows], len(dst)
-	dst = append(dst, c.memory[start*c.rowSize:end*c.rowSize]...)
+	dst = append(dst, c.memory[start*c.RowSize:end*c.RowSize]...)
 	for i, row := range block.rows {
-		copy(dst[offset+int(row)*c.rowSize:], block.values[i*c.rowSize:][:c.rowSize])
+		copy(dst[offset+int(row)*c.RowSize:], block.values[i*c.RowSize:][:c.RowSize])
 	}
 	*block, c.unreadStart = keptRows{}, end
 	return dst
@@ -63,7 +63,7 @@ func (s *Store) Freeze() (*Image, error) {
 		return nil, ErrFrozen
 	}
 	for _, c := range s.columns {
-		c.frozen = frozen{unreadEnd: c.length, kept: make([]keptRows, c.length/blockRows+1)}
+		c.frozen = frozen{unreadEnd: c.Rows, kept: make([]keptRows, c.Rows/blockRows+1)}
 	}
 	return &Image{slices.Clone(s.columns)}, nil
 }
@@ -92,20 +92,38 @@ func (m *Image) Close() {
 func (s *Store) Shapes() []snapshot.Column {
 	shapes := make([]snapshot.Column, len(s.columns))
 	for i, c := range s.columns {
-		shapes[i] = snapshot.Column{Name: c.name, RowSize: c.rowSize, Rows: c.length}
+		shapes[i] = c.Column
 	}
 	return shapes
 }
 
-// Load fills the columns from the bytes of an Image that had the given shapes.
+// Load fills an untouched store from the bytes of an Image that had the given shapes. Columns are
+// found by name, and any that the image lacks stay zero.
 func (s *Store) Load(shapes []snapshot.Column, image io.Reader) error {
-	if !slices.Equal(shapes, s.Shapes()) {
-		return fmt.Errorf("the saved columns are %v, but this world's are %v", shapes, s.Shapes())
-	}
-	for _, c := range s.columns {
-		if _, err := io.ReadFull(image, c.bytes()); err != nil {
-			return fmt.Errorf("column %q: %w", c.name, err)
+	for _, saved := range shapes {
+		c := s.column(saved.Name)
+		if c == nil {
+			return fmt.Errorf("the saved column %q is not one of this world's; open it with the program that added that column", saved.Name)
+		}
+		if err := Matches(saved, c.Column); err != nil {
+			return err
+		}
+		if saved.Rows < c.Rows || saved.Rows > c.capacity {
+			return fmt.Errorf("%w: column %q has %d rows, not %d to %d", snapshot.ErrDamaged, saved.Name, saved.Rows, c.Rows, c.capacity)
+		}
+		c.Rows = saved.Rows
+		if err := Fill(c.bytes(), image); err != nil {
+			return fmt.Errorf("column %q: %w", c.Name, err)
 		}
 	}
 	return nil
+}
+
+// Fill reads rows from an image. One that ends too soon is damaged.
+func Fill(rows []byte, image io.Reader) error {
+	_, err := io.ReadFull(image, rows)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: it has fewer bytes than its columns", snapshot.ErrDamaged)
+	}
+	return err
 }

@@ -14,6 +14,8 @@ import (
 	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
+
+	"citygen/formats/snapshot"
 )
 
 // Store is a set of named columns. The zero value is empty and ready to use.
@@ -23,14 +25,13 @@ type Store struct {
 
 // rawColumn is a column as bytes, with what a save in progress needs.
 type rawColumn struct {
-	name    string
-	rowSize int
-	memory  mmap.MMap
-	length  int // Rows in use.
-	frozen      // Zero unless a save has rows of this column still to read.
+	snapshot.Column // Rows counts those in use.
+	capacity        int
+	memory          mmap.MMap
+	frozen          // Zero unless a save has rows of this column still to read.
 }
 
-func (c *rawColumn) bytes() []byte { return c.memory[:c.length*c.rowSize] }
+func (c *rawColumn) bytes() []byte { return c.memory[:c.Rows*c.RowSize] }
 
 // Column is a fixed number of rows, all zero at first. Every write goes through Edit.
 type Column[Row any] struct {
@@ -38,42 +39,39 @@ type Column[Row any] struct {
 	rows []Row
 }
 
-// Add makes a column. Row holds only integers, and has no padding: every byte is state.
+// Add makes a column. Row holds only integers, and has no padding: every byte is state. The names
+// of its fields are saved with it, so renaming one changes the format.
 func Add[Row any](s *Store, name string, length int) (Column[Row], error) {
-	rowType := reflect.TypeFor[Row]()
-	if size := integerBytes(rowType); size == 0 || size != rowType.Size() {
-		return Column[Row]{}, fmt.Errorf("column %q: %v must hold only fixed-size integers, with no padding between them", name, rowType)
+	c, err := reserve[Row](s, name, length)
+	if err == nil {
+		c.raw.Rows = length
+		preferHugePages(c.raw.memory)
 	}
-	for _, c := range s.columns {
-		if c.name == name {
-			return Column[Row]{}, fmt.Errorf("column %q exists already", name)
-		}
-	}
-	raw := &rawColumn{name: name, rowSize: int(rowType.Size()), length: length}
-	var err error
-	if raw.memory, err = mmap.MapRegion(nil, max(length, 1)*raw.rowSize, mmap.COPY, mmap.ANON, 0); err != nil {
-		return Column[Row]{}, fmt.Errorf("column %q of %d rows: %w", name, length, err)
-	}
-	preferHugePages(raw.memory)
-	s.columns = append(s.columns, raw)
-	return Column[Row]{raw, unsafe.Slice((*Row)(unsafe.Pointer(&raw.memory[0])), length)}, nil
+	return c, err
 }
 
-// integerBytes returns how many of a type's bytes are fixed-size integers.
-func integerBytes(t reflect.Type) uintptr {
-	switch t.Kind() {
-	case reflect.Array:
-		return uintptr(t.Len()) * integerBytes(t.Elem())
-	case reflect.Struct:
-		var sum uintptr
-		for field := range t.Fields() {
-			sum += integerBytes(field.Type)
-		}
-		return sum
-	case reflect.Bool, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
-		return t.Size()
+func reserve[Row any](s *Store, name string, capacity int) (_ Column[Row], err error) {
+	raw := &rawColumn{capacity: capacity}
+	if raw.Column, err = Describe[Row](name, 0); err != nil {
+		return Column[Row]{}, err
 	}
-	return 0
+	if s.column(name) != nil {
+		return Column[Row]{}, fmt.Errorf("column %q exists already", name)
+	}
+	if raw.memory, err = mmap.MapRegion(nil, max(capacity, 1)*raw.RowSize, mmap.COPY, mmap.ANON, 0); err != nil {
+		return Column[Row]{}, fmt.Errorf("column %q of %d rows: %w", name, capacity, err)
+	}
+	s.columns = append(s.columns, raw)
+	return Column[Row]{raw, unsafe.Slice((*Row)(unsafe.Pointer(&raw.memory[0])), capacity)}, nil
+}
+
+func (s *Store) column(name string) *rawColumn {
+	for _, c := range s.columns {
+		if c.Name == name {
+			return c
+		}
+	}
+	return nil
 }
 
 // Len returns the number of rows.
@@ -88,6 +86,32 @@ func (c Column[Row]) Edit(i int) *Row {
 		c.raw.keep(i)
 	}
 	return &c.rows[i]
+}
+
+// Growing is a column that ends at the last row ever written. The rows beyond read as zero, take
+// no memory and are not saved.
+type Growing[Row any] struct{ column Column[Row] }
+
+// AddGrowing makes an empty column that can grow to a capacity. Row is as for Add.
+func AddGrowing[Row any](s *Store, name string, capacity int) (Growing[Row], error) {
+	c, err := reserve[Row](s, name, capacity)
+	return Growing[Row]{c}, err
+}
+
+// Len returns the number of rows so far.
+func (g Growing[Row]) Len() int { return g.column.raw.Rows }
+
+// Cap returns the most rows that there can be.
+func (g Growing[Row]) Cap() int { return g.column.Len() }
+
+// At is Column.At, for any row below Cap.
+func (g Growing[Row]) At(i int) *Row { return g.column.At(i) }
+
+// Edit is Column.Edit, for any row below Cap.
+func (g Growing[Row]) Edit(i int) *Row {
+	row := g.column.Edit(i)
+	g.column.raw.Rows = max(g.column.raw.Rows, i+1)
+	return row
 }
 
 // Raw returns rows as the bytes that a column would hold, without copying them. Row is as for Add.
@@ -108,7 +132,7 @@ func (s *Store) Bytes() int {
 func (s *Store) Hash() string {
 	hash := sha256.New()
 	for _, c := range s.columns {
-		fmt.Fprintf(hash, "%s %d %d\n", c.name, c.rowSize, c.length)
+		fmt.Fprintf(hash, "%s %d %d\n", c.Name, c.RowSize, c.Rows)
 		hash.Write(c.bytes())
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:16])

@@ -3,6 +3,8 @@ package store_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -86,6 +88,35 @@ func TestLoadRefusesOtherColumnsAndShortImages(t *testing.T) {
 	}
 	if small.Load(small.Shapes(), bytes.NewReader(make([]byte, 89))) == nil {
 		t.Error("loaded a cut-off image")
+	}
+}
+
+func TestLoadGoesByName(t *testing.T) {
+	var saved store.Store
+	defer saved.Close()
+	pool, _ := store.AddGrowing[row](&saved, "pool", 9000)
+	flags, _ := store.Add[uint8](&saved, "flags", 2)
+	pool.Edit(2).B[1], *flags.Edit(1) = -2, 7
+	shapes := saved.Shapes()
+	image, _ := saved.Freeze()
+	pool.Edit(5000).A = 1
+	body, _ := image.Append(nil, 1<<20)
+	if want := append(make([]byte, 22), 0xfe, 0xff, 0, 7); !bytes.Equal(body, want) || fmt.Sprint(shapes[0].Fields) != "[a uint32 b int16[2]]" {
+		t.Fatalf("saved %v as %v", shapes, body)
+	}
+
+	var loaded, renamed, lacking store.Store
+	_, _ = store.Add[int64](&loaded, "new", 1)
+	flags, _ = store.Add[uint8](&loaded, "flags", 2)
+	pool, _ = store.AddGrowing[row](&loaded, "pool", 5)
+	if err := loaded.Load(shapes, bytes.NewReader(body)); err != nil || pool.Len() != 3 || pool.At(2).B[1] != -2 || *flags.At(1) != 7 {
+		t.Errorf("loaded %d rows: %v", pool.Len(), err)
+	}
+	_, _ = store.AddGrowing[struct{ A, C uint32 }](&renamed, "pool", 5)
+	for _, other := range []*store.Store{&renamed, &lacking} {
+		if err := other.Load(shapes, bytes.NewReader(body)); err == nil || !strings.Contains(err.Error(), `"pool"`) {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ func (r *Roads) pullOut(id VehicleID, now Millis) {
 func (r *Roads) findRoute(v *vehicle, along geom.Cm) {
 	here := driving.Place{Link: v.route[v.step], Along: along}
 	var ok bool
-	if r.route, _, ok = r.router.AppendRoute(r.route[:0], r.weights, here, v.goal); !ok {
+	if r.route, _, ok = r.router.AppendRoute(r.route[:0], r.weights(), here, v.goal); !ok {
 		r.route = append(r.route, here.Link)
 	}
 	v.route = [routeLinks]driving.Link{}
@@ -175,7 +175,7 @@ func (r *Roads) leave(link driving.Link, q *queue, v *vehicle, now Millis) {
 
 func (r *Roads) headway(link driving.Link, q *queue, now Millis) Millis {
 	s := &r.shapes[link]
-	if now >= q.blockedUntil {
+	if now >= Millis(q.blockedUntilMin)*minute {
 		return Millis(s.headway)
 	}
 	lanes := Millis(s.lanes)
@@ -195,8 +195,8 @@ func (r *Roads) NextGreen(link driving.Link, at Millis) Millis {
 	return at
 }
 
-// Block takes one lane of a link until a time.
+// Block takes one lane of a link until a whole minute.
 func (r *Roads) Block(link driving.Link, until Millis) {
 	q := r.queues.Edit(int(link))
-	q.blockedUntil = max(q.blockedUntil, until)
+	q.blockedUntilMin = max(q.blockedUntilMin, uint32(until/minute))
 }

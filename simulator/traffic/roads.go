@@ -15,6 +15,7 @@ import (
 	"citygen/formats/catalog"
 	"citygen/internal/driving"
 	"citygen/internal/geom"
+	"citygen/simulator/later"
 	"citygen/simulator/store"
 )
 
@@ -42,16 +43,17 @@ type Roads struct {
 	listener Listener
 	shapes   []shape // By link.
 
-	vehicles store.Column[vehicle]
+	vehicles store.Growing[vehicle]
 	queues   store.Column[queue]
 	times    store.Column[linkTimes]
 	totals   store.Column[totals]
 
-	agenda  agenda
-	weights *driving.Weights
-	coming  chan *driving.Weights // Being fitted to the next times, if totals say so.
-	router  driving.Router
-	route   []driving.Link
+	agenda agenda
+	// weights waits for those fitted to the present times, and coming for the next, if totals say that there are any.
+	weights, coming func() *driving.Weights
+	fitter          later.Queue
+	router          driving.Router
+	route           []driving.Link
 }
 
 // shape is what never changes about a link.
@@ -69,13 +71,13 @@ type queue struct {
 	wake                 Millis // When the head next tries to leave; 0 if there is none.
 	nextExit             Millis
 	askedAt, longestWait Millis // When the car that has waited longest for room last asked, and since when it has waited.
-	blockedUntil         Millis // An accident takes a lane until then.
+	blockedUntilMin      uint32 // An accident takes a lane until that minute.
 	head, tail           uint32
 	count                uint32
 	volume               uint32 // The cars that have ever entered.
 	delay, exits         uint32 // Seconds lost by the cars that have left since the last reweighing, and their number.
 	gridlocked           bool   // Whether the last car to leave needed the gridlock rule.
-	_                    [7]byte
+	_                    [3]byte
 }
 
 // routeLinks is how far ahead a car plans in detail. It then finds its route again, from fresher times.
@@ -126,9 +128,9 @@ func New(s *store.Store, network *driving.Network, rules *catalog.Traffic, vehic
 		return nil, fmt.Errorf("the city has %d road links, limit %d", len(r.shapes), kerbEvent-1)
 	}
 	var errs [4]error
-	r.vehicles, errs[0] = store.Add[vehicle](s, "vehicles", vehicles)
+	r.vehicles, errs[0] = store.AddGrowing[vehicle](s, "vehicles", vehicles)
 	r.queues, errs[1] = store.Add[queue](s, "queues", len(r.shapes))
-	r.times, errs[2] = store.Add[linkTimes](s, "link times", len(r.shapes))
+	r.times, errs[2] = store.Add[linkTimes](s, "link_times", len(r.shapes))
 	r.totals, errs[3] = store.Add[totals](s, "traffic", 1)
 	for link := range r.shapes {
 		r.shapes[link] = r.shapeOf(driving.Link(link))
@@ -159,7 +161,7 @@ func (r *Roads) shapeOf(link driving.Link) shape {
 }
 
 // Start derives the agenda and the weights from the columns. No move is due before now.
-func (r *Roads) Start(now Millis) (err error) {
+func (r *Roads) Start(now Millis) {
 	r.agenda.base = now
 	for link := range r.shapes {
 		if wake := r.queues.At(link).wake; wake != 0 {
@@ -171,28 +173,23 @@ func (r *Roads) Start(now Millis) (err error) {
 			r.agenda.add(v.ready, kerbEvent|uint32(id))
 		}
 	}
-	if r.weights, err = r.network.NewWeights(r.timesOf(func(t *linkTimes) uint32 { return t.present })); err != nil {
-		return err
-	}
+	r.weights = r.fit(func(t *linkTimes) uint32 { return t.present })
 	if r.totals.At(0).fitting {
-		r.fitInBackground()
+		r.coming = r.fit(func(t *linkTimes) uint32 { return t.next })
 	}
-	return nil
 }
 
 // Close waits for any work in the background.
-func (r *Roads) Close() {
-	if r.coming != nil {
-		<-r.coming
-		r.coming = nil
-	}
-}
+func (r *Roads) Close() { r.fitter.Close() }
 
 // Network returns the roads themselves.
 func (r *Roads) Network() *driving.Network { return r.network }
 
 // Weights returns the times that routes are found with now.
-func (r *Roads) Weights() *driving.Weights { return r.weights }
+func (r *Roads) Weights() *driving.Weights { return r.weights() }
+
+// Bytes returns the memory of the state that the roads keep outside their columns.
+func (r *Roads) Bytes() int { return len(store.Raw(r.agenda.keys[:cap(r.agenda.keys)])) }
 
 // Totals returns the counts so far.
 func (r *Roads) Totals() Totals { return r.totals.At(0).Totals }

@@ -1,7 +1,6 @@
 package traffic_test
 
 import (
-	"context"
 	"math"
 	"testing"
 
@@ -13,8 +12,7 @@ import (
 	"citygen/formats/report"
 	"citygen/internal/driving"
 	"citygen/internal/geom"
-	"citygen/internal/osmid"
-	"citygen/pipeline/navigate"
+	"citygen/internal/testkit/testroads"
 	"citygen/pipeline/streets/roads"
 	"citygen/simulator/store"
 	"citygen/simulator/traffic"
@@ -22,7 +20,7 @@ import (
 
 const second, minute, hour traffic.Millis = 1000, 60_000, 3_600_000
 
-// rig is roads on a grid of 100 m, where node 23 is in column 2 and row 3.
+// rig is made-up roads, and when each car arrived on them.
 type rig struct {
 	*traffic.Roads
 	t        rapid.TB
@@ -31,33 +29,20 @@ type rig struct {
 	arrivals map[traffic.VehicleID]traffic.Millis
 }
 
-func nodeAt(node int64) geom.Point {
-	return geom.Pt(geom.Cm(node/10)*100*geom.Metre, geom.Cm(node%10)*100*geom.Metre)
-}
-
 func street(id int64, lanesEachWay uint8, nodes ...int64) roads.Road {
-	r := roads.Road{
-		Ref: osmid.Ref{Type: osmid.Way, ID: id}, Class: "residential", Nodes: nodes, SpeedKMH: 36, Car: roads.Both,
-		LanesForward: lanesEachWay, LanesBackward: lanesEachWay,
-	}
-	for _, node := range nodes {
-		r.Line = append(r.Line, nodeAt(node))
-	}
+	r := testroads.Street(id, nodes...)
+	r.LanesForward, r.LanesBackward = lanesEachWay, lanesEachWay
 	return r
 }
 
 func newRig(t rapid.TB, rules catalog.Traffic, network roads.Network) *rig {
-	graphs, err := navigate.BakeVehicles(context.Background(), &network, &pack.Core().StreetRules, 1, new(report.Report))
-	if err != nil {
-		t.Fatal(err)
-	}
+	graphs := testroads.Bake(t, &network, new(report.Report))
+	var err error
 	r := &rig{t: t, arrivals: map[traffic.VehicleID]traffic.Millis{}}
-	if r.Roads, err = traffic.New(new(store.Store), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err == nil {
-		err = r.Start(0)
-	}
-	if err != nil {
+	if r.Roads, err = traffic.New(new(store.Store), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err != nil {
 		t.Fatal(err)
 	}
+	r.Start(0)
 	return r
 }
 
@@ -67,13 +52,7 @@ func (r *rig) Arrived(id traffic.VehicleID, at traffic.Millis, _ geom.Cm) { r.ar
 
 // between returns the middle of the link from one node to the next.
 func (r *rig) between(from, to int64) driving.Place {
-	for link := range driving.Link(r.Network().LinkCount()) {
-		if line := r.Network().Line(link); line[0] == nodeAt(from) && line[len(line)-1] == nodeAt(to) {
-			return driving.Place{Link: link, Along: line.Len() / 2}
-		}
-	}
-	r.t.Fatalf("no link from %d to %d", from, to)
-	return driving.Place{}
+	return testroads.Between(r.t, r.Network(), from, to)
 }
 
 func (r *rig) send(count int, every traffic.Millis, from, to driving.Place) {
@@ -143,13 +122,16 @@ func TestABottleneckDischargesAtItsCapacity(t *testing.T) {
 	rules.GridlockS = 3600
 	lit := funnel()
 	lit.Signals = []int64{71}
+	shared := funnel()
+	shared.Roads[2].SingleLane = true
 	for name, c := range map[string]struct {
 		network roads.Network
 		blocked bool
 		want    int
 	}{
 		"one lane": {funnel(), false, rules.LaneCarsAnHour}, "lights": {lit, false, rules.LaneCarsAnHour / 2},
-		"an accident": {funnel(), true, rules.LaneCarsAnHour * rules.BlockedPercent / 100},
+		"a lane for both directions": {shared, false, rules.LaneCarsAnHour * rules.SharedLanePercent / 100},
+		"an accident":                {funnel(), true, rules.LaneCarsAnHour * rules.BlockedPercent / 100},
 	} {
 		r := newRig(t, rules, c.network)
 		if c.blocked {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/simulator/later"
 )
 
 // linkTimes are what drivers expect to lose on a link, in seconds, or closed.
@@ -18,12 +20,15 @@ const (
 	closed = 2 * delayMax
 )
 
-func (r *Roads) timesOf(delay func(*linkTimes) uint32) func(driving.Link) driving.Millis {
+// fit starts making weights from a copy of some times, in the background.
+func (r *Roads) fit(delay func(*linkTimes) uint32) func() *driving.Weights {
 	times := make([]driving.Millis, len(r.shapes))
 	for link := range times {
 		times[link] = driving.Millis(r.shapes[link].freeFlow) + driving.Millis(delay(r.times.At(link)))*driving.Second
 	}
-	return func(link driving.Link) driving.Millis { return times[link] }
+	return later.Do(&r.fitter, func() *driving.Weights {
+		return r.network.NewWeights(func(link driving.Link) driving.Millis { return times[link] })
+	})
 }
 
 // Reweigh is called on each whole minute, before Advance passes it. Times taken at one call are fitted in the background and
@@ -32,7 +37,7 @@ func (r *Roads) Reweigh(now Millis) {
 	r.agenda.rebase(now)
 	t := r.totals.Edit(0)
 	if t.fitting {
-		r.weights, r.coming = <-r.coming, nil
+		r.weights, r.coming = r.coming, nil
 		t.fitting, t.epoch = false, t.epoch+1
 		for link := range r.shapes {
 			if times := r.times.At(link); times.present != times.next {
@@ -41,14 +46,16 @@ func (r *Roads) Reweigh(now Millis) {
 		}
 	}
 	if (t.stale || now%(Millis(r.rules.ReweighMin)*minute) == 0) && r.observe(now) {
-		t.fitting = true
-		r.fitInBackground()
+		t.fitting, r.coming = true, r.fit(func(t *linkTimes) uint32 { return t.next })
 	}
 	t.stale = false
 }
 
-// observe sets the next times, and reports whether any differs from the present one.
-func (r *Roads) observe(now Millis) (changed bool) {
+// observe sets the next times, and reports whether they differ enough from the present ones to be
+// worth a fit: by much on one link, or by a second for each link of the network among all the cars.
+func (r *Roads) observe(now Millis) (worthFitting bool) {
+	const notable = 30
+	misjudged := 0
 	for link := range r.shapes {
 		q, times := r.queues.At(link), r.times.At(link)
 		lost := q.delay / max(q.exits, 1)
@@ -63,27 +70,17 @@ func (r *Roads) observe(now Millis) (changed bool) {
 		if times.closures > 0 {
 			next = closed
 		}
-		if next != times.present {
-			r.times.Edit(link).next, changed = next, true
+		if next != times.next {
+			r.times.Edit(link).next = next
 		}
+		change := geom.Abs(int(next) - int(times.present))
+		misjudged, worthFitting = misjudged+change*int(q.exits), worthFitting || change >= notable
 		if q.exits > 0 {
 			counted := r.queues.Edit(link)
 			counted.delay, counted.exits = 0, 0
 		}
 	}
-	return changed
-}
-
-func (r *Roads) fitInBackground() {
-	coming, timeOf, fallback := make(chan *driving.Weights, 1), r.timesOf(func(t *linkTimes) uint32 { return t.next }), r.weights
-	r.coming = coming
-	go func() {
-		weights, err := r.network.NewWeights(timeOf)
-		if err != nil { // Only a damaged hierarchy fails, and Start has fitted this one.
-			weights = fallback
-		}
-		coming <- weights
-	}()
+	return worthFitting || misjudged >= max(len(r.shapes), 1)
 }
 
 // SetClosed begins or ends one closure of a link. Drivers know of it within two minutes.

@@ -1,0 +1,73 @@
+package simulator
+
+import (
+	"citygen/formats/city"
+	"citygen/internal/driving"
+	"citygen/internal/geom"
+	"citygen/internal/walking"
+)
+
+// SpaceID is a row of the city's parking spaces.
+type SpaceID uint32
+
+// vacancies finds the parking spaces that are free. It is derived from the cars and their journeys.
+// A settlement has the spaces on its largest road network.
+type vacancies struct {
+	town    *town
+	spaces  *city.ParkingRows
+	finders finders
+	index   []uint32 // By space: its opening plus one, or 0 if nobody can use it.
+}
+
+func newVacancies(t *town, spaces *city.ParkingRows, motor *driving.Network, taken []bool) *vacancies {
+	v := &vacancies{town: t, spaces: spaces, index: make([]uint32, len(spaces.At))}
+	type lot struct {
+		network driving.Component
+		usable  []opening
+	}
+	lots, last := map[walking.Component]*lot{}, new(lot)
+	for space, node := range spaces.Node {
+		network := motor.Component(driving.Link(spaces.Link[space]))
+		if space == 0 || node != spaces.Node[space-1] {
+			settlement := v.settlement(SpaceID(space))
+			if last = lots[settlement]; last == nil {
+				last = &lot{network: network}
+				lots[settlement] = last
+			}
+		}
+		if network < last.network {
+			*last = lot{network: network}
+		}
+		if network == last.network {
+			last.usable = append(last.usable, opening{spaces.At[space], uint32(space), int32(countIf(!taken[space]))})
+		}
+	}
+	v.finders = make(finders, len(lots))
+	for settlement, lot := range lots {
+		v.finders[settlement] = newFinder(lot.usable)
+		for index, o := range v.finders[settlement].openings {
+			v.index[o.id] = uint32(index) + 1
+		}
+	}
+	return v
+}
+
+func (v *vacancies) settlement(space SpaceID) walking.Component {
+	return v.town.walking.Component(walking.Node(v.spaces.Node[space]))
+}
+
+func (v *vacancies) setFree(space SpaceID, free bool) {
+	if index := v.index[space]; index != 0 {
+		v.finders[v.settlement(space)].setFree(int(index-1), int32(countIf(free)))
+	}
+}
+
+// nearest returns the free space nearest to a unit's street door.
+func (v *vacancies) nearest(unit UnitID, reach geom.Cm) (SpaceID, bool) {
+	near := v.finders[v.town.settlement(unit)]
+	index, ok := near.nearest(v.town.walking.At(v.town.node(unit)), reach)
+	if !ok {
+		return 0, false
+	}
+	return SpaceID(near.openings[index].id), true
+}
