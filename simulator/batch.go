@@ -153,7 +153,7 @@ func (w *World) begin(who ResidentID, next *life) {
 	if next.length == 0 {
 		ridden = w.conduct(who, next)
 	} else if l.journey != noJourney {
-		w.journeys.free(l.journey)
+		w.endJourney(l)
 	}
 	counts.events++
 	if l.phase == Arriving {

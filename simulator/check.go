@@ -34,7 +34,7 @@ func (w *World) audit() (spaces []bool, loads []uint16, err error) {
 		return nil, nil, err
 	}
 	spaces, spacesErr := w.takenSpaces()
-	loads, loadsErr := w.passengers.recount(w.journeys.rows)
+	loads, loadsErr := w.passengers.recount(w.passages.rows)
 	return spaces, loads, errors.Join(spacesErr, loadsErr)
 }
 
@@ -85,11 +85,14 @@ func (w *World) checkPending(want int) error {
 }
 
 func (w *World) soundSuccessor(t *turn) bool {
-	journey := w.lives.At(int(t.event.who())).journey
-	if t.next.length == 0 {
-		return t.next.journey == journey && (journey != noJourney || t.next.gear.mode() >= Car)
+	l := w.lives.At(int(t.event.who()))
+	if t.next.length == 0 && l.journey == noJourney {
+		return t.next.journey == noJourney && t.next.gear.mode() >= Car
 	}
-	return t.next.journey == noJourney && t.next.end() >= w.batch.start+Window && (journey == noJourney || w.journeys.at(journey).stage == lastWalk)
+	if t.next.length == 0 {
+		return t.next.journey == l.journey && t.next.gear == l.gear && w.journeyOf(l).stage != lastWalk
+	}
+	return t.next.journey == noJourney && t.next.end() >= w.batch.start+Window && (l.journey == noJourney || w.journeyOf(l).stage == lastWalk)
 }
 
 func (w *World) soundSeat(unit UnitID, s seat) bool {
@@ -103,11 +106,6 @@ func (w *World) soundPerson(who int) bool {
 }
 
 func (w *World) soundLife(l *life) bool {
-	for _, entry := range l.diary {
-		if code := int(entry >> diaryMinuteBits); code > len(w.rules.activities) || code == 0 && entry != 0 {
-			return false
-		}
-	}
 	return w.soundSeat(l.fromUnit, l.fromSeat) && w.soundSeat(l.toUnit, l.toSeat) && l.start >= 0 && Time(l.length) <= horizon &&
-		l.phase <= Riding && l.gear.mode() < Modes && int(l.journey) <= w.journeys.rows.Len() && int(l.activity) < len(w.rules.activities) && l.reason <= bySuggestion
+		l.phase <= Riding && l.gear.mode() < Modes && int(l.journey) <= w.drives.rows.Cap() && int(l.activity) < len(w.rules.activities) && l.reason <= bySuggestion
 }

@@ -86,9 +86,9 @@ func (w *World) Describe(who ResidentID) Portrait {
 		portrait.Needs = append(portrait.Needs, NeedLevel{id, int(present.needs[i]) * 100 / needFull})
 	}
 	for _, entry := range slices.Backward(present.diary[:]) {
-		if entry != 0 {
+		if code := int(entry>>diaryMinuteBits) - 1; code >= 0 && code < len(activities) {
 			start := w.Now().Midnight() + Time(entry&(1<<diaryMinuteBits-1))*Minute
-			portrait.Today = append(portrait.Today, DiaryEntry{activities[entry>>diaryMinuteBits-1], start})
+			portrait.Today = append(portrait.Today, DiaryEntry{activities[code], start})
 		}
 	}
 	return portrait

@@ -5,6 +5,19 @@ import (
 	"citygen/simulator/traffic"
 )
 
+// drive is a journey by car.
+type drive struct {
+	journey
+	car  CarID
+	goal SpaceID
+}
+
+// keepsGoal reports whether a space is being kept for the car.
+func (d *drive) keepsGoal() bool { return d.stage == toCar || d.stage == inCar }
+
+// The roads' first vehicles are the engines of incidents, and the rest are those of drives.
+func (id journeyID) vehicle() traffic.VehicleID { return IncidentsMax + traffic.VehicleID(id) - 1 }
+
 // availableCar returns the car that a resident has out, or that they could take from home.
 func (m *mind) availableCar() (int, bool) {
 	id, owned := m.carOf(m.person.household(m.who))
@@ -32,7 +45,7 @@ func (m *mind) timeDrive(car int) (Time, bool) {
 // as they can, however far that is; if they can get no nearer, the car stays where it is.
 func (m *mind) startDrive() bool {
 	id, available := m.availableCar()
-	if !available {
+	if !available || m.drives.full() {
 		return false
 	}
 	g, l, reach := &m.garage, m.life, metres(m.rules.ParkingReachM)
@@ -46,25 +59,42 @@ func (m *mind) startDrive() bool {
 	}
 	c.keeper = m.who | takenOut
 	g.free().setFree(goal, false)
-	l.journey = m.journeys.add(journey{who: m.who, car: CarID(id), goal: goal, toNode: m.town.node(l.fromUnit)})
-	m.walkOn(m.journeys.edit(l.journey), toCar, g.node(c.space))
+	l.journey = m.drives.add(drive{journey{who: m.who, toNode: m.town.node(l.fromUnit)}, CarID(id), goal})
+	m.walkOn(&m.drives.edit(l.journey).journey, toCar, g.node(c.space))
 	return true
 }
 
-func (m *mind) getIn(j *journey) {
+func (m *mind) driveOn(d *drive) {
+	if d.stage == toCar {
+		m.getIn(d)
+	} else {
+		m.getOut(d)
+	}
+}
+
+func (m *mind) getIn(d *drive) {
 	g := &m.garage
-	c := g.cars.At(int(j.car))
-	j.stage, j.fromNode, j.toNode = inCar, j.toNode, g.node(j.goal)
-	m.roads.Depart(m.life.journey.vehicle(), int64(m.now+Time(m.rules.GettingInS)*Second), g.place(c.space), g.place(j.goal))
+	from := g.cars.At(int(d.car)).space
+	d.stage, d.fromNode, d.toNode = inCar, d.toNode, g.node(d.goal)
+	m.roads.Depart(m.life.journey.vehicle(), int64(m.now+Time(m.rules.GettingInS)*Second), g.place(from), g.place(d.goal))
 	m.life.begin(Riding, horizon)
 }
 
 // getOut ends a drive. A car that is back home is anyone's in the household again.
-func (m *mind) getOut(j *journey) {
+func (m *mind) getOut(d *drive) {
 	if m.atHomeDoor(m.life.toUnit) {
-		m.garage.cars.Edit(int(j.car)).keeper = m.person.household(m.who)
+		m.garage.cars.Edit(int(d.car)).keeper = m.person.household(m.who)
 	}
-	m.walkOn(j, lastWalk, m.town.node(m.life.toUnit))
+	m.walkOn(&d.journey, lastWalk, m.town.node(m.life.toUnit))
+}
+
+func (w *World) soundDrive(id journeyID, d *drive) bool {
+	if int(d.car) >= w.garage.cars.Len() || int(d.goal) >= len(w.garage.parked) || !d.keepsGoal() && d.stage != lastWalk {
+		return false
+	}
+	c := w.garage.cars.At(int(d.car))
+	driven, driving := w.roads.Car(id.vehicle())
+	return driving == w.lives.At(int(d.who)).drives() && (d.stage == lastWalk || c.user() == d.who && (c.space == noSpace) == driven.OnRoad)
 }
 
 // roadListener passes on what happens on the roads.
@@ -74,7 +104,7 @@ func (w roadListener) PulledOut(vehicle traffic.VehicleID) {
 	if vehicle < IncidentsMax {
 		return
 	}
-	c := w.garage.cars.Edit(int(w.journeys.rows.At(int(vehicle - IncidentsMax)).car))
+	c := w.garage.cars.Edit(int(w.drives.rows.At(int(vehicle - IncidentsMax)).car))
 	w.garage.free().setFree(c.space, true)
 	w.garage.parked[c.space], c.space = 0, noSpace
 }
@@ -84,13 +114,13 @@ func (w roadListener) Arrived(vehicle traffic.VehicleID, at traffic.Millis, driv
 		w.engineArrived(int(vehicle), Time(at))
 		return
 	}
-	j := w.journeys.rows.Edit(int(vehicle - IncidentsMax))
-	c, l := w.garage.cars.Edit(int(j.car)), w.lives.Edit(int(j.who))
-	j.ridden, c.space, w.garage.parked[j.goal] = driven, j.goal, j.car+1
+	d := w.drives.rows.Edit(int(vehicle - IncidentsMax))
+	c, l := w.garage.cars.Edit(int(d.car)), w.lives.Edit(int(d.who))
+	d.ridden, c.space, w.garage.parked[d.goal] = driven, d.goal, d.car+1
 	end := Time(at) + Time(w.rules.GettingOutS)*Second
 	l.length = uint32(end - l.start)
 	if Time(l.length) >= horizon { // So long a drive must not pass for one with no end.
 		l.start, l.length = end-Day, uint32(Day)
 	}
-	w.calendar.add(end, j.who)
+	w.calendar.add(end, d.who)
 }

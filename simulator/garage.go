@@ -132,7 +132,7 @@ func (w *World) carOf(household ResidentID) (int, bool) {
 }
 
 // takenSpaces returns which spaces have a car or are kept for one, given sound residents and
-// journeys. It fails on a car that is nobody's, nowhere, or in another's space.
+// drives. It fails on a car that is nobody's, nowhere, or in another's space.
 func (w *World) takenSpaces() ([]bool, error) {
 	g := &w.garage
 	taken, driving := make([]bool, len(g.parked)), 0
@@ -149,8 +149,8 @@ func (w *World) takenSpaces() ([]bool, error) {
 			taken[c.space] = true
 		}
 	}
-	for row := range w.journeys.rows.Len() {
-		if j := w.journeys.rows.At(row); j.keepsGoal() {
+	for row := range w.drives.rows.Len() {
+		if j := w.drives.rows.At(row); j.keepsGoal() {
 			space := g.cars.At(int(j.car)).space
 			if driving -= countIf(space == noSpace); taken[j.goal] && j.goal != space {
 				return nil, fmt.Errorf("space %d is kept for car %d, but is another's", j.goal, j.car)

@@ -194,7 +194,7 @@ func (w *World) chancePlace(kind string, random *seeded.Stream) (geom.Point, boo
 	if kind != catalog.Accident {
 		return w.town.units.At[w.lives.At(random.Below(w.Residents())).toUnit], true
 	}
-	used := w.journeys.rows.Len() // The chance of drawing a car follows the traffic.
+	used := w.drives.rows.Len() // The chance of drawing a car follows the traffic.
 	if car, ok := w.roads.Car(journeyID(1 + random.Below(max(used, 1))).vehicle()); ok && car.OnRoad {
 		return w.roads.Network().At(driving.Place{Link: car.Link, Along: (car.From + car.To) / 2}), true
 	}

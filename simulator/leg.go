@@ -89,7 +89,7 @@ func (w *World) legOf(l *life) Leg {
 		To: Spot{l.toUnit, l.toSeat.slot(to), l.toSeat.held()}, ToNode: walking.Node(to.Node),
 	}
 	if l.journey != noJourney {
-		j := w.journeys.at(l.journey)
+		j := w.journeyOf(l)
 		leg.FromNode, leg.ToNode = j.fromNode, j.toNode
 	}
 	return leg

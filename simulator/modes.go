@@ -16,11 +16,11 @@ func (w *World) openRoads(c *city.City, residents int) error {
 		return err
 	}
 	w.routers = make([]driving.Router, w.workers)
-	if err := errors.Join(w.garage.open(c, w, motor, residents), w.cycling.open(c, w), w.journeys.open(&w.store, residents)); err != nil {
+	if err := errors.Join(w.garage.open(c, w, motor, residents), w.cycling.open(c, w), w.drives.open(&w.store, "drives", residents), w.passages.open(&w.store, "passages", residents)); err != nil {
 		return err
 	}
 	var err error
-	w.roads, err = traffic.New(&w.store, motor, &w.catalog.Traffic, IncidentsMax+w.journeys.rows.Cap(), roadListener{w})
+	w.roads, err = traffic.New(&w.store, motor, &w.catalog.Traffic, IncidentsMax+w.drives.rows.Cap(), roadListener{w})
 	return err
 }
 

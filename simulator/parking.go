@@ -10,7 +10,7 @@ import (
 // SpaceID is a row of the city's parking spaces.
 type SpaceID uint32
 
-// vacancies finds the parking spaces that are free. It is derived from the cars and their journeys.
+// vacancies finds the parking spaces that are free. It is derived from the cars and their drives.
 // A settlement has the spaces on its largest road network.
 type vacancies struct {
 	town    *town
@@ -26,8 +26,11 @@ func newVacancies(t *town, spaces *city.ParkingRows, motor *driving.Network, tak
 		usable  []opening
 	}
 	lots, last := map[walking.Component]*lot{}, new(lot)
+	var network driving.Component
 	for space, node := range spaces.Node {
-		network := motor.Component(driving.Link(spaces.Link[space]))
+		if link := spaces.Link[space]; space == 0 || link != spaces.Link[space-1] {
+			network = motor.Component(driving.Link(link))
+		}
 		if space == 0 || node != spaces.Node[space-1] {
 			settlement := v.settlement(SpaceID(space))
 			if last = lots[settlement]; last == nil {

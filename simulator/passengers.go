@@ -12,13 +12,22 @@ import (
 // runsAwaited is how many runs someone lets pass full before they walk instead.
 const runsAwaited = 3
 
+// passage is a journey by transit.
+type passage struct {
+	journey
+	run       uint32 // Of the first of rides, once it is booked.
+	rides     [transit.RidesMax]transit.Ride
+	ridesLeft uint8
+	boarded   bool
+}
+
 // passengers counts the places that are taken on each run between each stop and the next. A place
 // is booked on reaching the stop, so those who come first go first.
 type passengers struct {
 	network *transit.Network
 	first   []int    // By line: where its ring of runs begins in loads.
 	topKMH  int      // Of the fastest line.
-	loads   []uint16 // Derived from the journeys.
+	loads   []uint16 // Derived from the passages.
 }
 
 func (p *passengers) open(c *city.City, w *World) (err error) {
@@ -96,25 +105,37 @@ func (m *mind) timeRides() (Time, bool) {
 	return Time(plan.Time), ok
 }
 
-func (m *mind) startRides() bool {
+func (m *mind) startPassage() bool {
 	plan, ok := m.planRides()
-	if ok {
-		m.life.journey = m.journeys.add(journey{who: m.who, toNode: m.town.node(m.life.fromUnit), rides: plan.Rides, ridesLeft: uint8(plan.Count)})
-		m.walkToNextStop(m.journeys.edit(m.life.journey))
+	if !ok || m.passages.full() {
+		return false
 	}
-	return ok
+	m.life.journey = m.passages.add(passage{journey: journey{who: m.who, toNode: m.town.node(m.life.fromUnit)}, rides: plan.Rides, ridesLeft: uint8(plan.Count)})
+	m.walkToNextStop(m.passages.edit(m.life.journey))
+	return true
 }
 
-func (m *mind) walkToNextStop(j *journey) {
+func (m *mind) rideOn(j *passage) {
+	switch j.stage {
+	case toStop:
+		m.wait(j)
+	case atStop:
+		m.board(j)
+	default:
+		m.alight(j)
+	}
+}
+
+func (m *mind) walkToNextStop(j *passage) {
 	if j.ridesLeft == 0 {
-		m.walkOn(j, lastWalk, m.town.node(m.life.toUnit))
+		m.walkOn(&j.journey, lastWalk, m.town.node(m.life.toUnit))
 		return
 	}
-	m.walkOn(j, toStop, m.passengers.network.StopNode(j.rides[0].Line, j.rides[0].Board))
+	m.walkOn(&j.journey, toStop, m.passengers.network.StopNode(j.rides[0].Line, j.rides[0].Board))
 }
 
 // wait books a place, or else walks the rest of the way.
-func (m *mind) wait(j *journey) {
+func (m *mind) wait(j *passage) {
 	ride := j.rides[0]
 	run, ok := m.passengers.book(ride, m.now+Window+m.person.walk(m.passengers.network.Gangway(ride.Line, ride.Board)))
 	if !ok {
@@ -128,30 +149,30 @@ func (m *mind) wait(j *journey) {
 	m.life.begin(Waiting, Time(m.passengers.network.Departure(ride.Line, run, ride.Board))-m.now)
 }
 
-func (m *mind) board(j *journey) {
+func (m *mind) board(j *passage) {
 	lines, ride := m.passengers.network, j.rides[0]
 	j.stage, j.boarded, j.toNode, j.ridden = aboard, true, lines.StopNode(ride.Line, ride.Alight), lines.Distance(ride)
 	m.life.begin(Riding, Time(lines.Arrival(ride.Line, j.run, ride.Alight))+m.person.walk(lines.Gangway(ride.Line, ride.Alight))-m.now)
 }
 
-func (m *mind) alight(j *journey) {
+func (m *mind) alight(j *passage) {
 	m.passengers.count(j.rides[0], j.run, -1)
 	copy(j.rides[:], j.rides[1:])
 	j.ridesLeft--
 	m.walkToNextStop(j)
 }
 
-func (p *passengers) soundRides(j *journey) bool {
-	return j.ridesLeft <= transit.RidesMax && (j.ridesLeft > 0 || j.stage == lastWalk) && !slices.ContainsFunc(j.rides[:j.ridesLeft], func(r transit.Ride) bool {
+func (p *passengers) sound(j *passage) bool {
+	return j.stage >= toStop && j.ridesLeft <= transit.RidesMax && (j.ridesLeft > 0 || j.stage == lastWalk) && !slices.ContainsFunc(j.rides[:j.ridesLeft], func(r transit.Ride) bool {
 		return int(r.Line) >= p.network.Lines() || r.Board >= r.Alight || int(r.Alight) >= p.network.Stops(r.Line)
 	})
 }
 
-// recount returns the loads that follow from the journeys, which are sound.
-func (p *passengers) recount(journeys store.Growing[journey]) ([]uint16, error) {
+// recount returns the loads that follow from the passages, which are sound.
+func (p *passengers) recount(passages store.Growing[passage]) ([]uint16, error) {
 	loads := make([]uint16, len(p.loads))
-	for i := range journeys.Len() {
-		if j := journeys.At(i); j.stage == atStop || j.stage == aboard {
+	for i := range passages.Len() {
+		if j := passages.At(i); j.stage == atStop || j.stage == aboard {
 			for row, end := p.rows(j.rides[0], j.run); row < end; row++ {
 				if loads[row]++; int(loads[row]) > p.network.Capacity(j.rides[0].Line) {
 					return nil, errors.New("a run is overfilled")

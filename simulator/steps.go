@@ -32,7 +32,7 @@ func (w *World) planNext(worker int, who ResidentID, l *life) {
 	case Leaving:
 		m.setOut()
 	case Travelling, Waiting, Riding:
-		if l.journey != noJourney && w.journeys.at(l.journey).stage != lastWalk {
+		if l.journey != noJourney && w.journeyOf(l).stage != lastWalk {
 			l.length = 0
 			return
 		}

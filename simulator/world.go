@@ -64,7 +64,8 @@ type World struct {
 
 	air        store.Column[air]
 	garage     garage
-	journeys   journeys
+	drives     pool[drive, *drive]
+	passages   pool[passage, *passage]
 	roads      *traffic.Roads
 	passengers passengers
 	cycling    cycling

@@ -52,7 +52,7 @@ func midBlock(roads *driving.Network, at geom.Point) (geom.Segment, bool) {
 }
 
 func TestCarsKeepRightAndQueueWithoutOverlapping(t *testing.T) {
-	world, tracer := open(t, testcity.Open(t), 12_000)
+	world, tracer := open(t, testcity.Open(t), 16_000)
 	world.Advance(7*simulator.Hour + 30*simulator.Minute)
 	roads := world.Roads()
 	for link := range driving.Link(roads.Network().LinkCount()) { // The town is too small to jam by itself.
