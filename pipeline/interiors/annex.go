@@ -52,7 +52,7 @@ func (g *Generator) cutAnnexes(p part, programme *programme, annexes []annex) (g
 // keepsWayIn reports whether main, which is what is left of p, still has p's doors and stairs.
 func (g *Generator) keepsWayIn(p part, main geom.Ring, entered bool) bool {
 	for door := g.doorInto(p.ring, nil); door != nil; door = g.doorInto(p.ring, door) {
-		if holdsDoor(p.ring, door) && !holdsDoor(main, door) || !zone.Inside(main, zone.Step(door.Segment)) {
+		if holdsDoor(p.ring, door.Segment) && !holdsDoor(main, door.Segment) || !zone.Inside(main, zone.Step(door.Segment)) {
 			return false
 		}
 	}
@@ -63,8 +63,8 @@ func (g *Generator) keepsWayIn(p part, main geom.Ring, entered bool) bool {
 	return !entered || p.parent == none || ok && f.to-f.from >= doorRoom && zone.Fits(main, geom.Around(f.point((f.from+f.to)/2, 50), 40))
 }
 
-func holdsDoor(ring geom.Ring, door *streetDoor) bool {
-	in := zone.Step(door.Segment).Sub(door.Bounds().Centre())
+func holdsDoor(ring geom.Ring, door geom.Segment) bool {
+	in := zone.Step(door).Sub(door.Bounds().Centre())
 	return zone.Inside(ring, door.A.Add(in)) && zone.Inside(ring, door.B.Add(in))
 }
 

@@ -11,6 +11,8 @@ const (
 	doorWidth       = 80
 	// shiftMax is how far a street door may move to find a wall that takes it. The main door moves as far as it must.
 	shiftMax = 200
+	// closeBy is the square of a shift that nobody would notice.
+	closeBy = 60 * 60
 	// jamb is the wall left between a door and a corner.
 	jamb = interior.HalfWall
 	// doorMin is the shortest wall that takes a door.
@@ -43,11 +45,10 @@ func (g *Generator) standable(ring geom.Ring, gap geom.Segment) bool {
 // nearestDoorway returns the nearest outerDoorway of some rings within a squared distance, and its ring or none.
 // It looks close by first, where most are found with no other wall tried.
 func (g *Generator) nearestDoorway(at geom.Point, reach int64, rings int, ringOf func(int) (geom.Ring, geom.Box)) (gap geom.Segment, best int) {
-	const closeBy = 60 * 60
 	for _, least := range [...]int64{closeBy, reach} {
 		best = none
 		for i := range rings {
-			if ring, bounds := ringOf(i); bounds.Nearest(at).Dist2(at) < least {
+			if ring, bounds := ringOf(i); !bounds.Empty() && bounds.Nearest(at).Dist2(at) < least {
 				if found, distance, ok := g.outerDoorway(ring, at, least); ok {
 					best, gap, least = i, found, distance
 				}

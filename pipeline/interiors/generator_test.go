@@ -131,6 +131,24 @@ func TestPassagesMappedRoomsAndNeighboursAreRespected(t *testing.T) {
 	}
 }
 
+// A door at the end of a passage through the neighbours has nowhere else to go.
+func TestAWalledInBuildingKeepsItsDoorWhereverThatIs(t *testing.T) {
+	footprint := geom.Polygon{geom.Box{Max: geom.Pt(1100, 1700)}.Ring()}
+	for _, use := range []string{"house", "apartments", "office"} {
+		for x := geom.Cm(100); x <= 1000; x += 15 {
+			b := plain(use, 4, footprint)
+			b.Doors[0].At, b.Neighbours = geom.Pt(x, 0), []geom.Polygon{less(geom.Polygon{footprint.Bounds().Grown(500).Ring()}, footprint)}
+			in, _ := NewGenerator(coreRules, 1).Generate(b)
+			if len(in.Plans) == 0 {
+				t.Fatalf("the %s with its door at %d has no interior", use, x)
+			}
+			if err := checkInterior(b, in); err != nil {
+				t.Fatalf("the %s with its door at %d: %v", use, x, err)
+			}
+		}
+	}
+}
+
 func TestAMappedRoomGoesToTheTenantInIt(t *testing.T) {
 	b := plain("apartments", 3, box(0, 0, 30, 14))
 	b.Rooms = []MappedRoom{{Outline: box(0, 0, 9, 14)}}

@@ -1,9 +1,6 @@
 package interiors
 
 import (
-	"math"
-	"slices"
-
 	"citygen/formats/interior"
 	"citygen/internal/geom"
 )
@@ -57,14 +54,23 @@ func (g *Generator) absorb() bool {
 			if !other.bounds.Touches(c.bounds) {
 				continue
 			}
-			if ring, ok := g.cutter.Join(other.ring, c.ring, 1); ok {
-				other.ring, other.bounds, other.area = ring, ring.Bounds(), other.area+c.area
-				g.plan.Rooms[k].Outline, c.room = ring, absorbed
+			if g.merge(other, c) {
+				g.plan.Rooms[k].Outline = other.ring
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// merge makes c part of another cell, if they share a wall.
+func (g *Generator) merge(into, c *cell) bool {
+	ring, ok := g.cutter.Join(into.ring, c.ring, 1)
+	if ok {
+		into.ring, into.bounds, into.area = ring, ring.Bounds(), into.area+c.area
+		c.room, c.bounds = absorbed, geom.NoBox()
+	}
+	return ok
 }
 
 // absorbed is the room of a cell that has become part of another.
@@ -142,27 +148,6 @@ func (g *Generator) openHalls() {
 			}
 		}
 	}
-}
-
-// linkStreetDoor opens a street door into the nearest cell that can take it.
-func (g *Generator) linkStreetDoor(door *streetDoor) {
-	at, reach := door.Bounds().Centre(), int64(shiftMax*shiftMax)
-	if len(g.order) == 0 {
-		reach = math.MaxInt64
-	}
-	gap, best := g.nearestDoorway(at, reach, len(g.cells), func(i int) (geom.Ring, geom.Box) { return g.cells[i].ring, g.cells[i].bounds })
-	if best == none || slices.ContainsFunc(g.plan.Doors, func(d interior.Door) bool { return clash(d.Segment, gap) }) {
-		return
-	}
-	g.addStreetDoorTo(best, gap)
-}
-
-func (g *Generator) addStreetDoorTo(index int, gap geom.Segment) {
-	c := &g.cells[index]
-	if c.crossed = true; c.room == none {
-		g.addToPlan(index, int32(len(g.plan.Doors)))
-	}
-	g.plan.Doors = append(g.plan.Doors, interior.Door{Segment: gap, Inner: c.room, Outer: interior.Outside})
 }
 
 func (g *Generator) addDoor(index, parent int, gap geom.Segment) {

@@ -65,6 +65,11 @@ type baked struct {
 
 func bake(t *testing.T, in *interior.Interior, buildingHours string, reachable bool) baked {
 	t.Helper()
+	return bakeAmong(t, in, buildingHours, &access.Access{Reachable: reachable, Doors: []access.Door{{Out: geom.Pt(0, -100), Node: 7}}}, nil)
+}
+
+func bakeAmong(t *testing.T, in *interior.Interior, buildingHours string, ways *access.Access, neighbours []geom.Polygon) baked {
+	t.Helper()
 	cat, dir, rep := testCatalog(), filepath.Join(t.TempDir(), "city"), new(report.Report)
 	w, err := city.Create(dir, false)
 	if err != nil {
@@ -72,7 +77,7 @@ func bake(t *testing.T, in *interior.Interior, buildingHours string, reachable b
 	}
 	baker, directory := floors.NewBaker(cat, rep), units.Directory{Scratch: w.Scratch()}
 	building := &buildings.Building{ID: 1, Use: "house", Hours: buildingHours}
-	baker.Add(building, &access.Access{Reachable: reachable, Doors: []access.Door{{Out: geom.Pt(0, -100), Node: 7}}}, nil, in)
+	baker.Add(building, ways, neighbours, in)
 	if err := errors.Join(baker.Finish(w, geom.Tile{}, &directory), directory.Write(t.Context(), w, 0), w.Commit(&city.Manifest{}, nil), w.Close()); err != nil {
 		t.Fatal(err)
 	}
@@ -112,6 +117,17 @@ func TestMeasuresFromBedToStreet(t *testing.T) {
 	}
 	if b := bake(t, hut(farBed), "24/7", false); len(b.Layout) != 0 {
 		t.Errorf("a building with no street has units %+v", b.UnitRows)
+	}
+}
+
+func TestADoorCutOffFromTheOthersJoinsItsPassage(t *testing.T) {
+	terrace := []geom.Polygon{{box(-2000, 0, -100, 1000).Ring()}, {box(100, 0, 2000, 1000).Ring()}}
+	ways := &access.Access{
+		Reachable: true, Doors: []access.Door{{At: geom.Pt(0, 1000), Out: geom.Pt(0, 100), Node: 7}},
+		Passages: []access.Passage{{Ends: []access.End{{At: geom.Pt(-250, -80), Node: 8}, {At: geom.Pt(150, -80), Node: 9}}}},
+	}
+	if b := bakeAmong(t, hut(farBed), "24/7", ways, terrace); len(b.Layout) != 1 || b.Layout[0].Node != 9 || b.findings != nil {
+		t.Errorf("got %+v, %v", b.UnitRows, b.findings)
 	}
 }
 

@@ -54,21 +54,36 @@ func (b *Baker) stepOutside(door *access.Door) geom.Point {
 	return b.in.Frame.FromCity(door.At.Add(door.Out.WithLen(doorStep)))
 }
 
-// walkRound finds the shortest way to a node that keeps out of the ground floor and the neighbours.
+// walkRound finds the shortest way to a door's node that keeps out of the ground floor and the
+// neighbours. With none, as in a terrace that a passage divides, the ends of passages will do.
 func (b *Baker) walkRound(exit geom.Point) (node uint32, ok bool) {
 	mesh := b.meshYard(exit)
 	start, ok := mesh.Locate(exit, porchReach)
-	least := geom.Cm(math.MaxInt32)
-	for i := 0; i < len(b.access.Doors) && ok; i++ {
-		door := &b.access.Doors[i]
-		if goal, near := mesh.LocateOn(start.Part(), b.stepOutside(door), porchReach); near {
+	if !ok {
+		return 0, false
+	}
+	const unfound = math.MaxInt32
+	least := geom.Cm(unfound)
+	try := func(step geom.Point, end access.End) {
+		if goal, near := mesh.LocateOn(start.Part(), step, porchReach); near {
 			b.path, _ = b.searcher.Path(append(b.path[:0], exit), start, goal, nil) // There is one, within a part.
-			if b.path = append(b.path, b.in.Frame.FromCity(door.At)); b.path.Len() < least {
-				node, least, b.porch = door.Node, b.path.Len(), append(b.porch[:0], b.path...)
+			if b.path = append(b.path, b.in.Frame.FromCity(end.At)); b.path.Len() < least {
+				node, least, b.porch = end.Node, b.path.Len(), append(b.porch[:0], b.path...)
 			}
 		}
 	}
-	return node, least < math.MaxInt32
+	for i := range b.access.Doors {
+		door := &b.access.Doors[i]
+		try(b.stepOutside(door), access.End{At: door.At, Node: door.Node})
+	}
+	if least == unfound {
+		for _, passage := range b.access.Passages {
+			for _, end := range passage.Ends {
+				try(b.in.Frame.FromCity(end.At), end)
+			}
+		}
+	}
+	return node, least != unfound
 }
 
 func (b *Baker) meshYard(exit geom.Point) navmesh.Mesh {

@@ -43,6 +43,14 @@ type Passage struct {
 	Line      geom.Line
 	Width     geom.Cm
 	Generated bool
+	// Ends are the nodes of its edge, if the building's main door can be walked to from them.
+	Ends []End
+}
+
+// End is a node of the walking graph at which a passage ends.
+type End struct {
+	At   geom.Point
+	Node uint32
 }
 
 var (

@@ -18,7 +18,7 @@ func (t *Town) Survey(all []Access) {
 	for i := range t.Net.Edges {
 		e := &t.Net.Edges[i]
 		if e.Kind == city.WalkPassage {
-			t.addPassage(all, e)
+			t.addPassage(all, e, pieces)
 		}
 		if piece := pieces.Of[e.From]; e.Road != nil {
 			if served[piece] = neighbours; int(piece) != largest {
@@ -44,12 +44,17 @@ func (t *Town) Survey(all []Access) {
 	}
 }
 
-func (t *Town) addPassage(all []Access, e *walkways.Edge) {
+func (t *Town) addPassage(all []Access, e *walkways.Edge, pieces walkways.Pieces) {
 	const graze = 4 // Any shorter stretch comes of rounding where a line meets a wall.
 	for _, stretch := range t.Field.Split(e.Line) {
 		if stretch.Building != obstacles.Outdoors && stretch.Line.Len() > graze {
-			a := &all[stretch.Building]
-			a.Passages = append(a.Passages, Passage{stretch.Line, e.Width, e.Road == nil})
+			a, passage := &all[stretch.Building], Passage{Line: stretch.Line, Width: e.Width, Generated: e.Road == nil}
+			for _, node := range [...]uint32{e.From, e.To} {
+				if len(a.Doors) > 0 && pieces.Of[node] == pieces.Of[a.Doors[0].Node] && t.Net.Nodes[node].Level == 0 {
+					passage.Ends = append(passage.Ends, End{t.Net.Nodes[node].At, node})
+				}
+			}
+			a.Passages = append(a.Passages, passage)
 		}
 	}
 }
