@@ -111,7 +111,7 @@ func (b *build) sketchBlock(owned block, tolerance geom.Cm) map[string][]geom.Po
 		if simple == nil || building.Form == buildings.Underground {
 			continue
 		}
-		byUse[building.Use], all = append(byUse[building.Use], simple), append(all, building.Footprint[:1])
+		byUse[building.Use], all = append(byUse[building.Use], simple), append(all, simple[:1])
 		if covered[building.Use] += building.Footprint.Area(); covered[building.Use] > covered[chief] {
 			chief = building.Use
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,9 +16,6 @@ import (
 )
 
 func init() { commands = append(commands, newBuildCommand) }
-
-// buildGCPercent trades a little time for a lower peak of memory, which is what bounds the size of a city.
-const buildGCPercent = 65
 
 type buildFlags struct {
 	pipeline.Options
@@ -82,7 +78,6 @@ func build(cmd *cobra.Command, args []string, flags buildFlags) (err error) {
 	}
 
 	runtime.GOMAXPROCS(parallel.Workers(opts.Workers)) // Stages run side by side, each with that many workers.
-	debug.SetGCPercent(buildGCPercent)
 	if flags.memoryMiB > 0 {
 		return child.Build(cmd.Context(), opts, flags.memoryMiB)
 	}

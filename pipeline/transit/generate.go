@@ -23,13 +23,15 @@ type generator struct {
 	*layout
 	*demand
 	centres map[driving.Component]*block
+	stops   map[driving.Component][]sign
+	placed  int // How many of the stored stops have been tried for that.
 	lines   int
 }
 
 // generateLines starts each line at the unserved homes that are furthest out, and leads it inwards
 // through others.
 func (l *layout) generateLines() {
-	g := &generator{layout: l, demand: l.surveyDemand()}
+	g := &generator{layout: l, demand: l.surveyDemand(), stops: map[driving.Component][]sign{}}
 	g.findCentres()
 	for _, at := range l.tables.Stops.At {
 		g.serve(at)
@@ -118,14 +120,24 @@ func (g *generator) goalOf(start *block) (driving.Place, bool) {
 	} else if least <= metres(g.rules.CentreMaxM) {
 		return goal, true
 	}
-	for _, at := range g.tables.Stops.At {
-		if gap := at.Dist(start.at); gap >= lineMin && gap < least {
-			if place, ok := g.buses.Nearest(at); ok && g.buses.Component(place.Link) == g.network(start) && g.buses.At(place).Dist(at) <= platformReach {
-				goal, least = place, gap
-			}
+	g.placeNewStops()
+	for _, s := range g.stops[g.network(start)] {
+		if gap := s.stop.at.Dist(start.at); gap >= lineMin && gap < least {
+			goal, least = s.Place, gap
 		}
 	}
 	return goal, least < geom.Reach
+}
+
+// placeNewStops adds to g.stops those that were stored since the last call, if a bus can call at them.
+func (g *generator) placeNewStops() {
+	for _, at := range g.tables.Stops.At[g.placed:] {
+		if place, ok := g.buses.Nearest(at); ok && g.buses.At(place).Dist(at) <= platformReach {
+			network := g.buses.Component(place.Link)
+			g.stops[network] = append(g.stops[network], sign{place, stop{at: at}})
+		}
+	}
+	g.placed = len(g.tables.Stops.At)
 }
 
 // nextAfter returns a block of unserved homes that is on the way to the goal, or nil.
