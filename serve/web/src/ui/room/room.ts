@@ -16,7 +16,7 @@ import { Game } from "./game";
 import { subscriptionTo } from "./subscription";
 import "./room.css";
 
-/** A join that takes less than this needs no notice, which would only flash, and slow the first picture as it moved. */
+/** A join that takes less than this needs no notice, which would only flash. */
 const QUIET_MS = 1000;
 
 class RoomPage {
@@ -92,12 +92,12 @@ class RoomPage {
   }
 
   private noticeFor(status: Status): Child {
-    const waiting = (text: string, progress?: number) =>
-      this.game ? h("p", { class: "banner" }, text) : curtain(text, h("progress", { value: progress, "aria-label": text }));
+    const banner = (text: string) => h("p", { class: "banner" }, text);
+    const waiting = (text: string, progress?: number) => (this.game ? banner(text) : curtain(text, h("progress", { value: progress, "aria-label": text })));
     switch (status.state) {
       case "needs-nickname": return undefined;
-      case "live": return !this.game && !this.quiet && waiting(t.room.connecting);
-      case "connecting": return !this.quiet && waiting(t.room.connecting);
+      case "live": return !this.game && !this.quiet && banner(t.room.connecting);
+      case "connecting": return !this.quiet && banner(t.room.connecting);
       case "preparing": return waiting(t.room.preparing, status.progress);
       case "retrying": return waiting(`${explain(t, status.reason)} ${t.room.reconnecting}`);
       case "stopped": return curtain(explain(t, status.reason), status.reason.code !== "no_such_room" && button({ class: "primary", onclick: () => location.reload() }, t.room.rejoin));
