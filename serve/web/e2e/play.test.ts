@@ -7,7 +7,7 @@ import type { Page } from "playwright-core";
 import { fromBinary } from "@bufbuild/protobuf";
 import { ClientMessageSchema, type Join } from "../src/gen/wire_pb";
 import { parseBox } from "../src/ui/forms";
-import { fragmentOf, placeOf } from "../src/ui/links";
+import { fragmentOf, placeOf, roomLink } from "../src/ui/links";
 import { markup, Rig, TOKEN, until } from "./rig";
 
 const rig = new Rig();
@@ -153,6 +153,10 @@ step("a resident has a card, hears a suggestion, and is followed as they move", 
   });
   await press(ann, "Pause");
   await shows(ann, ".remark", "Paused");
+  await ann.keyboard.press("PageUp");
+  await until("choosing a floor has ended the following", () => camera(ann)?.follow === undefined);
+  await press(ann, "Follow");
+  await until("they are followed again", () => camera(ann)?.follow === start.follow);
   await press(ann, "Whole city");
   await until("the camera has left them", () => (camera(ann)?.scale ?? 0) > 1 && camera(ann)?.follow === undefined);
   await ann.mouse.click(550, 320);
@@ -165,6 +169,10 @@ step("an incident is placed by a click, and one that needs a vote gets it", asyn
   await ann.evaluate((fragment) => (location.hash = fragment), fragmentOf({ x, y, scale: 0.3, floor: 0 }));
   await until("the camera is there", () => camera(ann)?.scale === 0.3);
   await press(ann, "Stir things up");
+  await press(ann, /clos/i, ".picker");
+  await press(ann, "Middle of the view");
+  await shows(ann, ".under-way", /clos/i);
+  await press(ann, "Stir things up");
   await press(ann, /market/i, ".picker");
   await ann.mouse.click(550, 320);
   await shows(ann, ".feed", /Ann started: .*market/i);
@@ -172,6 +180,10 @@ step("an incident is placed by a click, and one that needs a vote gets it", asyn
   await press(ann, /fire/i, ".picker");
   await press(ann, "Middle of the view"); // A lone player's vote passes at once.
   await shows(ann, ".under-way", /fire/i);
+  await press(ann, "Whole city");
+  await press(ann, "×600"); // The list closes up when the first ends, which must break no policy.
+  await ann.locator(".under-way", { hasText: /clos/i }).waitFor({ state: "detached" });
+  await press(ann, "Pause");
 });
 
 step("a city is ordered by dragging a box, and its progress outlasts a reload", async () => {
@@ -219,6 +231,14 @@ step("a city can be seen with no room", async () => {
   await ann.locator(".city-card", { hasText: "Town" }).getByRole("link", { name: "Explore the map" }).click();
   await shows(ann, ".viewer h1", markup("Town"));
   await drawn(ann);
+});
+
+step("a browser without WebGL is told so, and gives up its seat", async () => {
+  const [{ id }] = await ask<{ id: string }[]>("/api/rooms");
+  await boris.addInitScript("HTMLCanvasElement.prototype.getContext = () => null");
+  await boris.goto(roomLink(id));
+  await shows(boris, ".curtain", "WebGL 2");
+  await until("the seat is free", async () => (await ask<{ players: number }>(`/api/rooms/${id}`)).players === 0);
 });
 
 step("the operator saves a room", async () => {
