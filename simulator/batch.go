@@ -38,6 +38,9 @@ func (w *World) Advance(to Time) {
 	if to < w.Now() {
 		return
 	}
+	if to > w.Now() {
+		w.later.Release()
+	}
 	for w.act(to); w.batch.start+Window <= to; w.act(to) {
 		w.openWindow(w.batch.start + Window)
 	}

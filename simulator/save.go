@@ -139,6 +139,7 @@ func (w *World) load(from *snapshot.Reader) error {
 	w.indexCars()
 	w.listIncidents()
 	w.fillCalendar(w.batch.start + Window)
+	w.later.Hold() // Whoever is waiting to see the world needs the CPUs first.
 	w.findVacancies(spaces)
 	w.prepare(w.batch.start)
 	return nil

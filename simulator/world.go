@@ -76,7 +76,7 @@ type World struct {
 	batch    batch
 	feed     feed
 	systems  systems
-	later    later.Queue // Derives from the city what the first decisions will need.
+	later    later.Queue // Derives from the city what decisions will need, and fits road weights.
 }
 
 // clock is the one row of state that belongs to nobody.
@@ -157,9 +157,6 @@ func newEmpty(c *city.City, t *town, opts Options) (*World, error) {
 // Close frees the world's memory.
 func (w *World) Close() error {
 	w.later.Close()
-	if w.roads != nil {
-		w.roads.Close()
-	}
 	return w.store.Close()
 }
 

@@ -17,7 +17,7 @@ type Reader struct {
 
 	in            io.Reader
 	sum           uint32
-	block, unread []byte
+	spare, unread []byte
 	err           error
 }
 
@@ -37,10 +37,11 @@ func NewReader(in io.Reader) (*Reader, error) {
 	case version == 0:
 		return nil, fmt.Errorf("%w: it has no version", ErrDamaged)
 	}
-	if err := r.readBlock(); err != nil {
+	block, err := r.readBlock(nil)
+	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(r.block, &r.Header); err != nil {
+	if err := json.Unmarshal(block, &r.Header); err != nil {
 		return nil, fmt.Errorf("%w: its header: %w", ErrDamaged, err)
 	}
 	return r, nil
@@ -48,35 +49,38 @@ func NewReader(in io.Reader) (*Reader, error) {
 
 func (r *Reader) Read(body []byte) (int, error) {
 	if len(r.unread) == 0 && r.err == nil {
-		if r.err = r.readBlock(); r.err == nil {
-			r.unread = r.block
-		}
-		if r.err == nil && len(r.block) == 0 {
+		r.unread, r.err = r.readBlock(body)
+		if r.err == nil && len(r.unread) == 0 {
 			r.err = io.EOF
 		}
 	}
-	n := copy(body, r.unread)
+	n := copy(body, r.unread) // It costs nothing if the block is in place.
 	r.unread = r.unread[n:]
 	return n, r.err
 }
 
-func (r *Reader) readBlock() error {
+// readBlock returns the next block, at the start of into if it fits there.
+func (r *Reader) readBlock(into []byte) ([]byte, error) {
 	var head [blockHeadBytes]byte
 	if err := r.fill(head[:]); err != nil {
-		return err
+		return nil, err
 	}
 	length := binary.LittleEndian.Uint32(head[:])
 	if length > blockBytesMax {
-		return fmt.Errorf("%w: a block has %d bytes, limit %d", ErrDamaged, length, blockBytesMax)
+		return nil, fmt.Errorf("%w: a block has %d bytes, limit %d", ErrDamaged, length, blockBytesMax)
 	}
-	r.block = slices.Grow(r.block[:0], int(length))[:length]
-	if err := r.fill(r.block); err != nil {
-		return err
+	if len(into) < int(length) {
+		r.spare = slices.Grow(r.spare[:0], int(length))
+		into = r.spare
 	}
-	if r.sum = crc32.Update(r.sum, castagnoli, r.block); r.sum != binary.LittleEndian.Uint32(head[4:]) {
-		return fmt.Errorf("%w: a checksum differs", ErrDamaged)
+	block := into[:length]
+	if err := r.fill(block); err != nil {
+		return nil, err
 	}
-	return nil
+	if r.sum = crc32.Update(r.sum, castagnoli, block); r.sum != binary.LittleEndian.Uint32(head[4:]) {
+		return nil, fmt.Errorf("%w: a checksum differs", ErrDamaged)
+	}
+	return block, nil
 }
 
 func (r *Reader) fill(into []byte) error {

@@ -56,15 +56,37 @@ func (s *Search) meet(m *Metric, from, to uint32) (best uint32, peak uint16) {
 			falling = m.relax(down, falling, backward, Blocked)
 		}
 	}
-	for best = Blocked; rising != none; {
+	// From here on, a node is passed over if the other side's least mark would take it past the best.
+	const levelsALook = 48
+	var leastForward, leastBackward uint32
+	best = Blocked
+	for climbed := 0; rising != none; climbed++ {
 		depth := m.levels[rising].depth
-		if cost := forward[depth].cost() + backward[depth].cost(); cost < best {
+		if climbed%levelsALook == 0 {
+			var meeting mark
+			if leastForward, leastBackward, meeting = lookAhead(forward[:depth+1], backward); meeting.cost() < best {
+				best, peak = meeting.cost(), uint16(meeting)
+			}
+		} else if cost := forward[depth].cost() + backward[depth].cost(); cost < best {
 			best, peak = cost, depth
 		}
-		m.relax(0, rising, forward, best)
-		rising = m.relax(down, rising, backward, best)
+		if leastForward+leastBackward >= best {
+			break
+		}
+		m.relax(0, rising, forward, best-leastBackward)
+		rising = m.relax(down, rising, backward, best-leastForward)
 	}
 	return best, peak
+}
+
+// lookAhead returns the least cost of each side's marks, and their least sum above its depth.
+func lookAhead(forward, backward []mark) (leastForward, leastBackward uint32, meeting mark) {
+	leastForward, leastBackward, meeting = Blocked, Blocked, unreached
+	for depth := range forward {
+		f, b := forward[depth].cost(), backward[depth].cost()
+		leastForward, leastBackward, meeting = min(leastForward, f), min(leastBackward, b), min(meeting, mark(f+b)<<32|mark(depth))
+	}
+	return leastForward, leastBackward, meeting
 }
 
 func (s *Search) start(way int, depth uint16) []mark {

@@ -1,7 +1,9 @@
 package later_test
 
 import (
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 
 	"citygen/simulator/later"
 )
@@ -30,4 +32,19 @@ func TestAPanicReachesOnlyWhoeverAsks(t *testing.T) {
 		}
 	}()
 	result()
+}
+
+func TestHeldWorkBeginsOnlyOnRelease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var q later.Queue
+		var done atomic.Bool
+		q.Hold()
+		later.Do(&q, func() bool { return done.Swap(true) })
+		synctest.Wait()
+		early := done.Load()
+		q.Release()
+		if synctest.Wait(); early || !done.Load() {
+			t.Errorf("done before: %v, and after: %v", early, done.Load())
+		}
+	})
 }

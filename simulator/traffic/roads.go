@@ -51,7 +51,7 @@ type Roads struct {
 	agenda agenda
 	// weights waits for those fitted to the present times, and coming for the next, if totals say that there are any.
 	weights, coming func() *driving.Weights
-	fitter          later.Queue
+	fitter          *later.Queue
 	router          driving.Router
 	route           []driving.Link
 }
@@ -122,8 +122,8 @@ type totals struct {
 }
 
 // New adds empty roads to a store, with rows for some vehicles. Call Start once it is filled or loaded.
-func New(s *store.Store, network *driving.Network, rules *catalog.Traffic, vehicles int, listener Listener) (*Roads, error) {
-	r := &Roads{network: network, rules: rules, listener: listener, shapes: make([]shape, network.LinkCount())}
+func New(s *store.Store, fitter *later.Queue, network *driving.Network, rules *catalog.Traffic, vehicles int, listener Listener) (*Roads, error) {
+	r := &Roads{fitter: fitter, network: network, rules: rules, listener: listener, shapes: make([]shape, network.LinkCount())}
 	if len(r.shapes) >= kerbEvent {
 		return nil, fmt.Errorf("the city has %d road links, limit %d", len(r.shapes), kerbEvent-1)
 	}
@@ -178,9 +178,6 @@ func (r *Roads) Start(now Millis) {
 		r.coming = r.fit(func(t *linkTimes) uint32 { return t.next })
 	}
 }
-
-// Close waits for any work in the background.
-func (r *Roads) Close() { r.fitter.Close() }
 
 // Network returns the roads themselves.
 func (r *Roads) Network() *driving.Network { return r.network }

@@ -14,6 +14,7 @@ import (
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testroads"
 	"citygen/pipeline/streets/roads"
+	"citygen/simulator/later"
 	"citygen/simulator/store"
 	"citygen/simulator/traffic"
 )
@@ -39,7 +40,7 @@ func newRig(t rapid.TB, rules catalog.Traffic, network roads.Network) *rig {
 	graphs := testroads.Bake(t, &network, new(report.Report))
 	var err error
 	r := &rig{t: t, arrivals: map[traffic.VehicleID]traffic.Millis{}}
-	if r.Roads, err = traffic.New(new(store.Store), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err != nil {
+	if r.Roads, err = traffic.New(new(store.Store), new(later.Queue), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err != nil {
 		t.Fatal(err)
 	}
 	r.Start(0)

@@ -26,7 +26,7 @@ func (r *Roads) fit(delay func(*linkTimes) uint32) func() *driving.Weights {
 	for link := range times {
 		times[link] = driving.Millis(r.shapes[link].freeFlow) + driving.Millis(delay(r.times.At(link)))*driving.Second
 	}
-	return later.Do(&r.fitter, func() *driving.Weights {
+	return later.Do(r.fitter, func() *driving.Weights {
 		return r.network.NewWeights(func(link driving.Link) driving.Millis { return times[link] })
 	})
 }
