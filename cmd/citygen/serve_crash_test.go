@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
-	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -97,11 +96,6 @@ func TestKills(t *testing.T) {
 	t.Logf("%d kills, %d in mid-save and %d on a full disk; at most %v of play was lost", *kills, midSave, fullDisk, lost)
 }
 
-func glob(pattern string) []string {
-	paths, _ := filepath.Glob(pattern)
-	return paths
-}
-
 // witness plays alone in a room, and holds the server to what it was told.
 type witness struct {
 	*testing.T
@@ -115,16 +109,8 @@ type witness struct {
 	seen, kept   int64          // The latest game time shown, and in the journal.
 }
 
-func (w *witness) rejoin(s *runningServer) (player *client.Client) {
-	address, _ := url.Parse(s.url)
-	waitUntil(w.T, "the room reopens", func() bool {
-		var err error
-		player, err = client.Join(w.Context(), address, w.id, "Ada")
-		if refusal, _ := errors.AsType[*wire.Error](err); err != nil && refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY {
-			w.Fatalf("room %s: %v", w.id, err)
-		}
-		return err == nil
-	})
+func (w *witness) rejoin(s *runningServer) *client.Client {
+	player := s.joinWhenReady(w.id)
 	if w.seen = player.Welcome.TimeMs; w.seen < w.kept {
 		w.Fatalf("room %s reopened at %d ms, and its journal reaches %d", w.id, w.seen, w.kept)
 	}

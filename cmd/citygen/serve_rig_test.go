@@ -5,14 +5,20 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"citygen/schemas/wire"
+	"citygen/serve/client"
 )
 
 const (
@@ -86,6 +92,25 @@ func (s *runningServer) call(method, path, body string, wantStatus int) []byte {
 		s.Fatalf("%s %s: status %d, want %d: %s", method, path, response.StatusCode, wantStatus, answer)
 	}
 	return answer
+}
+
+// joinWhenReady takes a seat in a room that may still be opening.
+func (s *runningServer) joinWhenReady(room string) (player *client.Client) {
+	address, _ := url.Parse(s.url)
+	waitUntil(s.T, "the room opens", func() bool {
+		var err error
+		player, err = client.Join(s.Context(), address, room, "Ada")
+		if refusal, _ := errors.AsType[*wire.Error](err); err != nil && refusal.GetCode() != wire.ErrorCode_ERROR_CODE_ROOM_NOT_READY {
+			s.Fatalf("room %s: %v", room, err)
+		}
+		return err == nil
+	})
+	return player
+}
+
+func glob(pattern string) []string {
+	paths, _ := filepath.Glob(pattern)
+	return paths
 }
 
 func decoded[T any](t *testing.T, answer []byte) (value T) {
