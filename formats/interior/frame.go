@@ -31,6 +31,24 @@ func (f Frame) RingToCity(ring geom.Ring) geom.Ring {
 	return converted
 }
 
+// PointsFromCity returns a converted copy of points.
+func (f Frame) PointsFromCity(points []geom.Point) []geom.Point {
+	converted := make([]geom.Point, len(points))
+	for i, p := range points {
+		converted[i] = f.FromCity(p)
+	}
+	return converted
+}
+
+// PolygonFromCity returns a converted copy of p.
+func (f Frame) PolygonFromCity(p geom.Polygon) geom.Polygon {
+	converted := make(geom.Polygon, len(p))
+	for i, ring := range p {
+		converted[i] = f.PointsFromCity(ring)
+	}
+	return converted
+}
+
 // rotate measures p along axis and to the left of it.
 func rotate(p, axis geom.Point) geom.Point {
 	const half = 1 << (axisBits - 1)

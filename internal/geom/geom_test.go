@@ -125,3 +125,14 @@ func TestHilbertStepsToANeighbour(t *testing.T) {
 		}
 	}
 }
+
+func TestWithLenRoundsAsPackageMathDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		cm := func(most int32) geom.Cm { return geom.Cm(rapid.Int32Range(-most, most).Draw(t, "cm")) }
+		p, length := geom.Pt(cm(1000), cm(1000)), cm(1<<20)
+		k := float64(length) / math.Sqrt(float64(max(p.Dot(p), 1)))
+		if want := geom.Pt(geom.Cm(math.Round(float64(p.X)*k)), geom.Cm(math.Round(float64(p.Y)*k))); p.WithLen(length) != want {
+			t.Fatalf("%v at length %d is %v, want %v", p, length, p.WithLen(length), want)
+		}
+	})
+}

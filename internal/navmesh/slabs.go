@@ -12,8 +12,8 @@ import (
 const slabBoxesMax = 32
 
 // slabs cuts the cells of a plain room: one with few obstacles, that a north-south line meets only
-// once. Between two stops it finds the gaps afresh, which for so few is three times quicker than
-// a sweep. Nine rooms in ten are plain.
+// once. Between two stops it finds the gaps afresh, which for so few is quicker than a sweep.
+// Most rooms are plain. The cells are the sweep's, but for how a crossing is rounded.
 type slabs struct {
 	box          geom.Box
 	walls        []edge // The south ones from west to east, and then the north ones from east to west.

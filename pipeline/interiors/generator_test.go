@@ -149,6 +149,17 @@ func TestAWalledInBuildingKeepsItsDoorWhereverThatIs(t *testing.T) {
 	}
 }
 
+func TestLargeHomesAreNeverOneOpenRoom(t *testing.T) {
+	for depth := geom.Cm(26); depth <= 44; depth += 3 {
+		in := generate(t, plain("apartments", 3, less(box(0, 0, 26, depth), box(8, 11, 21, depth-11))))
+		for _, room := range in.Plans[1].Rooms {
+			if kind := pack.Core().RoomKinds.IDs()[room.Kind]; kind == "living_room" && room.Outline.DoubleArea()/2 > 80*geom.SquareMetre {
+				t.Errorf("a block %d m deep has a living room of %d m²", depth, room.Outline.DoubleArea()/2/geom.SquareMetre)
+			}
+		}
+	}
+}
+
 func TestAMappedRoomGoesToTheTenantInIt(t *testing.T) {
 	b := plain("apartments", 3, box(0, 0, 30, 14))
 	b.Rooms = []MappedRoom{{Outline: box(0, 0, 9, 14)}}

@@ -21,7 +21,7 @@ func (g *Generator) withoutMappedRooms(rings []geom.Ring) []geom.Ring {
 		if room.Floor != g.plan.FloorFrom {
 			continue
 		}
-		inside := polygon.Intersection([]geom.Polygon{g.toFrame(room.Outline)}, free)
+		inside := polygon.Intersection([]geom.Polygon{g.out.Frame.PolygonFromCity(room.Outline)}, free)
 		if g.core.found {
 			inside = polygon.Difference(inside, polygonsOf(g.core.hall.Grown(2*halfGap).Ring()))
 		}

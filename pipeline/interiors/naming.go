@@ -17,10 +17,10 @@ type naming struct {
 	wishes []wish
 }
 
-// worth is a cell's area. Without daylight, what it has beyond a small room counts half.
+// worth is a cell's area. Without daylight, what it has beyond a small room counts a fifth.
 func (c *cell) worth() geom.Area {
 	if len(c.windows) == 0 {
-		return min(c.area, smallRoom+(c.area-smallRoom)/2)
+		return min(c.area, smallRoom+(c.area-smallRoom)/5)
 	}
 	return c.area
 }

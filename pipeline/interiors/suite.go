@@ -12,6 +12,8 @@ const (
 	smallRoom = 8 * geom.SquareMetre
 	// smallWidth is the width of a strip that is cut off for one.
 	smallWidth = 180
+	// A home with no place for a corridor is one open room up to this size.
+	studioMax = 65 * geom.SquareMetre
 	// A larger open room is made of bays, which keeps furnishing and navigation quick.
 	bayMax = 1000 * geom.SquareMetre
 )
@@ -35,7 +37,7 @@ func (g *Generator) laySuite(p part, occupant int) {
 		if f, ok := g.frontOf(p); ok && g.carve(p, &f, &d) {
 			return
 		}
-		if !programme.Home {
+		if !programme.Home || area > studioMax {
 			g.divide(p, &d)
 			return
 		}

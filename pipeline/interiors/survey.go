@@ -21,7 +21,7 @@ type streetDoor struct {
 func (g *Generator) survey() {
 	b := g.building
 	g.out.Frame = frameOf(b.Footprint, b.Doors[0].At)
-	g.footprint = g.toFrame(b.Footprint)
+	g.footprint = g.out.Frame.PolygonFromCity(b.Footprint)
 	g.outline = zone.Rings([]geom.Polygon{g.footprint})
 	slack := min(geom.Cm(math.Sqrt(float64(b.Footprint.Area())))/45, 25)
 	for i, ring := range g.outline {
@@ -82,22 +82,6 @@ func frameOf(footprint geom.Polygon, door geom.Point) interior.Frame {
 	return interior.Frame{Origin: door, Axis: interior.TurnOf(frame.FromCity(front)).Apply(frame.Axis)}
 }
 
-func (g *Generator) toFrame(p geom.Polygon) geom.Polygon {
-	converted := make(geom.Polygon, len(p))
-	for i, ring := range p {
-		converted[i] = g.pointsToFrame(ring)
-	}
-	return converted
-}
-
-func (g *Generator) pointsToFrame(points []geom.Point) []geom.Point {
-	converted := make([]geom.Point, len(points))
-	for i, p := range points {
-		converted[i] = g.out.Frame.FromCity(p)
-	}
-	return converted
-}
-
 func polygonsOf(rings ...geom.Ring) []geom.Polygon {
 	polygons := make([]geom.Polygon, len(rings))
 	for i := range rings {
@@ -111,7 +95,7 @@ func (g *Generator) openPassages() {
 	var ways []geom.Polygon
 	for _, passage := range g.building.Passages {
 		// Carried on at both ends, it leaves no sliver where it meets a wall aslant.
-		line, n := g.pointsToFrame(passage.Line), len(passage.Line)
+		line, n := g.out.Frame.PointsFromCity(passage.Line), len(passage.Line)
 		line[0] = line[0].Add(line[0].Sub(line[1]).WithLen(passage.Width / 2))
 		line[n-1] = line[n-1].Add(line[n-1].Sub(line[n-2]).WithLen(passage.Width / 2))
 		ways = append(ways, polygon.Stroke(line, passage.Width, polygon.Flat)...)

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"citygen/formats/city"
-	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/internal/navmesh"
 	"citygen/pipeline/streets/access"
@@ -93,7 +92,7 @@ func (b *Baker) meshYard(exit geom.Point) navmesh.Mesh {
 		box = box.Union(room.Outline.Bounds())
 	}
 	for _, neighbour := range b.neighbours {
-		b.yard.Block(toFrame(b.in.Frame, neighbour))
+		b.yard.Block(b.in.Frame.PolygonFromCity(neighbour))
 	}
 	for i := range b.access.Doors {
 		box = box.With(b.in.Frame.FromCity(b.access.Doors[i].At))
@@ -102,16 +101,6 @@ func (b *Baker) meshYard(exit geom.Point) navmesh.Mesh {
 	b.yard.Walk(geom.Polygon{box.Ring()})
 	mesh, _ := b.yard.Build(box) // One with too many cells is empty, and leads nowhere.
 	return mesh
-}
-
-func toFrame(frame interior.Frame, p geom.Polygon) geom.Polygon {
-	converted := make(geom.Polygon, len(p))
-	for i, ring := range p {
-		for _, at := range ring {
-			converted[i] = append(converted[i], frame.FromCity(at))
-		}
-	}
-	return converted
 }
 
 // storePorch stores the bends of the porch, and returns the length from a room's entry to its end.

@@ -145,15 +145,7 @@ func (b *Baker) removeAlong(path geom.Line, pieces []interior.Piece) {
 // touches reports whether a line shares a point with a box.
 func touches(line geom.Line, box geom.Box) bool {
 	for _, s := range line.Segments() {
-		if !s.Bounds().Touches(box) {
-			continue
-		}
-		left, right := false, false
-		for _, corner := range box.Ring() {
-			side := geom.Orient(s.A, s.B, corner)
-			left, right = left || side >= 0, right || side <= 0
-		}
-		if left && right {
+		if box.Gap(s) == 0 {
 			return true
 		}
 	}

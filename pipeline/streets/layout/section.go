@@ -28,7 +28,6 @@ type fitter struct {
 	field *obstacles.Field
 	rules *catalog.StreetRules
 	index *geom.Index // Of links.
-
 }
 
 func (p *Plan) fitSections(field *obstacles.Field, rules *catalog.StreetRules, workers int) {
