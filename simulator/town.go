@@ -66,7 +66,14 @@ func (t *town) bestSeats(unit UnitID, kinds []catalog.SlotKind) seatRange {
 // fromStreet returns the cost between a seat and its unit's street door.
 func (t *town) fromStreet(unit UnitID, s seat) geom.Cm {
 	layout := &t.layouts[unit]
-	return layout.FromStreet(t.slots[s.slot(layout)])
+	return layout.FromStreet(t.slots[s.slot(layout)]) + t.standingRoom(unit, s)
+}
+
+func (t *town) standingRoom(unit UnitID, s seat) geom.Cm {
+	if s.held() || !t.outdoors(unit) {
+		return 0
+	}
+	return walking.StandingRoom
 }
 
 // between returns the cost between two seats behind one street door.
@@ -75,7 +82,7 @@ func (t *town) between(fromUnit UnitID, from seat, toUnit UnitID, to seat) geom.
 		return t.fromStreet(fromUnit, from) + t.fromStreet(toUnit, to)
 	}
 	layout := &t.layouts[toUnit]
-	return t.slots[from.slot(layout)].Between(t.slots[to.slot(layout)])
+	return t.slots[from.slot(layout)].Between(t.slots[to.slot(layout)]) + t.standingRoom(fromUnit, from) + t.standingRoom(toUnit, to)
 }
 
 func sinceMonday(at Time) time.Duration { return time.Duration(at%Week) * time.Millisecond }

@@ -7,10 +7,11 @@ import (
 	"citygen/internal/indoors"
 	"citygen/internal/outdoors"
 	"citygen/internal/seeded"
+	"citygen/internal/walking"
 )
 
 // asideTries is how many places outdoors are drawn before settling for the slot's approach.
-const asideTries = 8
+const asideTries = 16
 
 // Aside draws a place on free ground for one of those who stand by a slot, so that a crowd
 // spreads out. Cost holds for paths that StartAt and EndAt have moved to it.
@@ -26,15 +27,14 @@ func (f *Finder) Aside(s Spot, random seeded.Stream) (geom.Point, error) {
 		return room.Aside(random), nil
 	}
 	seat, err := f.outside.Seat(outdoors.End(s))
-	node, level, reach := f.Network.At(f.nodeOf(s)), f.Level(s.Slot), f.Units.Layout[s.Unit].FromStreet(f.Slots.Layout[s.Slot])
-	box := geom.Around(seat.Approach, indoors.AsideMax).Intersection(geom.Around(node, reach))
-	for try := 0; try < asideTries && err == nil && !box.Empty(); try++ {
-		p := geom.Pt(geom.Cm(random.Between(int(box.Min.X), int(box.Max.X))), geom.Cm(random.Between(int(box.Min.Y), int(box.Max.Y))))
-		if _, free := f.outside.Stand(p, level, 0); !free || p.Dist(node) > reach {
+	level, reach := f.Level(s.Slot), int(walking.StandingRoom)
+	for try := 0; try < asideTries && err == nil; try++ {
+		p := seat.Approach.Add(geom.Pt(geom.Cm(random.Between(-reach, reach)), geom.Cm(random.Between(-reach, reach))))
+		if p.Dist(seat.Approach) > walking.StandingRoom {
 			continue
 		}
-		if line, ok := f.outside.Walk(node, p, level); ok && line.Len() <= reach {
-			if _, ok := f.outside.Walk(p, seat.Approach, level); ok {
+		if _, free := f.outside.Stand(p, level, 0); free {
+			if line, ok := f.outside.Walk(p, seat.Approach, level); ok && line.Len() <= walking.StandingRoom {
 				return p, nil
 			}
 		}

@@ -85,14 +85,22 @@ func (m *Map) Cost(from, to Spot) (geom.Cm, error) {
 		return 0, err
 	}
 	slotA, slotB := m.Slots.Layout[from.Slot], m.Slots.Layout[to.Slot]
+	asides := m.standingRoom(from) + m.standingRoom(to)
 	if from.Unit == to.Unit {
-		return slotA.Between(slotB), nil
+		return asides + slotA.Between(slotB), nil
 	}
 	street, ok := m.Network.Cost(m.nodeOf(from), m.nodeOf(to))
 	if !ok {
 		return 0, ErrNoRoute
 	}
-	return m.Units.Layout[from.Unit].FromStreet(slotA) + street + m.Units.Layout[to.Unit].FromStreet(slotB), nil
+	return asides + m.Units.Layout[from.Unit].FromStreet(slotA) + street + m.Units.Layout[to.Unit].FromStreet(slotB), nil
+}
+
+func (m *Map) standingRoom(s Spot) geom.Cm {
+	if s.Held || !m.outdoors(s) {
+		return 0
+	}
+	return walking.StandingRoom
 }
 
 func (m *Map) check(spots ...Spot) error {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"citygen/internal/geom"
+	"citygen/internal/seeded"
 	"citygen/internal/testkit/testcity"
 	"citygen/internal/travel"
 	"citygen/internal/walking"
@@ -26,6 +27,7 @@ func TestSampleTown(t *testing.T) {
 	t.Run("pulling shortens and keeps to the way", func(t *testing.T) { town.checkPulling(t, trips) })
 	t.Run("queries allocate nothing", func(t *testing.T) { town.checkAllocations(t, trips) })
 	t.Run("finders agree", func(t *testing.T) { town.checkConcurrency(t, trips) })
+	t.Run("a crowd spreads out in the time allowed", town.checkCrowds)
 	t.Run("points", town.checkPoints)
 	t.Run("a slot of another unit is refused", func(t *testing.T) {
 		for _, bad := range []travel.Spot{{Unit: 1, Slot: 0}, {Unit: 1 << 31}, {Slot: 1 << 31}} {
@@ -34,6 +36,31 @@ func TestSampleTown(t *testing.T) {
 			}
 		}
 	})
+}
+
+func (t *town) checkCrowds(tb *testing.T) {
+	var places, far int
+	for unit, layout := range t.Units.Layout {
+		if t.Units.Building[unit] != 0 {
+			continue
+		}
+		spot := travel.Spot{Unit: uint32(unit), Slot: layout.FirstSlot}
+		aside, err := t.Aside(spot, seeded.New(0, uint64(unit), seeded.For("crowd")))
+		must(tb, err)
+		path, err := t.AppendFromStreet(nil, spot)
+		must(tb, err)
+		if places++; aside.Dist(path[len(path)-1].At) > 3*geom.Metre {
+			far++
+		}
+		path, err = t.EndAt(path, spot, aside)
+		must(tb, err)
+		if end, allowed := path[len(path)-1], layout.FromStreet(t.Slots.Layout[spot.Slot])+walking.StandingRoom; end.At != aside || end.Cost > allowed {
+			tb.Errorf("unit %d: the way to %v ends %+v, with %d cm allowed", unit, aside, end, allowed)
+		}
+	}
+	if far < places/2 || places == 0 {
+		tb.Errorf("only %d of %d stand more than 3 m from their slot", far, places)
+	}
 }
 
 func (t *town) checkLazy(tb testing.TB, trip [2]travel.Spot) {

@@ -6,7 +6,12 @@ import (
 	"sync"
 
 	"citygen/formats/city"
+	"citygen/internal/geom"
 )
+
+// StandingRoom is how far somebody may walk on from an outdoor slot that they only stand by, so
+// that a crowd spreads out. Their walks are allowed that much more.
+const StandingRoom = 8 * geom.Metre
 
 // Places are a city's units with the network that joins them. They may be shared.
 type Places struct {

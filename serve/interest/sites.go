@@ -72,7 +72,7 @@ func (s *sites) groundOf(unit int) geom.Box {
 	for _, slot := range s.slots.Layout[layout.FirstSlot:][:layout.Slots] {
 		reach = max(reach, layout.FromStreet(slot))
 	}
-	return geom.Around(s.network.At(walking.Node(layout.Node)), reach+porchMax)
+	return geom.Around(s.network.At(walking.Node(layout.Node)), reach+walking.StandingRoom+porchMax)
 }
 
 // measure reads the boxes of a block's buildings. If their tile is damaged they are only their doors.
