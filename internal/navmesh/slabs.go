@@ -112,7 +112,8 @@ func (s *slabs) listWalls(floor geom.Ring) bool {
 
 // listStops lists where walls and obstacles start, end and cross.
 func (s *slabs) listStops(obstacles []geom.Box) {
-	stops := append(s.stops[:0], stop{x: int64(s.walls[0].a.X) * fine}, stop{x: math.MaxInt64})
+	stops := s.stops[:0]
+	stops = append(stops, stop{x: int64(s.walls[0].a.X) * fine}, stop{x: math.MaxInt64})
 	for i := range obstacles {
 		stops = insertStop(insertStop(stops, int64(obstacles[i].Min.X)*fine, 1<<i), int64(obstacles[i].Max.X)*fine, 1<<i)
 	}
