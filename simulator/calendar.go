@@ -39,7 +39,8 @@ func (e event) who() ResidentID { return ResidentID(e) }
 // end of their leg if that comes before their next sweep. So long stays take no memory here.
 type calendar struct {
 	latest  [wheelWindows]tail
-	unswept uint64 // The number of the first window whose sweep is still to come.
+	unswept uint64  // The number of the first window whose sweep is still to come.
+	jumbled []event // Scratch space for take.
 	pages   []*[pageChunks]chunk
 	used    chunkID // The highest ever handed out.
 	free    chunkID
@@ -104,19 +105,47 @@ func (c *calendar) newChunk(earlier chunkID) chunkID {
 // It reuses the memory of dst.
 func (c *calendar) take(dst []event, start Time) []event {
 	latest := &c.latest[start/Window%wheelWindows]
-	dst = dst[:0]
+	c.jumbled = c.jumbled[:0]
 	for latest.chunk != 0 {
 		id := latest.chunk
 		taken := c.chunk(id)
 		for i := range latest.count {
-			dst = append(dst, newEvent(Time(taken.offsets[i]), taken.who[i]))
+			c.jumbled = append(c.jumbled, newEvent(Time(taken.offsets[i]), taken.who[i]))
 		}
 		*latest, taken.earlier, c.free = tail{taken.earlier, chunkEvents}, c.free, id
 	}
-	slices.Sort(dst)
+	dst = append(dst[:0], c.jumbled...)
+	sortEvents(dst, c.jumbled)
 	return slices.Compact(dst)
 }
 
+// sortEvents sorts events, of which it is also given a copy. Many are first dealt into buckets by
+// their time, which leaves little to compare.
+func sortEvents(events, jumbled []event) {
+	const few, bucketTime = 64, 8
+	if len(events) <= few {
+		slices.Sort(events)
+		return
+	}
+	var starts [Window/bucketTime + 1]uint32
+	for _, e := range jumbled {
+		starts[e.offset()/bucketTime]++
+	}
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
+	}
+	for _, e := range jumbled {
+		start := &starts[e.offset()/bucketTime]
+		*start--
+		events[*start] = e
+	}
+	for i, end := range starts[1:] {
+		if bucket := events[starts[i]:end]; len(bucket) > 1 {
+			slices.Sort(bucket)
+		}
+	}
+}
+
 func (c *calendar) bytes() int {
-	return int(unsafe.Sizeof(*c)) + len(c.pages)*int(unsafe.Sizeof(*c.pages[0]))
+	return int(unsafe.Sizeof(*c)) + heldBytes(c.jumbled) + len(c.pages)*int(unsafe.Sizeof(*c.pages[0]))
 }

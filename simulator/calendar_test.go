@@ -41,6 +41,19 @@ func TestCalendarGivesEventsInTimeThenResidentOrder(t *testing.T) {
 	})
 }
 
+func TestManyEventsAreSorted(t *testing.T) {
+	events := rapid.Custom(func(t *rapid.T) event {
+		return newEvent(Time(rapid.Int64Range(0, int64(Window-1)).Draw(t, "offset")), ResidentID(rapid.Uint32().Draw(t, "who")))
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		jumbled := rapid.SliceOfN(events, 60, 400).Draw(t, "events")
+		got := slices.Clone(jumbled)
+		if sortEvents(got, jumbled); !slices.Equal(got, slices.Sorted(slices.Values(jumbled))) {
+			t.Fatal(got)
+		}
+	})
+}
+
 func TestCalendarReusesItsChunks(t *testing.T) {
 	var c calendar
 	for window := range Time(1000) {

@@ -52,9 +52,8 @@ func (w *World) populate(beds int) {
 			w.occupancy.flip(slot)
 		}
 	}
-	w.enrol()
-	w.hire()
-	w.buyCars()
+	tasks := [...]func(){func() { w.enrol(); w.hire() }, w.buyCars} // Buying reads nothing that the other writes.
+	parallel.For(w.workers, len(tasks), func(_, task int) { tasks[task]() })
 	parallel.For(w.workers, w.Residents(), func(_, who int) { w.timeCommute(ResidentID(who)) })
 }
 
