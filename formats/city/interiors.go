@@ -54,12 +54,18 @@ func ReadInterior(c *City, cat *catalog.Catalog, tile geom.Tile, building int64,
 
 // EachInterior visits the interior of every building whose bounds touch box. Each lasts until visit returns.
 func EachInterior(c *City, cat *catalog.Catalog, box geom.Box, visit func(*interior.Interior) error) error {
-	var in interior.Interior
 	for _, tile := range Buildings.Tiles(c, box) { // That layer knows how far its tiles overhang.
-		rows, release, err := Interiors.Open(c, tile)
-		if err != nil {
+		if err := EachInteriorOf(c, cat, tile, box, visit); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// EachInteriorOf is EachInterior for the buildings of one tile.
+func EachInteriorOf(c *City, cat *catalog.Catalog, tile geom.Tile, box geom.Box, visit func(*interior.Interior) error) error {
+	var in interior.Interior
+	return Interiors.Visit(c, tile, func(rows *InteriorRows) (err error) {
 		for i := 0; i < len(rows.Building) && err == nil; i++ {
 			if rows.Bounds[i].Touches(box) {
 				if err = rows.Read(i, cat, &in); err == nil {
@@ -67,9 +73,6 @@ func EachInterior(c *City, cat *catalog.Catalog, box geom.Box, visit func(*inter
 				}
 			}
 		}
-		if release(); err != nil {
-			return fmt.Errorf("%s: %w", Interiors.Path(tile), err)
-		}
-	}
-	return nil
+		return err
+	})
 }

@@ -71,15 +71,22 @@ func (l Layer[Rows]) Tiles(c *City, box geom.Box) []geom.Tile {
 // Each visits the tiles that Tiles lists, one at a time, and stops at the first error.
 func (l Layer[Rows]) Each(c *City, box geom.Box, visit func(geom.Tile, *Rows) error) error {
 	for _, tile := range l.Tiles(c, box) {
-		rows, release, err := l.Open(c, tile)
-		if err != nil {
+		if err := l.Visit(c, tile, func(rows *Rows) error { return visit(tile, rows) }); err != nil {
 			return err
 		}
-		err = visit(tile, rows)
-		release()
-		if err != nil {
-			return fmt.Errorf("%s: %w", l.Path(tile), err)
-		}
+	}
+	return nil
+}
+
+// Visit keeps one tile open while visit runs.
+func (l Layer[Rows]) Visit(c *City, tile geom.Tile, visit func(*Rows) error) error {
+	rows, release, err := l.Open(c, tile)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := visit(rows); err != nil {
+		return fmt.Errorf("%s: %w", l.Path(tile), err)
 	}
 	return nil
 }

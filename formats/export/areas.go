@@ -12,9 +12,7 @@ var areas = Layer{
 	columns: []arrow.Field{
 		stringColumn("osm_type"), int64Column("osm_id"), stringColumn("kind"), int32Column("level"),
 	},
-	read: func(s *source) error {
-		return emitRows(s, city.Areas, func(r *city.AreaRows) *table.Geometry { return &r.Geometry }, areaValues)
-	},
+	parts: rowParts(city.Areas, func(r *city.AreaRows) *table.Geometry { return &r.Geometry }, areaValues),
 }
 
 func areaValues(r *city.AreaRows, i int) []any {

@@ -14,9 +14,7 @@ var buildings = Layer{
 		stringColumn("use"), stringColumn("form"), int32Column("levels"), float64Column("height_m"),
 		int32Column("homes"), int32Column("beds"), int32Column("jobs"),
 	},
-	read: func(s *source) error {
-		return emitRows(s, city.Buildings, func(r *city.BuildingRows) *table.Geometry { return &r.Geometry }, buildingValues)
-	},
+	parts: rowParts(city.Buildings, func(r *city.BuildingRows) *table.Geometry { return &r.Geometry }, buildingValues),
 }
 
 func buildingValues(r *city.BuildingRows, i int) []any {

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -14,24 +13,29 @@ import (
 	"citygen/formats/table"
 )
 
-// batchBytes is the geometry after which a record batch or a row group is written out.
-const batchBytes = 8 << 20
-
-// columnar gathers features into batches for an Arrow or a Parquet file.
+// columnar is an Arrow or a Parquet file.
 type columnar struct {
-	file  recordWriter
-	batch *array.RecordBuilder
-	bytes int
-	wkb   []byte
+	file   recordWriter
+	schema *arrow.Schema
 }
 
+// recordWriter keeps no part of a record.
 type recordWriter interface {
 	Write(arrow.Record) error
 	Close() error
 }
 
-func newColumnar(file recordWriter, schema *arrow.Schema) *columnar {
-	return &columnar{file: file, batch: array.NewRecordBuilder(memory.DefaultAllocator, schema)}
+func (c columnar) newSink() sink {
+	return &batch{file: c.file, columns: array.NewRecordBuilder(memory.DefaultAllocator, c.schema)}
+}
+
+func (c columnar) finish() error { return c.file.Close() }
+
+// batch gathers features into a record.
+type batch struct {
+	file    recordWriter
+	columns *array.RecordBuilder
+	wkb     []byte
 }
 
 func schemaOf(c *city.City, l Layer) *arrow.Schema {
@@ -40,21 +44,18 @@ func schemaOf(c *city.City, l Layer) *arrow.Schema {
 	return arrow.NewSchema(append(slices.Clip(l.columns), geometry), &metadata)
 }
 
-func newArrow(out io.Writer, c *city.City, l Layer) (sink, error) {
+func newArrow(out io.Writer, c *city.City, l Layer) (output, error) {
 	schema := schemaOf(c, l)
 	file, err := table.NewFileWriter(out, schema)
-	return newColumnar(file, schema), err
+	return columnar{file, schema}, err
 }
 
-func (c *columnar) add(s *shape, values []any) error {
-	c.wkb = table.AppendWKB(c.wkb[:0], s.kind, s.runs, func(p [2]float64) [2]float64 { return p })
+func (b *batch) add(s *shape, values []any) error {
+	b.wkb = table.AppendWKB(b.wkb[:0], s.kind, s.runs, func(p [2]float64) [2]float64 { return p })
 	for i, value := range values {
-		appendValue(c.batch.Field(i), value)
+		appendValue(b.columns.Field(i), value)
 	}
-	c.batch.Field(len(values)).(*array.BinaryBuilder).Append(c.wkb)
-	if c.bytes += len(c.wkb); c.bytes >= batchBytes {
-		return c.flush()
-	}
+	b.columns.Field(len(values)).(*array.BinaryBuilder).Append(b.wkb)
 	return nil
 }
 
@@ -77,13 +78,14 @@ func appendValue(column array.Builder, value any) {
 	}
 }
 
-func (c *columnar) flush() error {
-	record := c.batch.NewRecord()
+func (b *batch) flush() error {
+	record := b.columns.NewRecord()
 	defer record.Release()
-	c.batch.Reserve(int(record.NumRows())) // The next batch will be much like this one.
-	c.batch.Field(int(record.NumCols()) - 1).(*array.BinaryBuilder).ReserveData(c.bytes)
-	c.bytes = 0
-	return c.file.Write(record)
+	if record.NumRows() == 0 {
+		return nil
+	}
+	b.columns.Reserve(int(record.NumRows())) // The next batch will be much like this one.
+	last := int(record.NumCols()) - 1
+	b.columns.Field(last).(*array.BinaryBuilder).ReserveData(len(record.Column(last).(*array.Binary).ValueBytes()))
+	return b.file.Write(record)
 }
-
-func (c *columnar) finish() error { return errors.Join(c.flush(), c.file.Close()) }

@@ -1,4 +1,4 @@
-// Package export writes one layer of a city as a file for other tools, a batch at a time.
+// Package export writes one layer of a city as a file for other tools, a few tiles at a time.
 package export
 
 import (
@@ -13,14 +13,18 @@ import (
 
 	"citygen/formats/city"
 	"citygen/internal/geom"
+	"citygen/internal/parallel"
 )
 
 // Layer is one thing to export. Each has a file of its own, and a place in layers.
 type Layer struct {
 	name    string
 	columns []arrow.Field // Besides the geometry.
-	read    func(*source) error
+	parts   func(c *city.City, box geom.Box) ([]part, error)
 }
+
+// part emits some of a layer's features, usually a tile's. Parts run side by side.
+type part func(*source) error
 
 var layers = []Layer{buildings, roads, areas, objects, rooms, doors, furniture, navmesh, transitLines, transitStops}
 
@@ -43,7 +47,13 @@ func FindLayer(name string) (Layer, error) {
 }
 
 // Format starts a file of one kind.
-type Format func(out io.Writer, c *city.City, l Layer) (sink, error)
+type Format func(out io.Writer, c *city.City, l Layer) (output, error)
+
+// output is a file being written.
+type output interface {
+	newSink() sink
+	finish() error
+}
 
 var formats = map[string]Format{".arrow": newArrow, ".parquet": newParquet, ".geojson": newGeoJSON}
 
@@ -59,16 +69,50 @@ func FormatOf(path string) (Format, error) {
 // Write exports the features of a layer whose bounds touch box, or all of them without a box,
 // and returns how many there were.
 func Write(ctx context.Context, out io.Writer, c *city.City, l Layer, format Format, box *geom.Box) (int, error) {
+	within := geom.Around(geom.Point{}, geom.Reach)
+	if box != nil {
+		within = *box
+	}
+	parts, err := l.parts(c, within)
+	if err != nil {
+		return 0, err
+	}
 	to, err := format(out, c, l)
 	if err != nil {
 		return 0, err
 	}
-	s := &source{ctx: ctx, city: c, box: geom.Around(geom.Point{}, geom.Reach), sink: to}
-	if box != nil {
-		s.box = *box
+	// While one wave of parts is encoded, the wave before it is written, in order.
+	const waveSize = 12
+	sources := make([]source, 2*waveSize)
+	for i := range sources {
+		sources[i] = source{box: within, sink: to.newSink()}
 	}
-	if err := l.read(s); err != nil {
-		return 0, err
+	var encoded []source
+	for wave := 0; len(parts)+len(encoded) > 0; wave++ {
+		encoding := sources[wave%2*waveSize:][:min(waveSize, len(parts))]
+		err := parallel.Try(ctx, 0, 1+len(encoding), func(_, i int) error {
+			if i == 0 {
+				return flush(encoded)
+			}
+			return parts[i-1](&encoding[i-1])
+		})
+		if err != nil {
+			return 0, err
+		}
+		parts, encoded = parts[len(encoding):], encoding
 	}
-	return s.count, to.finish()
+	count := 0
+	for _, s := range sources {
+		count += s.count
+	}
+	return count, to.finish()
+}
+
+func flush(sources []source) error {
+	for _, s := range sources {
+		if err := s.sink.flush(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

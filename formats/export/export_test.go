@@ -3,9 +3,12 @@ package export
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -142,16 +145,59 @@ func TestShapesStayWholeAcrossTheAntimeridian(t *testing.T) {
 	}
 }
 
-func TestLargeLayersLeaveInBatches(t *testing.T) {
-	const count = 100
-	long := Layer{name: "long", read: func(s *source) (err error) {
-		for i := 0; i < count && err == nil; i++ {
-			err = s.emit(table.LineString, geom.Polygon{make(geom.Ring, batchBytes/16/40)})
+// numbered is a layer of many parts, of which every third is empty, that fills three row groups.
+func numbered(count int) Layer {
+	return Layer{"numbered", []arrow.Field{int32Column("n")}, func(*city.City, geom.Box) (parts []part, _ error) {
+		for i := range count {
+			parts = append(parts, func(s *source) error {
+				return s.emit(table.LineString, geom.Polygon{make(geom.Ring, groupBytes/16/40)}, int32(i))
+			})
+			if i%2 == 0 {
+				parts = append(parts, func(*source) error { return nil })
+			}
 		}
-		return err
+		return parts, nil
 	}}
-	records := readArrow(t, exported(t, testcity.FromXML(t, testcity.Hamlet), long, newArrow, nil))
-	if len(records) != 3 || records[0].NumRows()+records[1].NumRows()+records[2].NumRows() != count {
-		t.Errorf("got %d batches", len(records))
+}
+
+func TestPartsLeaveInOrder(t *testing.T) {
+	const count = 100
+	c := testcity.FromXML(t, testcity.Hamlet)
+	content := exported(t, c, numbered(count), newParquet, nil)
+	parquet, err := file.NewParquetReader(bytes.NewReader(content))
+	must(t, err)
+	if parquet.NumRowGroups() != 3 {
+		t.Errorf("got %d row groups", parquet.NumRowGroups())
+	}
+	for _, records := range [][]arrow.Record{readParquet(t, content), readArrow(t, exported(t, c, numbered(count), newArrow, nil))} {
+		var got []int32
+		for _, record := range records {
+			got = append(got, record.Column(0).(*array.Int32).Int32Values()...)
+		}
+		if len(got) != count || !slices.IsSorted(got) {
+			t.Errorf("got rows %v", got)
+		}
+	}
+}
+
+// fullDisk takes only so many bytes.
+type fullDisk struct{ room int }
+
+func (d *fullDisk) Write(p []byte) (int, error) {
+	if d.room -= len(p); d.room < 0 {
+		return 0, syscall.ENOSPC
+	}
+	return len(p), nil
+}
+
+func TestAFullDiskIsAnError(t *testing.T) {
+	c := testcity.FromXML(t, testcity.Hamlet)
+	for name, format := range formats {
+		size := len(exported(t, c, furniture, format, nil))
+		for _, room := range []int{0, 10, size / 4, size / 2, size - 100, size - 1} {
+			if _, err := Write(t.Context(), &fullDisk{room}, c, furniture, format, nil); !errors.Is(err, syscall.ENOSPC) {
+				t.Errorf("%s with room for %d of %d bytes: %v", name, room, size, err)
+			}
+		}
 	}
 }

@@ -25,19 +25,36 @@ type geoJSON struct {
 	out        io.Writer
 	layer      Layer
 	projection geo.Projection
-	separator  string
-	line       []byte
-	texts      map[string][]byte
+	begun      bool // Whether a feature has been written.
 }
 
-func newGeoJSON(out io.Writer, c *city.City, l Layer) (sink, error) {
-	g := &geoJSON{out: out, layer: l, projection: c.Projection(), separator: "\n", texts: map[string][]byte{}}
-	_, err := fmt.Fprintf(out, `{"type":"FeatureCollection","name":%q,"attribution":%s,"features":[`, l.name, g.text(c.Attribution))
-	return g, err
+// featureText gathers features as text, each after a comma.
+type featureText struct {
+	*geoJSON
+	lines []byte
+	texts map[string][]byte
 }
 
-func (g *geoJSON) add(s *shape, values []any) (err error) {
-	line := append(append(g.line[:0], g.separator...), `{"type":"Feature","properties":{`...)
+func newGeoJSON(out io.Writer, c *city.City, l Layer) (output, error) {
+	attribution, _ := json.Marshal(c.Attribution) // Every string can be written.
+	_, err := fmt.Fprintf(out, `{"type":"FeatureCollection","name":%q,"attribution":%s,"features":[`, l.name, attribution)
+	return &geoJSON{out: out, layer: l, projection: c.Projection()}, err
+}
+
+func (g *geoJSON) newSink() sink { return &featureText{geoJSON: g, texts: map[string][]byte{}} }
+
+func (g *featureText) flush() error {
+	lines := g.lines
+	if !g.begun && len(lines) > 0 {
+		lines, g.begun = lines[1:], true
+	}
+	g.lines = g.lines[:0]
+	_, err := g.out.Write(lines)
+	return err
+}
+
+func (g *featureText) add(s *shape, values []any) (err error) {
+	line := append(g.lines, ",\n"+`{"type":"Feature","properties":{`...)
 	for i, value := range values { // By hand, since a map would lose the order of the columns.
 		line = append(append(append(line, '"'), g.layer.columns[i].Name...), `":`...)
 		if line, err = g.appendValue(line, value); err != nil {
@@ -46,12 +63,11 @@ func (g *geoJSON) add(s *shape, values []any) (err error) {
 		line = append(line, ',')
 	}
 	line = append(append(line[:len(line)-1], `},"geometry":{"type":"`...), s.kind.String()...)
-	g.line, g.separator = append(g.appendCoordinates(append(line, `","coordinates":`...), s), "}}"...), ",\n"
-	_, err = g.out.Write(g.line)
-	return err
+	g.lines = append(g.appendCoordinates(append(line, `","coordinates":`...), s), "}}"...)
+	return nil
 }
 
-func (g *geoJSON) appendValue(dst []byte, value any) ([]byte, error) {
+func (g *featureText) appendValue(dst []byte, value any) ([]byte, error) {
 	switch value := value.(type) {
 	case int32:
 		return strconv.AppendInt(dst, int64(value), 10), nil
@@ -64,7 +80,7 @@ func (g *geoJSON) appendValue(dst []byte, value any) ([]byte, error) {
 	return append(dst, encoded...), err
 }
 
-func (g *geoJSON) text(value string) []byte {
+func (g *featureText) text(value string) []byte {
 	encoded, known := g.texts[value]
 	if !known {
 		if len(g.texts) == textsMax {

@@ -31,31 +31,37 @@ const floorColumns = 3
 
 // floorLayer is a layer whose features lie on floors, and so start with the same floorColumns.
 func floorLayer(name string, emit func(*floorSource) error, columns ...arrow.Field) Layer {
-	read := func(s *source) error {
-		cat, err := city.ReadCatalog(s.city)
+	parts := func(c *city.City, box geom.Box) ([]part, error) {
+		cat, err := city.ReadCatalog(c)
 		if err != nil {
+			return nil, err
+		}
+		blank := floorSource{uses: cat.Uses.IDs(), kinds: cat.RoomKinds.IDs(), types: cat.Objects.IDs()}
+		for _, id := range blank.types {
+			blank.sizes = append(blank.sizes, geom.Pt(geom.Cm(cat.Objects[id].WidthCM), geom.Cm(cat.Objects[id].DepthCM)))
+		}
+		return byTile(city.Buildings.Tiles(c, box), func(s *source, tile geom.Tile) error {
+			f := blank
+			f.source = s
+			return city.EachInteriorOf(c, cat, tile, box, func(in *interior.Interior) error { return f.eachPlan(in, emit) })
+		}), nil
+	}
+	return Layer{name, append([]arrow.Field{int64Column("building_id"), int32Column("floor_from"), int32Column("floor_to")}, columns...), parts}
+}
+
+func (f *floorSource) eachPlan(in *interior.Interior, emit func(*floorSource) error) error {
+	f.inside, f.firstRoom = in, 0
+	for i := range in.Plans {
+		f.Plan = &in.Plans[i]
+		f.values = append(f.values[:0], in.Building, int32(f.FloorFrom), int32(f.FloorTo))
+		if err := emit(f); err != nil {
 			return err
 		}
-		f := floorSource{source: s, uses: cat.Uses.IDs(), kinds: cat.RoomKinds.IDs(), types: cat.Objects.IDs()}
-		for _, id := range f.types {
-			f.sizes = append(f.sizes, geom.Pt(geom.Cm(cat.Objects[id].WidthCM), geom.Cm(cat.Objects[id].DepthCM)))
+		if f.firstRoom += int32(len(f.Rooms)); i == 0 {
+			f.firstRoom += int32(len(in.Passages))
 		}
-		return city.EachInterior(s.city, cat, s.box, func(in *interior.Interior) error {
-			f.inside, f.firstRoom = in, 0
-			for i := range in.Plans {
-				f.Plan = &in.Plans[i]
-				f.values = append(f.values[:0], in.Building, int32(f.FloorFrom), int32(f.FloorTo))
-				if err := emit(&f); err != nil {
-					return err
-				}
-				if f.firstRoom += int32(len(f.Rooms)); i == 0 {
-					f.firstRoom += int32(len(in.Passages))
-				}
-			}
-			return nil
-		})
 	}
-	return Layer{name, append([]arrow.Field{int64Column("building_id"), int32Column("floor_from"), int32Column("floor_to")}, columns...), read}
+	return nil
 }
 
 func (f *floorSource) emit(kind table.ShapeKind, run geom.Ring, values ...any) error {

@@ -3,6 +3,7 @@ package export
 import (
 	"github.com/apache/arrow/go/v17/arrow"
 
+	"citygen/formats/city"
 	"citygen/formats/table"
 	"citygen/internal/geom"
 	"citygen/internal/indoors"
@@ -13,15 +14,18 @@ import (
 var navmesh = Layer{
 	name:    "navmesh",
 	columns: []arrow.Field{int64Column("building_id"), int32Column("floor_from"), int32Column("floor_to")},
-	read: func(s *source) error {
-		err := outdoors.EachCell(s.city, s.box, func(level int8, outline geom.Ring) error {
-			return s.emit(table.Polygon, geom.Polygon{outline}, nil, int32(level), int32(level))
+	parts: func(c *city.City, box geom.Box) ([]part, error) {
+		outside := byTile(city.Navmesh.Tiles(c, box), func(s *source, tile geom.Tile) error {
+			only := geom.Around(tile.Box().Centre(), 0) // Outdoor cells do not overhang their tile.
+			return outdoors.EachCell(c, only, func(level int8, outline geom.Ring) error {
+				return s.emit(table.Polygon, geom.Polygon{outline}, nil, int32(level), int32(level))
+			})
 		})
-		if err != nil {
-			return err
-		}
-		return indoors.EachCell(s.city, s.box, func(c indoors.Cell) error {
-			return s.emit(table.Polygon, geom.Polygon{c.Ring}, c.Building, int32(c.FloorFrom), int32(c.FloorTo))
+		inside := byTile(city.Buildings.Tiles(c, box), func(s *source, tile geom.Tile) error {
+			return indoors.EachCellIn(c, tile, func(cell indoors.Cell) error {
+				return s.emit(table.Polygon, geom.Polygon{cell.Ring}, cell.Building, int32(cell.FloorFrom), int32(cell.FloorTo))
+			})
 		})
+		return append(outside, inside...), nil
 	},
 }

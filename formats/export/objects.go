@@ -12,9 +12,7 @@ var objects = Layer{
 	columns: []arrow.Field{
 		stringColumn("type"), boolColumn("generated"), int64Column("osm_id"), int32Column("facing"), int32Column("level"),
 	},
-	read: func(s *source) error {
-		return emitRows(s, city.Objects, func(r *city.ObjectRows) *table.Geometry { return &r.Geometry }, objectValues)
-	},
+	parts: rowParts(city.Objects, func(r *city.ObjectRows) *table.Geometry { return &r.Geometry }, objectValues),
 }
 
 func objectValues(r *city.ObjectRows, i int) []any {

@@ -15,17 +15,39 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/schema"
 
 	"citygen/formats/city"
+	"citygen/internal/parallel"
 )
 
-// parquetFile writes each record as a row group. Arrow's package pqarrow would do that, but it links in gRPC.
-type parquetFile struct{ *file.Writer }
+// groupBytes is the geometry after which a row group is written out.
+const groupBytes = 8 << 20
+
+// parquetFile gathers records into row groups. Arrow's package pqarrow would do that, but it links in gRPC.
+type parquetFile struct {
+	*file.Writer
+	group file.BufferedRowGroupWriter
+	bytes int
+	disk  *failureKeeper
+}
+
+// failureKeeper keeps the first failure to write, which the Parquet library would drop or panic at.
+type failureKeeper struct {
+	out io.Writer
+	err error
+}
+
+func (k *failureKeeper) Write(p []byte) (int, error) {
+	if k.err == nil {
+		_, k.err = k.out.Write(p)
+	}
+	return len(p), nil
+}
 
 var parquetTypes = map[arrow.Type]parquet.Type{
 	arrow.INT32: parquet.Types.Int32, arrow.INT64: parquet.Types.Int64, arrow.FLOAT64: parquet.Types.Double,
 	arrow.BOOL: parquet.Types.Boolean, arrow.STRING: parquet.Types.ByteArray, arrow.BINARY: parquet.Types.ByteArray,
 }
 
-func newParquet(out io.Writer, c *city.City, l Layer) (sink, error) {
+func newParquet(out io.Writer, c *city.City, l Layer) (output, error) {
 	const noID = -1
 	columns := schemaOf(c, l)
 	var fields schema.FieldList
@@ -37,41 +59,53 @@ func newParquet(out io.Writer, c *city.City, l Layer) (sink, error) {
 		fields = append(fields, schema.Must(schema.NewPrimitiveNodeLogical(field.Name, parquet.Repetitions.Optional, logical, parquetTypes[field.Type.ID()], 0, noID)))
 	}
 	properties := parquet.NewWriterProperties(parquet.WithCompression(compress.Codecs.Snappy), parquet.WithDictionaryFor("geometry", false), parquet.WithStatsFor("geometry", false))
-	w := file.NewParquetWriter(out, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noID)), file.WithWriterProps(properties))
+	disk := &failureKeeper{out: out}
+	w := file.NewParquetWriter(disk, schema.MustGroup(schema.NewGroupNode("schema", parquet.Repetitions.Required, fields, noID)), file.WithWriterProps(properties))
 
 	var stream bytes.Buffer // With no records, it holds the schema, by which Arrow's readers know the geometry.
 	err := errors.Join(ipc.NewWriter(&stream, ipc.WithSchema(columns)).Close(), w.AppendKeyValueMetadata("ARROW:schema", base64.StdEncoding.EncodeToString(stream.Bytes())))
 	for i, key := range columns.Metadata().Keys() {
 		err = errors.Join(err, w.AppendKeyValueMetadata(key, columns.Metadata().Values()[i]))
 	}
-	return newColumnar(parquetFile{w}, columns), err
+	return columnar{&parquetFile{Writer: w, disk: disk}, columns}, err
 }
 
-func (p parquetFile) Write(record arrow.Record) error {
-	group := p.AppendRowGroup()
-	for _, values := range record.Columns() {
-		chunk, err := group.NextColumn()
-		if err != nil {
-			return err
-		}
-		switch values := values.(type) {
-		case *array.Int32:
-			err = writeChunk(chunk, values, values.Value)
-		case *array.Int64:
-			err = writeChunk(chunk, values, values.Value)
-		case *array.Float64:
-			err = writeChunk(chunk, values, values.Value)
-		case *array.Boolean:
-			err = writeChunk(chunk, values, values.Value)
-		case array.BinaryLike:
-			content := values.ValueBytes()
-			err = writeChunk(chunk, values, func(i int) parquet.ByteArray { return content[values.ValueOffset64(i):][:values.ValueLen(i)] })
-		}
-		if err != nil {
-			return err
-		}
+func (p *parquetFile) Write(record arrow.Record) error {
+	if p.group == nil {
+		p.group, p.bytes = p.AppendBufferedRowGroup(), 0
 	}
-	return group.Close()
+	failures := make([]error, record.NumCols())
+	parallel.For(0, len(failures), func(_, i int) { failures[i] = writeColumn(p.group, i, record.Column(i)) })
+	if p.bytes += len(record.Column(len(failures) - 1).(*array.Binary).ValueBytes()); p.bytes >= groupBytes {
+		failures, p.group = append(failures, p.group.Close()), nil
+	}
+	return errors.Join(append(failures, p.disk.err)...)
+}
+
+func (p *parquetFile) Close() error {
+	err := p.Writer.Close()
+	return errors.Join(err, p.disk.err)
+}
+
+func writeColumn(group file.BufferedRowGroupWriter, index int, values arrow.Array) error {
+	chunk, err := group.Column(index)
+	if err != nil {
+		return err
+	}
+	switch values := values.(type) {
+	case *array.Int32:
+		err = writeChunk(chunk, values, values.Value)
+	case *array.Int64:
+		err = writeChunk(chunk, values, values.Value)
+	case *array.Float64:
+		err = writeChunk(chunk, values, values.Value)
+	case *array.Boolean:
+		err = writeChunk(chunk, values, values.Value)
+	case array.BinaryLike:
+		content := values.ValueBytes()
+		err = writeChunk(chunk, values, func(i int) parquet.ByteArray { return content[values.ValueOffset64(i):][:values.ValueLen(i)] })
+	}
+	return err
 }
 
 // writeChunk writes the values that are not null, and a level for each row that says whether it has one.

@@ -13,9 +13,7 @@ var roads = Layer{
 		int64Column("osm_id"), stringColumn("name"), stringColumn("class"), float64Column("width_m"),
 		int32Column("lanes"), boolColumn("oneway"), int32Column("speed_kmh"), int32Column("level"),
 	},
-	read: func(s *source) error {
-		return emitRows(s, city.Roads, func(r *city.RoadRows) *table.Geometry { return &r.Geometry }, roadValues)
-	},
+	parts: rowParts(city.Roads, func(r *city.RoadRows) *table.Geometry { return &r.Geometry }, roadValues),
 }
 
 func roadValues(r *city.RoadRows, i int) []any {

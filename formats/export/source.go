@@ -1,7 +1,6 @@
 package export
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -22,7 +21,8 @@ type shape struct {
 // that the column names or else nil.
 type sink interface {
 	add(s *shape, values []any) error
-	finish() error
+	// flush moves what was added to the file. Of a file's sinks, only one flushes at a time.
+	flush() error
 }
 
 func int64Column(name string) arrow.Field   { return column(name, arrow.PrimitiveTypes.Int64) }
@@ -44,10 +44,8 @@ func orNull[T comparable](value T) any {
 	return value
 }
 
-// source is what a layer reads from, and hands its features to.
+// source is what a part hands its features to.
 type source struct {
-	ctx   context.Context
-	city  *city.City
 	box   geom.Box
 	sink  sink
 	count int
@@ -80,16 +78,22 @@ func (s *source) emitPlaced(kind table.ShapeKind, runs geom.Polygon, place func(
 	if from, to := inMetres(s.box.Min), inMetres(s.box.Max); low[0] > to[0] || low[1] > to[1] || high[0] < from[0] || high[1] < from[1] {
 		return nil
 	}
-	const featuresPerLook = 1024
-	if s.count++; s.count%featuresPerLook == 0 && s.ctx.Err() != nil {
-		return s.ctx.Err()
-	}
+	s.count++
 	return s.sink.add(&s.shape, s.values)
 }
 
-// emitRows exports a layer that stores a row and a geometry for each feature.
-func emitRows[Rows any](s *source, l city.Layer[Rows], geometry func(*Rows) *table.Geometry, values func(*Rows, int) []any) error {
-	return l.Each(s.city, s.box, func(_ geom.Tile, rows *Rows) error {
+// byTile makes a part of each tile.
+func byTile(tiles []geom.Tile, emit func(*source, geom.Tile) error) []part {
+	parts := make([]part, len(tiles))
+	for i, tile := range tiles {
+		parts[i] = func(s *source) error { return emit(s, tile) }
+	}
+	return parts
+}
+
+// rowParts exports a layer that stores a row and a geometry for each feature.
+func rowParts[Rows any](l city.Layer[Rows], geometry func(*Rows) *table.Geometry, values func(*Rows, int) []any) func(*city.City, geom.Box) ([]part, error) {
+	emit := func(s *source, rows *Rows) error {
 		for i := range geometry(rows).Len() {
 			kind, runs, err := geometry(rows).Shape(i)
 			if err != nil {
@@ -100,5 +104,17 @@ func emitRows[Rows any](s *source, l city.Layer[Rows], geometry func(*Rows) *tab
 			}
 		}
 		return nil
-	})
+	}
+	return func(c *city.City, box geom.Box) ([]part, error) {
+		return byTile(l.Tiles(c, box), func(s *source, tile geom.Tile) error {
+			return l.Visit(c, tile, func(rows *Rows) error { return emit(s, rows) })
+		}), nil
+	}
+}
+
+// onePart exports a layer that is made of city-wide tables.
+func onePart(emit func(*source, *city.City) error) func(*city.City, geom.Box) ([]part, error) {
+	return func(c *city.City, _ geom.Box) ([]part, error) {
+		return []part{func(s *source) error { return emit(s, c) }}, nil
+	}
 }

@@ -14,21 +14,21 @@ var transitLines = Layer{
 		int32Column("id"), stringColumn("kind"), stringColumn("number"), stringColumn("name"), boolColumn("generated"),
 		stringColumn("osm_type"), int64Column("osm_id"), int32Column("stops"), float64Column("length_m"),
 	},
-	read: func(s *source) error {
-		r, err := city.TransitLines.Read(s.city)
+	parts: onePart(func(s *source, c *city.City) error {
+		r, err := city.TransitLines.Read(c)
 		for i := 0; err == nil && i < len(r.OSMID); i++ {
 			err = s.emit(table.LineString, geom.Polygon{r.Path.At(i)}, int32(i), r.Kind.At(i), orNull(r.Number.At(i)), orNull(r.Name.At(i)), r.OSMID[i] == 0,
 				orNull(r.OSMType.At(i)), orNull(r.OSMID[i]), int32(len(r.Stops.At(i))), geom.Line(r.Path.At(i)).Len().Metres())
 		}
 		return err
-	},
+	}),
 }
 
 var transitStops = Layer{
 	name:    "stops",
 	columns: []arrow.Field{int32Column("id"), stringColumn("name"), int32Column("calls")},
-	read: func(s *source) error {
-		t, err := city.ReadTransitTables(s.city)
+	parts: onePart(func(s *source, c *city.City) error {
+		t, err := city.ReadTransitTables(c)
 		if err != nil {
 			return err
 		}
@@ -42,5 +42,5 @@ var transitStops = Layer{
 			}
 		}
 		return nil
-	},
+	}),
 }

@@ -19,21 +19,24 @@ type Cell struct {
 
 // EachCell visits the cells that can be walked to, in every building that may touch box, and stops at the first error.
 func EachCell(c *city.City, box geom.Box, visit func(Cell) error) error {
-	var unpacker navmesh.Unpacker
 	// Buildings know how far they overhang their tile.
 	for _, tile := range city.Buildings.Tiles(c, box) {
-		rows, release, err := city.FloorMeshes.Open(c, tile)
-		if err != nil {
-			return err
-		}
-		for row := 0; row < len(rows.Building) && err == nil; row++ {
-			err = eachCellOf(rows, row, &unpacker, visit)
-		}
-		if release(); err != nil {
+		if err := EachCellIn(c, tile, visit); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// EachCellIn is EachCell for the buildings of one tile.
+func EachCellIn(c *city.City, tile geom.Tile, visit func(Cell) error) error {
+	var unpacker navmesh.Unpacker
+	return city.FloorMeshes.Visit(c, tile, func(rows *city.FloorMeshRows) (err error) {
+		for row := 0; row < len(rows.Building) && err == nil; row++ {
+			err = eachCellOf(rows, row, &unpacker, visit)
+		}
+		return err
+	})
 }
 
 func eachCellOf(rows *city.FloorMeshRows, row int, unpacker *navmesh.Unpacker, visit func(Cell) error) error {
