@@ -8,22 +8,25 @@ import (
 	"citygen/serve/client"
 )
 
-// askEvery is how often a bot pings and inspects, as a page with an open card does.
-const askEvery = time.Second
+// askEvery is how often a bot pings and inspects. Each starts at a moment of its own.
+const askEvery = 5 * time.Second
 
 // questions times a bot's Pings and Inspects. An answer that comes after the next question is not counted.
 type questions struct {
-	asked           time.Time
+	asked, next     time.Time
 	token           uint32
 	pongs, inspects []time.Duration
 }
 
 // ask pings, and inspects a resident or a building in turn. If the server has gone, the next frame tells why.
 func (q *questions) ask(c *client.Client, buildings []int64) {
-	if time.Since(q.asked) < askEvery {
+	if q.next.IsZero() {
+		q.next = time.Now().Add(rand.N(askEvery))
+	}
+	if time.Now().Before(q.next) {
 		return
 	}
-	q.asked, q.token = time.Now(), q.token+1
+	q.asked, q.next, q.token = time.Now(), q.next.Add(askEvery), q.token+1
 	inspect := &wire.Inspect{Token: q.token, Subject: &wire.Inspect_BuildingId{BuildingId: buildings[rand.N(len(buildings))]}}
 	if q.token%2 == 0 {
 		inspect.Subject = &wire.Inspect_Resident{Resident: rand.N(max(c.Welcome.GetRoomInfo().GetResidents(), 1))}
