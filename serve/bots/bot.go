@@ -96,8 +96,10 @@ func (b *bot) watch(ctx context.Context, c *client.Client, stay time.Duration) e
 		return message.GetDelta() != nil || message.GetSnapshot() != nil
 	}
 	hear(nil) // The Welcome.
-	for last := joined; last-joined < stay; {
-		wait, cancel := context.WithTimeout(ctx, room.TickPeriod) // A quiet view gets few frames, and must still pan.
+	// A quiet view gets few frames, and must still pan. It does so between ticks, since bots often share the server's processors.
+	const afterFrame = room.TickPeriod * 3 / 2
+	for last, patience := joined, afterFrame; last-joined < stay; {
+		wait, cancel := context.WithTimeout(ctx, patience)
 		_, err := c.Await(wait, hear)
 		cancel()
 		if err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) && !lostARace(err)) {
@@ -108,7 +110,8 @@ func (b *bot) watch(ctx context.Context, c *client.Client, stay time.Duration) e
 			b.seconds.add(b.last, (now - last).Seconds())
 			b.watched += (now - last).Seconds()
 		}
-		if err == nil {
+		if patience = room.TickPeriod; err == nil {
+			patience = afterFrame
 			b.count(&c.Scene, now)
 			b.window.add(now, b.bytes.total())
 		}

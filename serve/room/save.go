@@ -37,6 +37,7 @@ type saver struct {
 
 	// The save in progress. The channels are nil if there is none.
 	saving  *simulator.Saving
+	write   func() // Nil once it has been started.
 	of      moment
 	waiting []chan error
 	free    chan []byte
@@ -77,14 +78,22 @@ func (r *Room) beginSave() {
 	}
 	s.saving, s.free, s.full = saving, free, full
 	header, sequence := *saving.Header, s.of.sequence
-	go func() {
+	s.write = func() {
 		var bytes int64
 		err := catching(func() (err error) {
 			bytes, err = r.options.Kept.WriteSnapshot(header, sequence, func(out io.Writer) error { return s.copyPieces(out, free, full) })
 			return err
 		})
 		result <- saveResult{bytes, err}
-	}()
+	}
+}
+
+// startWriting must follow beginSave. It is apart so that the writer need not take the processor in the middle of a tick.
+func (s *saver) startWriting() {
+	if s.write != nil {
+		go s.write()
+		s.write = nil
+	}
 }
 
 // copyPieces runs on the writing goroutine, which has the buffers while a save is in progress.
@@ -158,6 +167,7 @@ func (s *saver) tell(err error, last bool) {
 
 // abandon stops the save in progress, unless all of it has been handed over.
 func (s *saver) abandon() {
+	s.startWriting() // In case a tick has panicked before it could.
 	if s.full != nil {
 		close(s.full)
 	}
@@ -171,7 +181,8 @@ func (s *saver) abandon() {
 func (r *Room) saveLast() error {
 	s := &r.saver
 	s.abandon()
-	for r.beginSave(); s.result != nil; {
+	r.beginSave()
+	for s.startWriting(); s.result != nil; {
 		select {
 		case buffer := <-s.free:
 			s.feed(buffer)

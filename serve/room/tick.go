@@ -54,6 +54,7 @@ func (r *Room) tick() {
 	for seat := range r.roster.seats() {
 		seat.deliver()
 	}
+	r.saver.startWriting()
 	if advanced {
 		r.recorder.unmarked += max(spent, TickPeriod)
 	}
