@@ -5,6 +5,7 @@ import (
 
 	"citygen/internal/geom"
 	"citygen/internal/indoors"
+	"citygen/internal/navmesh"
 	"citygen/internal/outdoors"
 	"citygen/internal/seeded"
 	"citygen/internal/walking"
@@ -30,16 +31,22 @@ func (f *Finder) Aside(s Spot, random seeded.Stream) (geom.Point, error) {
 	level, reach := f.Level(s.Slot), int(walking.StandingRoom)
 	for try := 0; try < asideTries && err == nil; try++ {
 		p := seat.Approach.Add(geom.Pt(geom.Cm(random.Between(-reach, reach)), geom.Cm(random.Between(-reach, reach))))
-		if p.Dist(seat.Approach) > walking.StandingRoom {
-			continue
-		}
-		if _, free := f.outside.Stand(p, level, 0); free {
-			if line, ok := f.outside.Walk(p, seat.Approach, level); ok && line.Len() <= walking.StandingRoom {
-				return p, nil
-			}
+		// A search for a place that cannot be reached is slow, so only those in plain sight are tried.
+		if p.Dist(seat.Approach) <= walking.StandingRoom && f.sees(seat.Approach, p, level) {
+			return p, nil
 		}
 	}
 	return seat.Approach, err
+}
+
+// sees reports whether the straight way between two points is all open ground.
+func (f *Finder) sees(from, to geom.Point, level int8) bool {
+	tiles := outdoors.OnLevel(f.outside.Shelf, level)
+	start, ok := navmesh.Locate(tiles, from, navmesh.BodyRadius/2)
+	if ok {
+		_, ok = navmesh.Sight(tiles, start, to)
+	}
+	return ok
 }
 
 // StartAt alters a path that starts beside a spot, so that it starts from a place that Aside gave.

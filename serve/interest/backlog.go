@@ -13,8 +13,10 @@ const (
 	recheckTicks = 6
 	// recheckTicksMax allows for a backlog that changes length meanwhile.
 	recheckTicksMax = 2 * recheckTicks
-	// alightingMax is the longest that anybody is seen on their way from a vehicle to its stop.
-	alightingMax = 40 * simulator.Second
+	// alightingLead is how long before they get off a passenger is indexed.
+	alightingLead = 4 * simulator.Second
+	// carReach is how far from their node a driver is looked for, on the way to their car.
+	carReach = 25 * geom.Metre
 	// cyclingSpeed is more than a cyclist covers in a second.
 	cyclingSpeed = 8 * geom.Metre
 )
@@ -22,7 +24,7 @@ const (
 // passenger is somebody whom nobody can see until their ride has nearly ended.
 type passenger struct {
 	departure
-	end moment
+	due moment
 }
 
 // unsketched is a traveller whose path has not been unpacked.
@@ -31,13 +33,14 @@ type unsketched struct {
 	from, to   geom.Point
 	start, end moment
 	cost       geom.Cm // No less than that of their walk.
+	aside      geom.Cm // How far they may be from it.
 }
 
 // enqueueBegun moves those who have begun to the end of the backlog, and returns how many they are.
 func (x *Index) enqueueBegun() int {
 	before := len(x.backlog)
 	x.aboard = slices.DeleteFunc(x.aboard, func(p passenger) bool {
-		due := p.end.near(x.now)-alightingMax <= x.now
+		due := p.due.near(x.now) <= x.now
 		if due {
 			x.begun = append(x.begun, p.departure)
 		}
@@ -58,23 +61,27 @@ func (x *Index) enqueue(who simulator.ResidentID, leg *simulator.Leg) bool {
 		return false
 	}
 	network, speed, origin, goal, end := x.world.Walking(), x.world.Resident(who).Speed, leg.FromNode, leg.ToNode, leg.End
+	aside := motion.SidestepMax
 	switch {
+	case leg.Phase == simulator.Waiting:
+		aside = motion.StopReach
 	case leg.Phase != simulator.Riding:
 	case leg.Mode == simulator.Bike:
-		speed = cyclingSpeed
-	case leg.Mode == simulator.Transit && end-alightingMax > x.now:
-		x.aboard = append(x.aboard, passenger{departure{who, moment(leg.Start)}, moment(end)})
-		return false
+		speed, aside = cyclingSpeed, motion.DetourMax
 	case leg.Mode == simulator.Transit:
-		origin = goal
+		if due := motion.Alighting(x.world, who) - alightingLead; due > x.now {
+			x.aboard = append(x.aboard, passenger{departure{who, moment(leg.Start)}, moment(due)})
+			return false
+		}
+		origin, aside = goal, motion.StopReach
 	default:
-		goal, end = leg.FromNode, min(end, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
+		aside, goal, end = carReach, leg.FromNode, min(end, leg.Start+simulator.Time(x.world.Catalog().Travel.GettingInS)*simulator.Second)
 	}
 	if end <= x.now {
 		return false
 	}
 	cost := geom.Cm((end-leg.Start+1)*simulator.Time(speed)/simulator.Second) + 1
-	x.backlog, x.pace = append(x.backlog, unsketched{who, network.At(origin), network.At(goal), moment(leg.Start), moment(end), cost}), max(x.pace, speed)
+	x.backlog, x.pace = append(x.backlog, unsketched{who, network.At(origin), network.At(goal), moment(leg.Start), moment(end), cost, aside}), max(x.pace, speed)
 	return true
 }
 
@@ -111,8 +118,8 @@ func (x *Index) sketchVisible(views []geom.Box, newest int, elapsed simulator.Ti
 func (u *unsketched) maySee(views []geom.Box, now, until simulator.Time) bool {
 	start, end := u.start.near(now), u.end.near(now)
 	perMs := float64(u.cost) / float64(end-start)
-	covered := int64(perMs*float64(min(until, end)-start)) + int64(motion.SidestepMax) + 1
-	remaining := int64(perMs*float64(end-now)) + int64(motion.StopReach)
+	covered := int64(perMs*float64(min(until, end)-start)) + int64(u.aside) + 1
+	remaining := int64(perMs*float64(end-now)) + int64(u.aside) + 1
 	for _, view := range views {
 		if view.Nearest(u.from).Dist2(u.from) <= covered*covered && view.Nearest(u.to).Dist2(u.to) <= remaining*remaining {
 			return true
@@ -136,12 +143,12 @@ func (x *Index) sketch(i int) slot {
 		return 0
 	}
 	leg := x.world.Leg(u.who)
-	path := x.tracer.Centre(leg, x.now, end)
+	path := x.tracer.Centre(u.who, leg, x.now, end)
 	s := draw(u.who, path, x.now, end)
 	if x.mode == simulator.Bike {
 		s.stray = inGrains(geom.Cm(s.stray)*grain + motion.DetourMax)
-	} else if leg.Phase != simulator.Travelling {
-		s.stray = inGrains(motion.StopReach)
+	} else if leg.Phase == simulator.Riding && leg.Mode == simulator.Car {
+		s.stray = inGrains(carReach)
 	}
 	x.stray = max(x.stray, geom.Cm(s.stray)*grain)
 	return x.grid.add(s, x.cellFor(&s))

@@ -17,7 +17,10 @@ func checkView(t *testing.T, world *simulator.World, x *Index, truth *motion.Tra
 	sightings := x.AppendNear(nil, view, view, world.Residents())
 	for who := range simulator.ResidentID(world.Residents()) {
 		leg, now := world.Leg(who), world.Now()
-		if leg.Phase != simulator.Travelling || !view.Contains(truth.Exact(who, leg, now, now).At(now).At) {
+		if !x.covers(&leg) || leg.Phase == simulator.Riding && leg.Mode == simulator.Car {
+			continue
+		}
+		if place := truth.Exact(who, leg, now, now).At(now); !place.State.Seen() || !view.Contains(place.At) {
 			continue
 		}
 		if found++; !slices.ContainsFunc(sightings, func(s Sighting) bool { return s.Who == motion.Subject(who) }) {

@@ -23,6 +23,21 @@ func eachRide(world *simulator.World, tracer *motion.Tracer, mode simulator.Mode
 	world.Advance(simulator.Day)
 }
 
+func TestPassengersWalkToAndFromTheirVehicles(t *testing.T) {
+	world, tracer := open(t, testcity.Open(t), 10_000)
+	legs, jumps := 0, 0
+	eachRide(world, tracer, simulator.Transit, func(_ simulator.ResidentID, leg simulator.Leg, path motion.Path) {
+		// Whoever boards or gets off is seen to the last, at a walk.
+		last, before := path.At(leg.End), path.At(leg.End-simulator.Second)
+		if legs++; !last.State.Seen() || last.At.Dist(before.At) > 250 {
+			jumps++
+		}
+	})
+	if t.Logf("%d of %d legs end with a jump", jumps, legs); legs < 100 || jumps > legs/10 {
+		t.Fail()
+	}
+}
+
 func TestBicyclesGoRoundBuildingsAndNeverDash(t *testing.T) {
 	c := testcity.Open(t)
 	world, tracer := open(t, c, 10_000)

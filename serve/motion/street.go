@@ -16,14 +16,16 @@ func (t *Tracer) alongStreet(who simulator.ResidentID, leg simulator.Leg, start,
 }
 
 // Centre is Exact for a walker or a cyclist, along the middle of the way and without states. That
-// is cheaper, and for a walker at most SidestepMax off.
-// A passenger is at the leg's last node, and anybody else at its first.
-func (t *Tracer) Centre(leg simulator.Leg, start, end simulator.Time) Path {
+// is cheaper, and for a walker at most SidestepMax off. Of a ride in transit it is only the walk at the end,
+// and a driver stays at the leg's first node. The leg is the resident's present one.
+func (t *Tracer) Centre(who simulator.ResidentID, leg simulator.Leg, start, end simulator.Time) Path {
 	switch riding := leg.Phase == simulator.Riding; {
+	case leg.Phase == simulator.Waiting:
+		return t.Exact(who, leg, start, end)
 	case riding && leg.Mode == simulator.Bike:
 		return t.cycleCentre(leg)
 	case riding && leg.Mode == simulator.Transit:
-		return t.still(leg, Corner{At: t.network.At(leg.ToNode)})
+		return t.Exact(who, leg, Alighting(t.world, who), leg.End)
 	case leg.Phase != simulator.Travelling:
 		return t.still(leg, Corner{At: t.network.At(leg.FromNode)})
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	// StopReach is the furthest from its node that somebody is seen at a stop.
-	StopReach = 25 * geom.Metre
+	StopReach = 100 * geom.Metre
 	// queueReach is how far along the kerb people wait from their stop.
 	queueReach = 3 * geom.Metre
 	// runSide is about how far the middle of a vehicle at a stop is from the kerb.
@@ -51,7 +51,7 @@ func (t *Tracer) wait(who simulator.ResidentID, leg simulator.Leg) Path {
 }
 
 func nearStop(node geom.Point, way geom.Line) bool {
-	return geom.Around(node, StopReach*2/3).Covers(way.Bounds())
+	return geom.Around(node, StopReach*7/10).Covers(way.Bounds())
 }
 
 // footpathToRun returns the way from a place by a stop to the vehicle that stands there. It is unseen
@@ -65,10 +65,19 @@ func (t *Tracer) footpathToRun(stop walking.Node, from geom.Point, vehicle Corne
 
 func unseen(s wire.State) wire.State { return s.By(wire.Carriage_CARRIAGE_UNSEEN, 0) }
 
+// Alighting returns when a passenger's vehicle reaches their stop.
+func Alighting(world *simulator.World, who simulator.ResidentID) simulator.Time {
+	journey, _ := world.Journey(who)
+	return arrivalOf(world, journey)
+}
+
+func arrivalOf(world *simulator.World, journey simulator.Journey) simulator.Time {
+	return simulator.Time(world.Transit().Arrival(journey.Ride.Line, journey.Run, journey.Ride.Alight))
+}
+
 // aboard is Exact for a passenger, who is with the vehicle until it arrives, and then walks to the stop's node.
 func (t *Tracer) aboard(leg simulator.Leg, journey simulator.Journey, start, end simulator.Time) Path {
-	ride, state := journey.Ride, doing(leg.Activity)
-	arrival := simulator.Time(t.world.Transit().Arrival(ride.Line, journey.Run, ride.Alight))
+	ride, state, arrival := journey.Ride, doing(leg.Activity), arrivalOf(t.world, journey)
 	t.run(ride.Line, journey.Run, min(max(start, leg.Start), arrival-1), min(end, arrival), unseen(state))
 	t.path = append(t.path[:0], t.path.during(leg.Start, arrival)...)
 	if last := &t.path[len(t.path)-1]; last.Time >= leg.End {

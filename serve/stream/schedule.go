@@ -44,12 +44,13 @@ func (s *Streamer) fill(deadline time.Duration) {
 	for _, v := range s.viewers {
 		v.noteFresh()
 	}
+	inTime := func() bool { return s.Stopwatch() <= deadline }
 	for idle := 0; idle < len(s.viewers); {
 		s.turn = (s.turn + 1) % len(s.viewers)
-		if idle++; !s.viewers[s.turn].takeTurn() {
+		if idle++; !s.viewers[s.turn].takeTurn(inTime) {
 			continue
 		}
-		if idle = 0; s.Stopwatch() <= deadline {
+		if idle = 0; inTime() {
 			continue
 		}
 		if s.tick < s.rushTick || !slices.ContainsFunc(s.viewers, (*Viewer).bare) {

@@ -72,8 +72,8 @@ func (v *Viewer) noteFresh() {
 	}
 }
 
-// takeTurn does a little of the work that the view lacks, and reports whether there was any.
-func (v *Viewer) takeTurn() bool {
+// takeTurn does a little of the work that the view lacks, or less if time runs out, and reports whether there was any.
+func (v *Viewer) takeTurn(inTime func() bool) bool {
 	switch {
 	case !v.due:
 		return false
@@ -86,8 +86,11 @@ func (v *Viewer) takeTurn() bool {
 	}
 	for left := turnEnrolments; left > 0 && v.canEnrol(); v.waiting = v.waiting[:len(v.waiting)-1] {
 		if who := v.waiting[len(v.waiting)-1]; v.member(who) == nil {
-			v.enrol(who)
-			left--
+			if v.enrol(who); inTime() {
+				left--
+			} else {
+				left = 0
+			}
 		}
 	}
 	return true

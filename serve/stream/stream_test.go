@@ -156,7 +156,7 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 }
 
 func TestWalkersCostThreeBytesASecond(t *testing.T) {
-	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 20_000, Workers: 1})
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 60_000, Workers: 1})
 	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
 	for range 10 {
 		r.step(1)
@@ -221,7 +221,7 @@ func TestOverdueTickPutsWorkOffAndStarvesNobody(t *testing.T) {
 		t.Fatalf("%d views were filled in one overdue tick", filled())
 	}
 	for filled() < len(players) {
-		if r.step(1); r.tick > 100 {
+		if r.step(1); r.tick > 500 {
 			t.Fatalf("only %d views have been filled", filled())
 		}
 	}

@@ -26,7 +26,7 @@ const (
 	// leadTicks is how far ahead corners are sent, so that a late frame stops nobody.
 	leadTicks = 2
 	// movePeriod is the game time whose corners go in one frame, which saves the others their columns' headers.
-	movePeriod = simulator.Second
+	movePeriod = 2 * simulator.Second
 )
 
 // Streamer serves the viewers of one world, on that world's goroutine.
@@ -111,7 +111,7 @@ func (s *Streamer) Close() {
 func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
 	v := &Viewer{streamer: s, sink: sink, view: View{Rect: geom.NoBox()}, allowance: newAllowance(entitiesMax), slots: map[motion.Subject]int32{}}
 	s.joined++
-	v.phase = simulator.Time(s.joined%TicksPerSecond) * movePeriod / TicksPerSecond
+	v.phase = simulator.Time(s.joined) * simulator.Second / TicksPerSecond % movePeriod
 	s.viewers = append(s.viewers, v)
 	return v
 }
@@ -119,10 +119,11 @@ func (s *Streamer) Add(entitiesMax int, sink Sink) *Viewer {
 // Remove forgets a viewer.
 func (s *Streamer) Remove(v *Viewer) {
 	for id := range v.members {
-		if v.members[id].track != nil {
-			v.forget(id)
+		if t := v.members[id].track; t != nil {
+			s.release(t)
 		}
 	}
+	v.members, v.alarms, v.slots = nil, nil, nil
 	s.viewers = slices.DeleteFunc(s.viewers, func(other *Viewer) bool { return other == v })
 }
 
