@@ -28,6 +28,7 @@ type entry struct {
 	activity simulator.ActivityID
 	phase    simulator.Phase
 	origin   simulator.UnitID // Of the trip.
+	whole    bool             // Whether the trip began during the run.
 }
 
 func onTrip(phase simulator.Phase) bool {
@@ -50,8 +51,7 @@ func startDiaries(dir string, w *simulator.World, workers int) (_ *diaries, err 
 	}
 	for who := range d.open {
 		leg := w.Leg(simulator.ResidentID(who))
-		d.open[who] = entry{w.Now(), leg.To, leg.Activity, leg.Phase, leg.From.Unit}
-		d.trips.measure(&simulator.Change{Resident: simulator.ResidentID(who), Leg: leg})
+		d.open[who] = entry{w.Now(), leg.To, leg.Activity, leg.Phase, leg.From.Unit, false}
 	}
 	w.Subscribe(d.follow)
 	return d, nil
@@ -64,9 +64,9 @@ func (d *diaries) follow(changes []simulator.Change) {
 		switch open.phase {
 		case simulator.Staying:
 			d.writeActivity(who, open, leg.Start)
-			open.since, open.origin = leg.Start, leg.From.Unit
+			open.since, open.origin, open.whole = leg.Start, leg.From.Unit, true
 		case simulator.Arriving:
-			d.trips.add(trip{who: who, purpose: d.purpose(who, leg), depart: open.since, origin: open.origin, leg: *leg})
+			d.trips.add(trip{who: who, purpose: d.purpose(who, leg), depart: open.since, origin: open.origin, leg: *leg, whole: open.whole})
 			open.since = leg.Start
 		}
 		d.trips.measure(&changes[i])

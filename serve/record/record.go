@@ -50,8 +50,8 @@ func Start(c *city.City, w *simulator.World, opts Options) (_ *Run, err error) {
 	if err := os.MkdirAll(opts.Dir, 0o777); err != nil {
 		return nil, err
 	}
-	r := &Run{Options: opts, city: c, world: w, volumesBefore: volumes(w)}
-	if r.draft, err = os.MkdirTemp(opts.Dir, ".run-"); err != nil {
+	r := &Run{Options: opts, city: c, world: w, draft: filepath.Join(opts.Dir, ".unfinished-run"), volumesBefore: volumes(w)}
+	if err := errors.Join(os.RemoveAll(r.draft), os.Mkdir(r.draft, 0o777)); err != nil { // A run that was killed has left its own.
 		return nil, err
 	}
 	if err = r.writeResidents(); err == nil {
@@ -145,7 +145,7 @@ const runFormat = "citygen-run"
 type description struct {
 	Format           string         `json:"format"`
 	CityDigest       string         `json:"city_digest"`
-	Seed             uint64         `json:"seed"`
+	Seed             uint64         `json:"seed,string"`
 	Packs            []catalog.Pack `json:"packs"`
 	GeneratorVersion string         `json:"generator_version"`
 	SimulatorVersion int            `json:"simulator_version"`

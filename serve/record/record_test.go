@@ -102,7 +102,10 @@ func TestActivitiesAndTripsTileEachLife(t *testing.T) {
 	for _, row := range trips {
 		s := span{row["depart_s"].(float64), row["arrive_s"].(float64), row["from_building"], row["to_building"]}
 		lives[row["resident"].(int64)] = append(lives[row["resident"].(int64)], s)
-		if row["mode"] != "walk" {
+		if row["metres"] == nil != (s.start == from.Seconds()) {
+			t.Fatalf("only a trip that was under way has no length: %v", row)
+		}
+		if row["mode"] != "walk" || row["metres"] == nil {
 			continue
 		}
 		metres, seconds = metres+row["metres"].(float64), seconds+s.end-s.start
@@ -130,6 +133,9 @@ func TestActivitiesAndTripsTileEachLife(t *testing.T) {
 func TestOnlyAnEarlierRunIsOverwritten(t *testing.T) {
 	dir := t.TempDir()
 	recordRun(t, record.Options{Dir: dir}, 10, 0, simulator.Hour)
+	if err := os.Mkdir(filepath.Join(dir, ".unfinished-run"), 0o700); err != nil { // As a killed run leaves it.
+		t.Fatal(err)
+	}
 	w, _ := recordRun(t, record.Options{Dir: dir}, 20, 0, simulator.Hour)
 	if entries, _ := os.ReadDir(dir); len(entries) != 8 || len(readRows(t, filepath.Join(dir, "residents.arrow"))) != 20 {
 		t.Errorf("the second run left %v", entries)

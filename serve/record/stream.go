@@ -73,8 +73,14 @@ func (s *stream) optional(value int64, present bool) *stream {
 // building adds a building's id, or a null for the 0 that means outdoors.
 func (s *stream) building(id int64) *stream { return s.optional(id, id != 0) }
 
-func (s *stream) real(value float64) *stream {
-	s.next().(*array.Float64Builder).Append(value)
+func (s *stream) real(value float64) *stream { return s.optionalReal(value, true) }
+
+func (s *stream) optionalReal(value float64, present bool) *stream {
+	if column := s.next().(*array.Float64Builder); present {
+		column.Append(value)
+	} else {
+		column.AppendNull()
+	}
 	return s
 }
 

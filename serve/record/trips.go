@@ -17,6 +17,7 @@ type trip struct {
 	depart  simulator.Time
 	origin  simulator.UnitID
 	leg     simulator.Leg
+	whole   bool // One that was under way when the run began has no length.
 }
 
 // stretch is part of a trip. It ends the trip that is next to write, if it is last.
@@ -91,7 +92,7 @@ func (t *trips) flush() {
 		}
 		trip := &t.waiting[written]
 		t.out.integer(int64(trip.who)).text(trip.purpose).text(trip.leg.Mode.String()).seconds(trip.depart).seconds(trip.leg.Start).
-			real(t.covered[s.Resident].Metres()).building(buildings[trip.origin]).building(buildings[trip.leg.To.Unit]).endRow()
+			optionalReal(t.covered[s.Resident].Metres(), trip.whole).building(buildings[trip.origin]).building(buildings[trip.leg.To.Unit]).endRow()
 		t.covered[s.Resident], written = 0, written+1
 	}
 	t.waiting, t.stretches = t.waiting[:0], t.stretches[:0]
