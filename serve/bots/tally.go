@@ -20,8 +20,8 @@ func tallyOf(scene *client.Scene) tally {
 		t.filling = 1
 	}
 	for e := range scene.All() {
-		switch now, next := e.Way.At(scene.Time), e.Way.At(scene.Time+1); {
-		case now.At == e.Way[len(e.Way)-1].At || next.State.Pose() != wire.Pose_POSE_WALKING:
+		switch next := e.Way.At(scene.Time + 1); {
+		case len(e.Way) == 1 || e.Way[len(e.Way)-1].Time < scene.Time || next.State.Pose() != wire.Pose_POSE_WALKING:
 		case next.State.Carriage() == wire.Carriage_CARRIAGE_FEET:
 			t.walkers++
 		default:

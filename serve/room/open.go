@@ -14,6 +14,9 @@ import (
 	"citygen/simulator"
 )
 
+// firstTick is the world as the room opens. It takes no game time, and lets a frame be sent at once.
+const firstTick = 1
+
 // open brings the world to where play stopped, or a new one to OpeningTime.
 func (r *Room) open(ctx context.Context) error {
 	began := time.Now()
@@ -28,7 +31,8 @@ func (r *Room) open(ctx context.Context) error {
 	r.streamer.Stopwatch = stopwatch
 	r.world.SubscribeEvents(r.noteEvent)
 	r.info = r.describe()
-	r.clock = clock{speed: found.Clock.Speed, achieved: float64(found.Clock.Speed)}
+	r.clock = clock{tick: firstTick, speed: found.Clock.Speed, achieved: float64(found.Clock.Speed)}
+	r.streamer.Tick(firstTick, 0)
 	r.roster = roster{news: perMinute(newsPerMinute), emptySince: time.Now()}
 	r.holdPlaces()
 	r.recorder = newRecorder(found, r.options.RoomInterventions)
@@ -37,7 +41,7 @@ func (r *Room) open(ctx context.Context) error {
 	}
 	r.publish(func(f *Figures) {
 		f.State, f.Progress, f.Speed, f.Packs, f.LastSave = Open, 1, r.clock.speed, r.info.Packs, time.Now()
-		f.Residents, f.TimeMs = r.world.Residents(), int64(r.world.Now())
+		f.Residents, f.Tick, f.TimeMs = r.world.Residents(), firstTick, int64(r.world.Now())
 	})
 	close(r.opened)
 	slog.Info("opened a room", "room", r.id, "clock", r.world.Now().String(), "residents", r.world.Residents(), "seconds", stopwatch().Seconds())

@@ -102,9 +102,10 @@ func catching(work func() error) (err error) {
 func (r *Room) play(ctx context.Context) *wire.Error {
 	ticker := time.NewTicker(TickPeriod)
 	defer ticker.Stop()
-	opening := make(chan struct{}) // Ready until the streamer has caught up.
-	close(opening)
-	for r.tick(); ctx.Err() == nil; {
+	always := make(chan struct{})
+	close(always)
+	var opening chan struct{} // Ready until the streamer has caught up, once whoever opened the room has had a tick to be greeted in.
+	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case <-opening:
@@ -114,6 +115,9 @@ func (r *Room) play(ctx context.Context) *wire.Error {
 		case <-ticker.C:
 			if r.tick(); r.roster.emptyFor() >= r.options.Idle {
 				return errIdle
+			}
+			if r.clock.tick == firstTick+1 {
+				opening = always
 			}
 		case letter := <-r.mailbox:
 			letter()

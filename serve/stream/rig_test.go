@@ -107,15 +107,24 @@ func (r *rig) inside(view stream.View, margin geom.Cm) map[simulator.ResidentID]
 	return found
 }
 
-// busiest returns the place with most travellers near it.
+// busiest returns the home with most travellers near it.
 func (r *rig) busiest() (best geom.Point) {
-	near := map[geom.Point]int{}
+	var places []geom.Point
 	for who := range simulator.ResidentID(r.world.Residents()) {
 		if r.world.Leg(who).Phase == simulator.Travelling {
-			at := r.path(who).At(r.world.Now()).At.Scale(1, 10_000).Scale(10_000, 1)
-			if near[at]++; near[at] > near[best] {
-				best = at
+			places = append(places, r.path(who).At(r.world.Now()).At)
+		}
+	}
+	most := 0
+	for who := 0; who < r.world.Residents(); who += r.world.Residents()/100 + 1 {
+		centre, near := r.world.Units().At[r.world.Resident(simulator.ResidentID(who)).Home], 0
+		for _, at := range places {
+			if geom.Around(centre, 150*geom.Metre).Contains(at) {
+				near++
 			}
+		}
+		if near > most {
+			best, most = centre, near
 		}
 	}
 	return best

@@ -156,7 +156,7 @@ func TestFastViewThinsToItsBytes(t *testing.T) {
 }
 
 func TestWalkersCostThreeBytesASecond(t *testing.T) {
-	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 60_000, Workers: 1})
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 30_000, Workers: 1})
 	p := r.join(1000, street(geom.Around(r.busiest(), 150*geom.Metre)))
 	for range 10 {
 		r.step(1)
@@ -166,15 +166,18 @@ func TestWalkersCostThreeBytesASecond(t *testing.T) {
 	for range 1200 {
 		r.step(1)
 		for e := range p.scene.All() {
-			if state := e.Way.At(r.world.Now()).State; state.Carriage() != wire.Carriage_CARRIAGE_FEET && e.Kind != wire.Kind_KIND_PARKED_CAR {
-				entityTicks += 5 // A vehicle may cost five times as much.
-			} else if state.Pose() == wire.Pose_POSE_WALKING {
+			switch state := e.Way.At(r.world.Now()).State; {
+			case state.Pose() != wire.Pose_POSE_WALKING:
+			case state.Carriage() == wire.Carriage_CARRIAGE_FEET:
 				entityTicks++
+			default:
+				entityTicks += 5 // A vehicle may cost five times as much.
 			}
 		}
 	}
-	if rate := float64(p.bytes) * stream.TicksPerSecond / float64(entityTicks); !(rate <= 3) {
-		t.Errorf("%.2f bytes a second for each of %d walkers", rate, entityTicks/1200)
+	rate := float64(p.bytes) * stream.TicksPerSecond / float64(entityTicks)
+	if t.Logf("%.2f bytes a second for each of %d walkers", rate, entityTicks/1200); !(rate <= 3) {
+		t.Fail()
 	}
 }
 
@@ -197,6 +200,23 @@ func TestWatchingChangesNothing(t *testing.T) {
 	}
 	if r.world.Hash() != alone.Hash() {
 		t.Errorf("the hash is %s with a viewer and two workers, and %s alone with one", r.world.Hash(), alone.Hash())
+	}
+}
+
+func TestLastingLoadIsGivenMoreTime(t *testing.T) {
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 30_000, Workers: 1})
+	var reading time.Duration
+	r.streamer.Stopwatch = func() time.Duration { reading += 100 * time.Microsecond; return reading }
+	view := floor(geom.Around(r.busiest(), 300*geom.Metre), 0)
+	var filled []int
+	for range 100 { // In each tick a viewer comes who is too much for it, and then goes.
+		p := r.join(1000, view)
+		r.step(1)
+		filled = append(filled, p.scene.Len())
+		r.streamer.Remove(p.Viewer)
+	}
+	if early, late := filled[40], filled[99]; early == 0 || early > 2*filled[10] || late < 4*early {
+		t.Errorf("the ticks showed %v", filled)
 	}
 }
 

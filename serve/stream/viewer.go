@@ -82,9 +82,9 @@ func (v *Viewer) Inspect(request *wire.Inspect) *wire.Inspection {
 	return v.streamer.inspector.Answer(request)
 }
 
-// Greet sends a first frame between ticks, if it is only a grid of counts. Entities wait for a tick's budget.
+// Greet sends a first frame after a tick, if it is only a grid of counts. Entities wait for a tick's budget.
 func (v *Viewer) Greet() {
-	if v.sentTick == 0 && v.streamer.tick != 0 && !v.view.Rect.Empty() && !v.view.listsEntities() && !v.view.Follows {
+	if v.sentTick == 0 && !v.view.Rect.Empty() && !v.view.listsEntities() && !v.view.Follows {
 		v.count()
 		v.serve()
 	}
