@@ -6,6 +6,7 @@ import (
 
 	"citygen/internal/geom"
 	"citygen/internal/parallel"
+	"citygen/simulator/traffic"
 )
 
 // batch is the current window's turns. They were all planned from the state at its start, and
@@ -74,35 +75,48 @@ func (w *World) openWindow(start Time) {
 		w.systems.end(incidentSystem)
 		w.roads.Reweigh(int64(start))
 	}
-	w.roads.Advance(int64(start + Window))
 	w.systems.end(trafficSystem)
 	w.calendar.sweep(w.Residents(), func(first, end int) { w.fileLegs(start, first, end) })
 	b.events = w.calendar.take(b.events, start)
 	w.systems.end(calendarSystem)
 
 	b.turns = slices.Grow(b.turns, len(b.events))[:len(b.events)]
-	w.plan()
+	news := w.planAndDrive()
 	w.systems.end(planSystem)
+	for _, item := range news {
+		w.hear(item)
+	}
+	w.systems.end(trafficSystem)
 }
 
-// plan decides the window's turns. It writes nothing else, so the order of work cannot matter.
-func (w *World) plan() {
+// planAndDrive decides the window's turns while the roads make its moves. Neither reads what the
+// other writes, so the order of work cannot matter.
+func (w *World) planAndDrive() (news []traffic.News) {
 	const turnsPerPiece = 32 // Enough to be worth handing to another CPU.
-	b := &w.batch
-	parallel.For(w.workers, (len(b.events)+turnsPerPiece-1)/turnsPerPiece, func(worker, piece int) {
-		first := piece * turnsPerPiece
-		turns := b.turns[first:min(first+turnsPerPiece, len(b.turns))]
-		for i := range turns {
-			e := b.events[first+i]
-			turns[i] = turn{e, *w.lives.At(int(e.who()))}
-		}
-		runtime.KeepAlive(w.warm(turns))
-		for i := range turns {
-			if t := &turns[i]; b.due(t.event, &t.next) {
-				w.planNext(worker, t.event.who(), &t.next)
-			}
+	count := len(w.batch.events)
+	pieces := (count + turnsPerPiece - 1) / turnsPerPiece
+	parallel.For(min(w.workers, max(pieces, 1)), 1+pieces, func(worker, piece int) {
+		if piece == 0 {
+			w.systems.within(trafficSystem, func() { news = w.roads.Advance(int64(w.batch.start + Window)) })
+		} else {
+			w.plan(worker, (piece-1)*turnsPerPiece, min(piece*turnsPerPiece, count))
 		}
 	})
+	return news
+}
+
+func (w *World) plan(worker, first, end int) {
+	b := &w.batch
+	turns := b.turns[first:end]
+	for i, e := range b.events[first:end] {
+		turns[i] = turn{e, *w.lives.At(int(e.who()))}
+	}
+	runtime.KeepAlive(w.warm(turns))
+	for i := range turns {
+		if t := &turns[i]; b.due(t.event, &t.next) {
+			w.planNext(worker, t.event.who(), &t.next)
+		}
+	}
 }
 
 // warm reads what planning will, in short loops whose cache misses overlap. Waiting for them

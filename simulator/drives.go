@@ -1,7 +1,6 @@
 package simulator
 
 import (
-	"citygen/internal/geom"
 	"citygen/simulator/traffic"
 )
 
@@ -97,30 +96,28 @@ func (w *World) soundDrive(id journeyID, d *drive) bool {
 	return driving == w.lives.At(int(d.who)).drives() && (d.stage == lastWalk || c.user() == d.who && (c.space == noSpace) == driven.OnRoad)
 }
 
-// roadListener passes on what happens on the roads.
-type roadListener struct{ *World }
-
-func (w roadListener) PulledOut(vehicle traffic.VehicleID) {
-	if vehicle < IncidentsMax {
-		return
+// hear passes on what has happened on the roads in this window.
+func (w *World) hear(news traffic.News) {
+	switch {
+	case news.Vehicle >= IncidentsMax && news.Arrived:
+		w.park(w.drives.rows.Edit(int(news.Vehicle-IncidentsMax)), news)
+	case news.Vehicle >= IncidentsMax:
+		c := w.garage.cars.Edit(int(w.drives.rows.At(int(news.Vehicle - IncidentsMax)).car))
+		w.garage.free().setFree(c.space, true)
+		w.garage.parked[c.space], c.space = 0, noSpace
+	case news.Arrived:
+		w.engineArrived(int(news.Vehicle), Time(news.At))
 	}
-	c := w.garage.cars.Edit(int(w.drives.rows.At(int(vehicle - IncidentsMax)).car))
-	w.garage.free().setFree(c.space, true)
-	w.garage.parked[c.space], c.space = 0, noSpace
 }
 
-func (w roadListener) Arrived(vehicle traffic.VehicleID, at traffic.Millis, driven geom.Cm) {
-	if vehicle < IncidentsMax {
-		w.engineArrived(int(vehicle), Time(at))
-		return
-	}
-	d := w.drives.rows.Edit(int(vehicle - IncidentsMax))
+// park gives a drive its end, which cannot be in this window: its turns have been planned.
+func (w *World) park(d *drive, news traffic.News) {
 	c, l := w.garage.cars.Edit(int(d.car)), w.lives.Edit(int(d.who))
-	d.ridden, c.space, w.garage.parked[d.goal] = driven, d.goal, d.car+1
-	end := Time(at) + Time(w.rules.GettingOutS)*Second
-	l.length = uint32(end - l.start)
-	if Time(l.length) >= horizon { // So long a drive must not pass for one with no end.
-		l.start, l.length = end-Day, uint32(Day)
+	d.ridden, c.space, w.garage.parked[d.goal] = news.Driven, d.goal, d.car+1
+	end := max(Time(news.At)+Time(w.rules.GettingOutS)*Second, w.batch.start+Window)
+	if end-l.start >= horizon { // So long a drive must not pass for one with no end.
+		l.start = end - Day
 	}
+	l.length = uint32(end - l.start)
 	w.calendar.add(end, d.who)
 }

@@ -20,7 +20,7 @@ func (w *World) openRoads(c *city.City, residents int) error {
 		return err
 	}
 	var err error
-	w.roads, err = traffic.New(&w.store, &w.later, motor, &w.catalog.Traffic, IncidentsMax+w.drives.rows.Cap(), roadListener{w})
+	w.roads, err = traffic.New(&w.store, &w.later, motor, &w.catalog.Traffic, IncidentsMax+w.drives.rows.Cap())
 	return err
 }
 

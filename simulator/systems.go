@@ -23,7 +23,7 @@ type SystemTime struct {
 	Spent time.Duration
 }
 
-// The world's own systems, which run in this order after the added ones.
+// The world's own systems, which run after the added ones. Traffic runs beside planning.
 const (
 	incidentSystem = iota
 	trafficSystem
@@ -87,4 +87,13 @@ func (s *systems) end(system int) {
 	now := s.stopwatch()
 	s.times[system].Spent += now - s.mark
 	s.mark = now
+}
+
+// within charges a system with some work, and takes that off the time that is running.
+func (s *systems) within(system int, work func()) {
+	began := s.stopwatch()
+	work()
+	spent := s.stopwatch() - began
+	s.times[system].Spent += spent
+	s.mark += spent
 }

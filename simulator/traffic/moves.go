@@ -18,13 +18,14 @@ func (r *Roads) Depart(id VehicleID, at Millis, from, to driving.Place) {
 	r.agenda.add(at, kerbEvent|uint32(id))
 }
 
-// Advance makes every move that falls before a time.
-func (r *Roads) Advance(until Millis) {
-	for {
+// Advance makes every move that falls before a time, and returns the news in order, which lasts
+// until the next call. Meanwhile other goroutines may use Weights and Network.
+func (r *Roads) Advance(until Millis) []News {
+	for r.news = r.news[:0]; ; {
 		at, subject, ok := r.agenda.takeBefore(until)
 		switch {
 		case !ok:
-			return
+			return r.news
 		case subject&kerbEvent != 0:
 			r.pullOut(VehicleID(subject&^kerbEvent), at)
 		default:
@@ -42,7 +43,7 @@ func (r *Roads) pullOut(id VehicleID, now Millis) {
 	}
 	r.findRoute(v, v.from)
 	v.state = onRoad
-	r.listener.PulledOut(id)
+	r.news = append(r.news, News{Vehicle: id, At: now})
 	r.enter(id, v, now, 0)
 }
 
@@ -132,11 +133,10 @@ func (r *Roads) release(link driving.Link, now Millis) {
 	id := VehicleID(q.head - 1)
 	v := r.vehicles.Edit(int(id))
 	if v.onLastLink() {
-		driven := v.driven
+		r.news = append(r.news, News{id, now, true, v.driven})
 		r.leave(link, q, v, now)
 		*v = vehicle{}
 		r.totals.Edit(0).Arrived++
-		r.listener.Arrived(id, now, driven)
 		return
 	}
 	if open := r.NextGreen(link, max(now, q.nextExit)); open > now {

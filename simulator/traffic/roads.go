@@ -30,18 +30,19 @@ const (
 // VehicleID is a row that the caller chooses for a trip, and may use again once it has arrived.
 type VehicleID uint32
 
-// Listener is told what becomes of vehicles, in order of time.
-type Listener interface {
-	PulledOut(id VehicleID)
-	Arrived(id VehicleID, at Millis, driven geom.Cm)
+// News tells that a vehicle has pulled out, or else has arrived.
+type News struct {
+	Vehicle VehicleID
+	At      Millis
+	Arrived bool
+	Driven  geom.Cm
 }
 
 // Roads is the state of a motor network. One goroutine changes it.
 type Roads struct {
-	network  *driving.Network
-	rules    *catalog.Traffic
-	listener Listener
-	shapes   []shape // By link.
+	network *driving.Network
+	rules   *catalog.Traffic
+	shapes  []shape // By link.
 
 	vehicles store.Growing[vehicle]
 	queues   store.Column[queue]
@@ -54,6 +55,7 @@ type Roads struct {
 	fitter          *later.Queue
 	router          driving.Router
 	route           []driving.Link
+	news            []News
 }
 
 // shape is what never changes about a link.
@@ -122,8 +124,8 @@ type totals struct {
 }
 
 // New adds empty roads to a store, with rows for some vehicles. Call Start once it is filled or loaded.
-func New(s *store.Store, fitter *later.Queue, network *driving.Network, rules *catalog.Traffic, vehicles int, listener Listener) (*Roads, error) {
-	r := &Roads{fitter: fitter, network: network, rules: rules, listener: listener, shapes: make([]shape, network.LinkCount())}
+func New(s *store.Store, fitter *later.Queue, network *driving.Network, rules *catalog.Traffic, vehicles int) (*Roads, error) {
+	r := &Roads{fitter: fitter, network: network, rules: rules, shapes: make([]shape, network.LinkCount())}
 	if len(r.shapes) >= kerbEvent {
 		return nil, fmt.Errorf("the city has %d road links, limit %d", len(r.shapes), kerbEvent-1)
 	}

@@ -40,16 +40,12 @@ func newRig(t rapid.TB, rules catalog.Traffic, network roads.Network) *rig {
 	graphs := testroads.Bake(t, &network, new(report.Report))
 	var err error
 	r := &rig{t: t, arrivals: map[traffic.VehicleID]traffic.Millis{}}
-	if r.Roads, err = traffic.New(new(store.Store), new(later.Queue), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000, r); err != nil {
+	if r.Roads, err = traffic.New(new(store.Store), new(later.Queue), driving.New(graphs.Motor, city.Car, &pack.Core().Driving), &rules, 5000); err != nil {
 		t.Fatal(err)
 	}
 	r.Start(0)
 	return r
 }
-
-func (r *rig) PulledOut(traffic.VehicleID) {}
-
-func (r *rig) Arrived(id traffic.VehicleID, at traffic.Millis, _ geom.Cm) { r.arrivals[id] = at }
 
 // between returns the middle of the link from one node to the next.
 func (r *rig) between(from, to int64) driving.Place {
@@ -66,7 +62,11 @@ func (r *rig) send(count int, every traffic.Millis, from, to driving.Place) {
 func (r *rig) run(length traffic.Millis) {
 	for end := r.now + length; r.now < end; r.now += minute {
 		r.Reweigh(r.now)
-		r.Advance(r.now + minute)
+		for _, news := range r.Advance(r.now + minute) {
+			if news.Arrived {
+				r.arrivals[news.Vehicle] = news.At
+			}
+		}
 		if err := r.Check(); err != nil {
 			r.t.Fatal(err)
 		}
