@@ -118,6 +118,8 @@ func (d decoder) decodeList(n *node, into reflect.Value, r rules, path string) {
 	}
 	if into.Kind() == reflect.Slice && len(n.items) > 0 {
 		into.Set(reflect.MakeSlice(into.Type(), len(n.items), len(n.items)))
+	} else if into.Kind() == reflect.Slice {
+		into.SetLen(0) // It may hold a default.
 	}
 	for i, item := range n.items {
 		d.decode(item, into.Index(i), r, path+"["+strconv.Itoa(i)+"]")

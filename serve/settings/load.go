@@ -113,6 +113,8 @@ func (l *Loaded) set(f Field, source string, values []string) error {
 	last := values[len(values)-1]
 	var value any = last
 	switch truth, err := strconv.ParseBool(last); {
+	case f.Kind == reflect.Slice && !f.isPath && last == "":
+		value = []string{}
 	case f.Kind == reflect.Slice:
 		value = values
 	case f.Kind == reflect.Bool && err == nil:

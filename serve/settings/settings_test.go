@@ -133,3 +133,13 @@ func TestAFileThatRepeatsTheDefaultFolderMeansItsOwn(t *testing.T) {
 		t.Errorf("got %+v, %v", l, err)
 	}
 }
+
+func TestAListCanBeEmptied(t *testing.T) {
+	for _, sources := range []settings.Sources{
+		{File: write(t, `{"metrics_from": []}`)}, {Flags: map[string][]string{"metrics_from": {""}}}, {Environment: []string{"CITYGEN_METRICS_FROM=,"}},
+	} {
+		if l, err := settings.Load(sources); err != nil || len(l.MetricsFrom) > 0 || l.From["metrics_from"] == "" {
+			t.Errorf("%+v gave %+v, %v", sources, l, err)
+		}
+	}
+}
