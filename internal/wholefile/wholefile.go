@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -16,9 +17,15 @@ const DraftPrefix = ".citygen-"
 
 // Write gives content a buffered writer to a hidden file beside path, and renames that to path
 // if all goes well. Otherwise whatever was at path stays.
-func Write(path string, content func(io.Writer) error) error {
+func Write(path string, content func(io.Writer) error) (err error) {
 	folder, _ := filepath.Split(path)
-	draft, err := os.OpenFile(folder+DraftPrefix+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	hidden := folder + DraftPrefix + rand.Text()
+	defer func() {
+		if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Path == hidden { // Nobody knows it by that name.
+			failure.Path = path
+		}
+	}()
+	draft, err := os.OpenFile(hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -23,5 +24,12 @@ func TestAFailedWriteLeavesTheOldFileAlone(t *testing.T) {
 		if entries, _ := os.ReadDir(dir); !errors.Is(err, c.failure) || string(got) != c.want || len(entries) != 1 {
 			t.Errorf("writing %q gave %v, and left %q among %v", c.text, err, got, entries)
 		}
+	}
+}
+
+func TestAnErrorNamesTheFileAndNotItsDraft(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "absent", "file")
+	if err := Write(path, Bytes(nil)); !errors.Is(err, os.ErrNotExist) || !strings.Contains(err.Error(), path) {
+		t.Errorf("got %v", err)
 	}
 }
