@@ -63,7 +63,7 @@ func (a API) Handler() http.Handler {
 func (a API) Private(next http.Handler, networks []netip.Prefix) http.Handler {
 	return reply.Handler(func(w http.ResponseWriter, r *http.Request) error {
 		if !guard.ComesStraightFrom(r, networks) && !a.showsToken(r) {
-			return reply.Refuse(http.StatusForbidden, "private", "Ask from an address in metrics_from and through no proxy, or send the operator's token.")
+			return reply.Refuse(http.StatusForbidden, "private", "Ask from an address in metrics_from, through no proxy and on this machine as localhost, or send the operator's token.")
 		}
 		next.ServeHTTP(w, r)
 		return nil

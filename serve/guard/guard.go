@@ -74,8 +74,11 @@ func (t Trust) Lists(origin string) bool {
 	return slices.ContainsFunc(t.Origins, func(trusted string) bool { return strings.EqualFold(strings.TrimSuffix(trusted, "/"), origin) })
 }
 
-// ComesStraightFrom reports whether a request's sender is in some networks, and is no proxy by all that can be told.
+// ComesStraightFrom reports whether a request's sender is in some networks, and is no proxy by all
+// that can be told. A tunnel on this machine adds no header, but passes on the public name that was asked for.
 func ComesStraightFrom(r *http.Request, networks []netip.Prefix) bool {
 	forwarded := slices.ContainsFunc([]string{"X-Forwarded-For", "Forwarded", "X-Real-Ip", "Via"}, func(name string) bool { return r.Header.Get(name) != "" })
-	return !forwarded && within(parseAddress(r.RemoteAddr), networks)
+	sender, host := parseAddress(r.RemoteAddr), (&url.URL{Host: r.Host}).Hostname()
+	tunnelled := sender.IsLoopback() && !strings.EqualFold(host, "localhost") && !parseAddress(host).IsLoopback() && !parseAddress(host).IsUnspecified()
+	return !forwarded && !tunnelled && within(sender, networks)
 }

@@ -81,3 +81,18 @@ func TestCount(t *testing.T) {
 		t.Error(first, second, elsewhere, again, extra)
 	}
 }
+
+func TestATunnelOnThisMachineIsAProxy(t *testing.T) {
+	networks := []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128"), netip.MustParsePrefix("192.0.2.0/24")}
+	for _, c := range []struct {
+		sender, host string
+		straight     bool
+	}{
+		{"127.0.0.1:9", "localhost:3000", true}, {"127.0.0.1:9", "127.0.0.1", true}, {"[::1]:9", "[::1]:3000", true}, {"127.0.0.1:9", "0.0.0.0:3000", true},
+		{"192.0.2.1:9", "citygen:3000", true}, {"127.0.0.1:9", "city.example.org", false}, {"[::1]:9", "198.51.100.1:3000", false}, {"198.51.100.1:9", "localhost", false},
+	} {
+		if got := guard.ComesStraightFrom(&http.Request{RemoteAddr: c.sender, Host: c.host}, networks); got != c.straight {
+			t.Errorf("%+v gave %v", c, got)
+		}
+	}
+}
