@@ -8,15 +8,11 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/klauspost/compress/gzhttp"
 	"golang.org/x/net/http/httpguts"
 
 	"citygen/formats/city"
 	"citygen/serve/reply"
 )
-
-// largeBytes is above any tile. A table past it takes long to compress, and browsers need none.
-const largeBytes = 8 << 20
 
 var contentTypes = map[string]string{".arrow": "application/vnd.apache.arrow.file", ".json": "application/json", ".png": "image/png"}
 
@@ -44,13 +40,7 @@ func (s *server) serveCityFile(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	defer unmap()
-	if file.Size > largeBytes { // One at a time is compressed, so that downloads leave the rooms their processors.
-		if s.compressingLarge.TryLock() {
-			defer s.compressingLarge.Unlock()
-		} else {
-			w.Header().Set(gzhttp.HeaderNoCompression, "1")
-		}
-	}
+	rationCompression(s.compression, w, r, len(content))
 	serveImmutable(w, r, name, file.SHA256, content)
 	return nil
 }

@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/klauspost/compress/gzhttp"
-
 	"citygen/serve/admin"
 	"citygen/serve/cluster"
 	"citygen/serve/guard"
@@ -17,9 +15,6 @@ import (
 	"citygen/serve/settings"
 	"citygen/serve/web"
 )
-
-// compressorsMax bounds the memory that stalled readers can pin. Further answers go uncompressed.
-const compressorsMax = 32
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
@@ -48,20 +43,6 @@ func (s *server) routes() http.Handler {
 	mux.Handle("GET /metrics", operator.Private(s.metrics.Handler(), settings.Prefixes(s.MetricsFrom)))
 	web.Register(mux, settings.URL(s.TileURL).Origin())
 	return s.metrics.Count(compressed(mux))
-}
-
-func compressed(plain http.Handler) http.Handler {
-	wrap, _ := gzhttp.NewWrapper(gzhttp.ExceptContentTypes([]string{"image/png"})) // It fails only on a bad option.
-	compressing, compressors := wrap(plain), make(chan struct{}, compressorsMax)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		select {
-		case compressors <- struct{}{}:
-			defer func() { <-compressors }()
-		default:
-			r.Header.Del("Accept-Encoding")
-		}
-		compressing.ServeHTTP(w, r)
-	})
 }
 
 // serveReadiness takes a room that has closed for ready, since a join reopens it.

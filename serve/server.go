@@ -16,6 +16,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"citygen/pipeline"
 	"citygen/serve/cities"
 	"citygen/serve/gateway"
@@ -60,8 +62,8 @@ type server struct {
 	// placing is read-locked to make a room and locked to delete a city, so that no room loses its city.
 	placing sync.RWMutex
 	// unopened is nil until the start is over, and then the named cities' rooms that could not be opened.
-	unopened         atomic.Pointer[[]string]
-	compressingLarge sync.Mutex
+	unopened    atomic.Pointer[[]string]
+	compression *rate.Limiter
 }
 
 // Run answers on a listener at once, adds the named cities, opens their rooms, and serves until
@@ -73,7 +75,7 @@ func Run(ctx context.Context, listener net.Listener, opts Options) (err error) {
 	}
 	defer func() { err = errors.Join(err, store.close()) }()
 
-	s, door := &server{Options: opts, metrics: metrics.New()}, newDoor(&opts.Settings)
+	s, door := &server{Options: opts, metrics: metrics.New(), compression: rate.NewLimiter(compressedPerSecond, compressedAtOnce)}, newDoor(&opts.Settings)
 	web := &http.Server{
 		Handler: door, ConnState: door.watchSocket, MaxHeaderBytes: headerBytesMax, ErrorLog: slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn),
 		ReadTimeout: requestTimeout, WriteTimeout: responseTimeout, IdleTimeout: idleTimeout,
