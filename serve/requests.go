@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"citygen/schemas/wire"
 	"citygen/serve/guard"
@@ -39,10 +40,10 @@ func (q *requests) read(w http.ResponseWriter, r *http.Request, into any) (netip
 
 func (q *requests) createRoom(w http.ResponseWriter, r *http.Request) error {
 	var asked struct {
-		City      string      `json:"city"`
-		Seed      json.Number `json:"seed"`
-		Residents int         `json:"residents"`
-		Packs     []string    `json:"packs"`
+		City      string          `json:"city"`
+		Seed      json.RawMessage `json:"seed"`
+		Residents int             `json:"residents"`
+		Packs     []string        `json:"packs"`
 	}
 	address, err := q.read(w, r, &asked)
 	if err != nil {
@@ -52,9 +53,9 @@ func (q *requests) createRoom(w http.ResponseWriter, r *http.Request) error {
 	if request.City, err = q.server.Catalog.Identify(asked.City); err != nil {
 		return err
 	}
-	if seed, err := strconv.ParseUint(string(asked.Seed), 10, 64); err == nil {
+	if seed, err := strconv.ParseUint(strings.Trim(string(asked.Seed), `"`), 10, 64); err == nil {
 		request.Seed = &seed
-	} else if asked.Seed != "" {
+	} else if asked.Seed != nil && string(asked.Seed) != "null" {
 		return reply.Refuse(http.StatusBadRequest, "bad_request", "seed must be a whole number from 0 to %d.", uint64(math.MaxUint64))
 	}
 	if err := take(q.rooms, address, "new rooms"); err != nil {
@@ -102,10 +103,16 @@ func (s *server) roomOn(digest string, seed uint64) (string, error) {
 	return status.ID, err
 }
 
-func (s *server) deleteCity(digest string) error {
+func (s *server) deleteCity(digest string) (err error) {
 	s.placing.Lock()
 	defer s.placing.Unlock()
-	if ids := s.directory.RoomsOn(digest); len(ids) > 0 {
+	ids := s.directory.RoomsOn(digest)
+	if s.node != nil { // The lock does not reach other nodes.
+		if ids, err = s.node.Condemn(digest); err != nil {
+			return err
+		}
+	}
+	if len(ids) > 0 {
 		return reply.Refuse(http.StatusConflict, "city_in_use", "The city is used by the rooms %q. Delete those first.", ids)
 	}
 	return s.Catalog.Delete(digest)

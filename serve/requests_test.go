@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"citygen/internal/testkit/testcity"
+	"citygen/serve/client"
 	"citygen/serve/packs"
 	"citygen/serve/room"
 	"citygen/serve/settings"
@@ -30,6 +32,9 @@ func TestOpeningRooms(t *testing.T) {
 	}
 	if wrong := s.refuses(post, with(`, "residents": "5"`), http.StatusBadRequest, "bad_request"); !strings.Contains(string(wrong.body), "residents cannot be this string") {
 		t.Errorf("a string for a number gave %s", wrong.body)
+	}
+	if wrong := s.refuses(post, with(`, "seed": "abc"`), http.StatusBadRequest, "bad_request"); !strings.Contains(string(wrong.body), "seed must be") {
+		t.Errorf("a word for a seed gave %s", wrong.body)
 	}
 	s.refuses(post, `{"city": "../x"}`, http.StatusNotFound, "no_such_city")
 	s.refuses(post, with(strings.Repeat(" ", 20_000)), http.StatusRequestEntityTooLarge, "too_large")
@@ -90,6 +95,58 @@ func TestPacksOnOffer(t *testing.T) {
 	if refusal := s.refuses("POST /api/rooms", with("edits"), http.StatusBadRequest, "bad_packs"); strings.Contains(string(refusal.body), dir) || !strings.Contains(string(refusal.body), "edits") {
 		t.Errorf("a path leaked, or the pack is not named: %s", refusal.body)
 	}
+}
+
+func TestAnEditedPackIsAnotherPack(t *testing.T) {
+	opts := options(t, quarter(t, "town"))
+	opts.Packs, opts.Residents = []string{filepath.Join(t.TempDir(), "idle")}, 100
+	if err := os.Mkdir(opts.Packs[0], 0o700); err != nil {
+		t.Fatal(err)
+	}
+	roomWith := func(content string) room.Status {
+		if err := os.WriteFile(filepath.Join(opts.Packs[0], "people.jsonc"), []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		s, named := start(t, opts)
+		s.stop()
+		return named[0]
+	}
+	const first, edited = `{"people": {"employed_percent": 10}}`, `{"people": {"employed_percent": 20}}`
+	for _, c := range []struct{ content, want string }{{first, "town"}, {edited, "town-2"}, {first + " // A comment.", "town"}} {
+		if got := roomWith(c.content); got.ID != c.want || got.State != room.Open {
+			t.Errorf("%s gave %+v, want %s", c.content, got, c.want)
+		}
+	}
+
+	// Without snapshots, the journal leads the seed to the same state only with the same packs.
+	snapshots, _ := filepath.Glob(filepath.Join(opts.Data, "rooms", "*", "*.save"))
+	for _, path := range snapshots {
+		if err := os.Remove(path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	opts.Cities = nil
+	s, _ := start(t, opts)
+	for id, want := range map[string]bool{"town": true, "town-2": false} {
+		player, err := client.Join(t.Context(), s.url, id, "Ada")
+		if err == nil {
+			player.Drop()
+		}
+		if (err == nil) != want || !want && !strings.Contains(err.Error(), "packs have changed") {
+			t.Errorf("joining %s gave %v", id, err)
+		}
+	}
+}
+
+func TestACityWithNoWayOutGetsNoRoom(t *testing.T) {
+	c := testcity.FromXML(t, `<osm><node id="1" lat="47" lon="9"/><node id="2" lat="47" lon="9.00015"/><node id="3" lat="47.0001" lon="9.00015"/><node id="4" lat="47.0001" lon="9"/>
+		<way id="1"><nd ref="1"/><nd ref="2"/><nd ref="3"/><nd ref="4"/><nd ref="1"/><tag k="building" v="house"/></way></osm>`)
+	opts := options(t)
+	if err := os.CopyFS(filepath.Join(opts.Data, "cities", c.Digest), os.DirFS(c.Dir)); err != nil || c.Summary.Beds == 0 {
+		t.Fatal(err, c.Summary)
+	}
+	s, _ := start(t, opts)
+	s.refuses("POST /api/rooms", `{"city": "`+c.Digest+`"}`, http.StatusBadRequest, "bad_population")
 }
 
 func TestPagesOfAllowedOriginsMayReadAnswers(t *testing.T) {

@@ -139,7 +139,9 @@ func (c *Catalog) Identify(digestOrName string) (digest string, _ error) {
 		return info.Digest, nil
 	}
 	named := slices.DeleteFunc(c.List(), func(info Info) bool { return info.Name != digestOrName })
-	if len(named) != 1 {
+	if len(named) == 0 {
+		return "", reply.Refuse(errNoSuchCity.Status, errNoSuchCity.Code, "No city has the digest or name %.64q. Give city as one from /api/cities.", digestOrName)
+	} else if len(named) > 1 {
 		return "", reply.Refuse(errNoSuchCity.Status, errNoSuchCity.Code, "%d cities are called %.64q. Give city as a digest from /api/cities.", len(named), digestOrName)
 	}
 	return named[0].Digest, nil

@@ -29,10 +29,13 @@ type lease struct {
 	New   *rooms.Report `json:"new,omitempty"` // Until the room has a report of its own.
 }
 
-// leases are one value, so that one compare-and-set keeps the limits on all rooms together.
+// leases are one value, so that one compare-and-set keeps the limits on all rooms together, and
+// keeps new rooms off a city that is being deleted.
 type leases struct {
 	Epoch uint64           `json:"epoch"` // The last that was given out.
 	Rooms map[string]lease `json:"rooms"`
+	// Condemned holds the archives of cities that are being deleted, each with the node that is at it.
+	Condemned map[string]string `json:"condemned,omitempty"`
 }
 
 func (n *Node) leases() *leases { return cmp.Or(get[leases](n.board, leasesKey), new(leases)) }
@@ -41,7 +44,7 @@ func (n *Node) leases() *leases { return cmp.Or(get[leases](n.board, leasesKey),
 func (n *Node) changeLeases(ctx context.Context, edit func(*leases) error) error {
 	return change(ctx, n, leasesKey, func(old *leases) (*leases, error) {
 		before := cmp.Or(old, new(leases))
-		next := &leases{Epoch: before.Epoch, Rooms: map[string]lease{}}
+		next := &leases{Epoch: before.Epoch, Rooms: map[string]lease{}, Condemned: before.Condemned}
 		maps.Copy(next.Rooms, before.Rooms)
 		if err := edit(next); err != nil || next.Epoch == before.Epoch && maps.Equal(next.Rooms, before.Rooms) {
 			return old, err

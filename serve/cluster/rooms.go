@@ -97,8 +97,10 @@ func (r *Rooms) Get(id string, after uint32) (rooms.Detail, error) {
 }
 
 // RoomsOn implements rooms.Directory.
-func (r *Rooms) RoomsOn(digest string) (ids []string) {
-	for _, report := range r.node.reports(r.node.leases()) {
+func (r *Rooms) RoomsOn(digest string) []string { return r.node.roomsOn(r.node.leases(), digest) }
+
+func (n *Node) roomsOn(l *leases, digest string) (ids []string) {
+	for _, report := range n.reports(l) {
 		if report.Spec.City == digest {
 			ids = append(ids, report.Status.ID)
 		}
@@ -121,9 +123,12 @@ func (r *Rooms) create(ctx context.Context, request rooms.Request, byVisitor boo
 		return status, err
 	}
 	err = r.node.changeLeases(ctx, func(l *leases) error {
+		if !r.node.offers(l, request.City) {
+			return errCityDeleted
+		}
 		reports, needed := r.node.reports(l), plan.Usage.Floor
 		for _, other := range reports {
-			if needed += other.Usage.Floor; isSame(&other.Spec, &plan.Spec) || !byVisitor && request.Fits(&other.Spec) {
+			if needed += other.Usage.Floor; isSame(&other.Spec, &plan.Spec) || !byVisitor && request.Fits(&other.Spec, &plan.Spec) {
 				status = other.Status
 				return nil
 			}

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	storedReport = `"spec":{"city":"9c1f","city_name":"Вила","seed":"7","residents":200,"beds":900,"asked_packs":["market"],"packs":["core","market"],"speed":1,"created":"2027-01-02T14:00:00Z"},` +
+	storedReport = `"spec":{"city":"9c1f","city_name":"Вила","seed":"7","residents":200,"beds":900,"asked_packs":["market"],"packs":["core","market"],"pack_digests":["77ab"],"speed":1,"created":"2027-01-02T14:00:00Z"},` +
 		`"status":{"id":"вила","city_name":"Вила","city_digest":"9c1f","state":"open","progress":1,"seed":"7","residents":200,"packs":["core","market"],"players":1,"speed":5,"held":true,"tick":9,"time_ms":27000900,"clock":"Mon 07:30"},` +
 		`"usage":{"bytes":3000,"floor":1000},"places":[{"nickname":"Ada","session":"S"}]`
 	storedRecord = `{"format":1,"id":"A","epoch":4,"whole":true,"lines":"one\n","objects":{"room.json":{"blob":"rooms/a/4/room.json/B","bytes":180}},"loose":["rooms/a/4/x/C"]}`
@@ -20,7 +20,7 @@ const (
 
 // storedKeys are the board's values as version 1 writes them. Every later release must read them.
 var storedKeys = map[string]string{
-	"leases": `{"format":1,"epoch":4,"rooms":{"вила":{"node":"N","epoch":4,"task":"run","new":{` + storedReport + `}}}}`,
+	"leases": `{"format":1,"epoch":4,"rooms":{"вила":{"node":"N","epoch":4,"task":"run","new":{` + storedReport + `}}},"condemned":{"cities/9c1f/B":"N"}}`,
 	"node.N": `{"format":1,"id":"N","address":"10.0.0.1:3001","certificate":"AQI=","secret":"S","leaving":true}`,
 	"room.a": `{"format":1,` + storedReport + `}`,
 	"city.9c1f": `{"format":1,"name":"Вила","digest":"9c1f","seed":"7","packs":["core"],"manifest_url":"/m","thumbnail_url":"/t","bounds":[1,2,3,4],"bbox":[5,6,7,8],` +

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/schemas/wire"
 	"citygen/serve/room"
@@ -31,9 +32,10 @@ type Request struct {
 	Speed     *int     // One of room.Speeds; by default 1.
 }
 
-// Fits reports whether a room is what the request asks for.
-func (r Request) Fits(spec *saves.Spec) bool {
-	return spec.City == r.City && (r.Seed == nil || *r.Seed == spec.Seed) && slices.Equal(spec.Asked, r.Packs) && (r.Residents == 0 || r.Residents == spec.Residents)
+// Fits reports whether a room is what the request asks for. planned is the room that it would make now.
+func (r Request) Fits(spec, planned *saves.Spec) bool {
+	samePacks := slices.Equal(spec.Asked, r.Packs) && slices.Equal(spec.Digests, planned.Digests)
+	return spec.City == r.City && samePacks && (r.Seed == nil || *r.Seed == spec.Seed) && (r.Residents == 0 || r.Residents == spec.Residents)
 }
 
 // Create makes a visitor's room, which is preparing when it returns.
@@ -51,9 +53,12 @@ func (m *Manager) Create(request Request) (room.Status, error) {
 // ahead of visitors' rooms. It waits as Open does, unless too many are open: then the first join
 // opens it. The limits on population and on rooms kept do not apply.
 func (m *Manager) Ensure(ctx context.Context, request Request, progress func(room.Status)) (room.Status, error) {
-	e := m.fitting(request)
+	plan, err := m.Plan(request, false)
+	if err != nil {
+		return room.Status{}, err
+	}
+	e := m.fitting(request, &plan.Spec)
 	if e == nil {
-		var err error
 		if e, err = m.create(request, false); err != nil {
 			return room.Status{}, err
 		}
@@ -74,11 +79,11 @@ func (m *Manager) Ensure(ctx context.Context, request Request, progress func(roo
 	return status, nil
 }
 
-func (m *Manager) fitting(request Request) *entry {
+func (m *Manager) fitting(request Request, planned *saves.Spec) *entry {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, e := range m.entries {
-		if request.Fits(&e.kept.Spec) && !e.deleting {
+		if request.Fits(&e.kept.Spec, planned) && !e.deleting {
 			return e
 		}
 	}
@@ -128,8 +133,8 @@ func (m *Manager) specOf(request Request, c *city.City, byVisitor bool) (saves.S
 		Seed: *cmp.Or(request.Seed, new(uint64(rand.Uint32()))), Speed: *cmp.Or(request.Speed, new(1)), // A drawn seed is short enough to read out.
 	}
 	switch {
-	case spec.Beds == 0:
-		return spec, wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_POPULATION, "The city has no homes, so nobody can live in it.")
+	case spec.Beds == 0 || c.Summary.ReachableShare == 0:
+		return spec, wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_POPULATION, "%s", noHomes)
 	case !slices.Contains(room.Speeds, spec.Speed):
 		return spec, wire.Errorf(wire.ErrorCode_ERROR_CODE_BAD_PROPOSAL, "Choose one of the speeds %v.", room.Speeds)
 	case spec.Residents == 0 && spec.Beds > m.options.Residents:
@@ -142,7 +147,16 @@ func (m *Manager) specOf(request Request, c *city.City, byVisitor bool) (saves.S
 	for _, pack := range packs.Packs {
 		spec.Packs = append(spec.Packs, pack.ID)
 	}
+	spec.Digests = digestsOf(packs)
 	return spec, nil
+}
+
+// digestsOf leaves out core, which is the city's own.
+func digestsOf(packs *catalog.Catalog) (digests []string) {
+	for _, pack := range packs.Packs[1:] {
+		digests = append(digests, pack.Digest)
+	}
+	return digests
 }
 
 // promise finds a new room an id, and keeps a visitor's a place among the open.

@@ -16,6 +16,7 @@ import (
 	"citygen/schemas/wire"
 	"citygen/serve/room"
 	"citygen/serve/saves"
+	"citygen/simulator"
 )
 
 const (
@@ -25,7 +26,12 @@ const (
 	FailedRest = 30 * time.Second
 )
 
-var errNoCity = errors.New("its city is missing")
+const noHomes = "The city has no home on a street or path, so nobody can live in it. Choose a larger area."
+
+var (
+	errNoCity     = errors.New("its city is missing")
+	errOtherPacks = errors.New("it has no snapshot, and its packs are not as they were")
+)
 
 // run is a room from opening to closing.
 type run struct {
@@ -51,6 +57,10 @@ func explain(problem error) string {
 		return "The room was saved by a newer citygen. The operator must upgrade."
 	case errors.Is(problem, errNoCity):
 		return "The room's city is not on this server. The operator can add it again, or delete the room."
+	case errors.Is(problem, errOtherPacks):
+		return "The room has no good snapshot, and its packs have changed or gone. The operator can bring them back, or delete the room."
+	case errors.Is(problem, simulator.ErrNoHomes):
+		return noHomes
 	case errors.Is(problem, saves.ErrAllDamaged), errors.Is(problem, saves.ErrNoSpec):
 		return "The room's saves are damaged. The operator can restore a backup, or delete the room."
 	case errors.Is(problem, room.ErrPanic):
@@ -108,7 +118,7 @@ func (m *Manager) start(e *entry) (*run, *wire.Error) {
 	ctx, closeRoom := context.WithCancelCause(m.stopping)
 	r := &run{close: closeRoom, done: make(chan struct{}), Room: room.New(room.Options{
 		Limits: m.options.Room, Hooks: m.options.Hooks, Kept: e.kept, City: c, Turn: m.turn, Places: e.places,
-		Packs: func() (*catalog.Catalog, error) { return m.options.Packs(c, e.kept.Spec.Asked) },
+		Packs: func() (*catalog.Catalog, error) { return m.firstPacks(c, &e.kept.Spec) },
 	})}
 	e.run = r
 	go func() {
@@ -122,6 +132,15 @@ func (m *Manager) start(e *entry) (*run, *wire.Error) {
 		m.ended(e, err)
 	}()
 	return r, nil
+}
+
+// firstPacks are for a world that begins from its seed. With any others, the journal would lead it elsewhere.
+func (m *Manager) firstPacks(c *city.City, spec *saves.Spec) (*catalog.Catalog, error) {
+	packs, err := m.options.Packs(c, spec.Asked)
+	if len(spec.Digests) > 0 && (err != nil || !slices.Equal(digestsOf(packs), spec.Digests)) {
+		return nil, errors.Join(errOtherPacks, err)
+	}
+	return packs, err
 }
 
 // checkTables has a city's tables matched with their checksums beside a room that is opening, the

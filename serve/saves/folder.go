@@ -46,7 +46,9 @@ func (f *Folder) List() (objects []Object, err error) {
 	for _, path := range paths {
 		room, name, _ := strings.Cut(path, "/")
 		info, err := os.Stat(f.path(room, name))
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) { // A broken link must not keep every room shut.
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		if name != journalName && info.Mode().IsRegular() {

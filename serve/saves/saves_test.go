@@ -56,3 +56,14 @@ func TestAFolderMendsWhatACrashLeft(t *testing.T) {
 		t.Errorf("the journal is %q, beside %v", file, must(folder.List()))
 	}
 }
+
+func TestABrokenLinkIsPassedOver(t *testing.T) {
+	folder := must(OpenFolder(t.TempDir()))
+	must(must(Open(folder, DefaultLimits)).Create("town", Spec{}))
+	if err := os.Symlink("gone", folder.path("town", "latest")); err != nil {
+		t.Skip(err)
+	}
+	if vault, err := Open(folder, DefaultLimits); err != nil || len(vault.Rooms()) != 1 {
+		t.Error("opening gave", err)
+	}
+}

@@ -38,8 +38,9 @@ type Spec struct {
 	Residents int       `json:"residents"` // As asked: 0 fills the beds.
 	Beds      int       `json:"beds"`
 	Asked     []string  `json:"asked_packs"`
-	Packs     []string  `json:"packs"` // Resolved, in load order.
-	Speed     int       `json:"speed"` // Until the first vote.
+	Packs     []string  `json:"packs"`                  // Resolved, in load order.
+	Digests   []string  `json:"pack_digests,omitempty"` // Of the Packs after core.
+	Speed     int       `json:"speed"`                  // Until the first vote.
 	Created   time.Time `json:"created"`
 }
 
