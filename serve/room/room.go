@@ -123,6 +123,7 @@ func (r *Room) play(ctx context.Context) *wire.Error {
 			letter()
 		case err := <-r.recorder.result:
 			r.recorded(err)
+			r.deliver()
 		case buffer := <-r.saver.free:
 			r.saver.feed(buffer)
 		case result := <-r.saver.result:

@@ -51,9 +51,7 @@ func (r *Room) tick() {
 		r.history.add(tickRecord{began, spent, r.world.Now()})
 	})
 	// Writers wake only now, or they would take the processor in the middle of the tick.
-	for seat := range r.roster.seats() {
-		seat.deliver()
-	}
+	r.deliver()
 	r.saver.startWriting()
 	if advanced {
 		r.recorder.unmarked += max(spent, TickPeriod)
@@ -119,6 +117,12 @@ func (r *Room) announce(event *wire.Event) {
 	event.TimeMs = cmp.Or(event.TimeMs, int64(r.world.Now()))
 	r.events = append(r.events[max(len(r.events)-eventsKept+1, 0):], event)
 	r.broadcast(wire.Encode(&wire.ServerMessage_Event{Event: event}))
+}
+
+func (r *Room) deliver() {
+	for seat := range r.roster.seats() {
+		seat.deliver()
+	}
 }
 
 func (r *Room) broadcast(message []byte) {
