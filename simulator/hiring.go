@@ -134,7 +134,9 @@ func (w *World) hire() {
 	jobs, spread := w.newMarket(w.town.jobsOf), w.rules.CommuteSpread
 	workers := w.queue(w.wantsJob)
 	seekers := jobs.seatAll(slices.Clone(workers), w.town.openings(func(u UnitID) int { return min(jobs.room(u), 1) }).finders(), spread)
-	jobs.crowdIn(jobs.seatAll(seekers, w.town.openings(jobs.room).finders(), spread), jobs.hasSeats, spread)
+	vacant := w.town.openings(jobs.room).finders()
+	seekers = jobs.seatAll(seekers, vacant, spread)
+	jobs.crowdIn(jobs.seatAll(seekers, vacant, 0), jobs.hasSeats, spread) // Those who looked too far try around their home.
 
 	odds := shiftOddsByUse(w.catalog)
 	for _, who := range workers {

@@ -31,7 +31,7 @@ const Version = 1
 const ResidentsMax = 20_000_000
 
 // ErrNoHomes is why a city cannot have residents.
-var ErrNoHomes = errors.New("the city has no home that anyone can walk from")
+var ErrNoHomes = errors.New("the city has no home that anyone can walk from; its map needs houses or flats beside a road or a path")
 
 // Options say what world to make. The zero value fills the town's beds, with seed 0.
 type Options struct {

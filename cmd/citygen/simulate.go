@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -91,7 +92,7 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 		}
 		defer recording.Close()
 	}
-	if err := checkSavePath(f.save); err != nil { // It may be in the folder that was just made.
+	if err := f.checkSavePath(dir); err != nil { // It may be in the folder that was just made.
 		return err
 	}
 	if err := f.advance(cmd.Context(), world, commands, recording); err != nil {
@@ -112,10 +113,18 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 	return printResult(cmd, result, result.writeText)
 }
 
-// checkSavePath refuses, before a long run, a path that cannot be written or that holds anything but a save.
-func checkSavePath(path string) error {
+// checkSavePath refuses, before a long run, a path that cannot be written, that belongs to the city
+// or to the run's tables, or that holds anything but a save.
+func (f *simulateFlags) checkSavePath(cityDir string) error {
+	path := f.save
 	if path == "" {
 		return nil
+	}
+	if inside, _ := isInside(path, cityDir); inside { // The probe below reports a path that leads nowhere.
+		return usagef("--save %s is inside the city, which would no longer verify; choose another folder", path)
+	}
+	if inside, _ := isInside(path, f.record.Dir); inside && f.record.Dir != "" && slices.Contains([]string{".arrow", ".json", ".png"}, filepath.Ext(path)) {
+		return usagef("--save %s could be replaced by a file of --out; end its name in .save", path)
 	}
 	probe, err := os.CreateTemp(filepath.Dir(path), ".citygen-")
 	if err != nil {
@@ -142,6 +151,7 @@ func checkSavePath(path string) error {
 func (f *simulateFlags) advance(ctx context.Context, world *simulator.World, commands *replay.Replay, recording *record.Run) error {
 	shown, start, length := newProgress(), world.Now(), simulator.Time(math.Round(f.hours*float64(simulator.Hour)))
 	defer shown.clear()
+	commands.Advance(start) // Even a run of no length applies those that are due.
 	for world.Now() < start+length && ctx.Err() == nil {
 		shown.show("simulating", int64(world.Now()-start), int64(length))
 		next := min(world.Now()+simulator.Minute, start+length)

@@ -16,7 +16,7 @@ import (
 // runSummary is what simulate prints, and stores in run.json.
 type runSummary struct {
 	Residents  int                `json:"residents"`
-	Seed       uint64             `json:"seed"`
+	Seed       uint64             `json:"seed,string"`
 	Time       float64            `json:"time_s"`
 	Trips      int64              `json:"trips"`
 	Events     int64              `json:"events"`

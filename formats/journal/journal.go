@@ -35,6 +35,7 @@ type Header struct {
 	City             string `json:"city"` // Its digest.
 	Seed             uint64 `json:"seed,string"`
 	Residents        int    `json:"residents"`
+	Packs            string `json:"packs,omitempty"` // Their ids in load order, with commas between.
 	// After is the sequence of the last command that has been dropped, as every snapshot kept holds it.
 	After uint64 `json:"after"`
 }

@@ -25,11 +25,11 @@ type Reader struct {
 func NewReader(in io.Reader) (*Reader, error) {
 	r := &Reader{in: in}
 	var start [len(magic) + 4]byte
-	if err := r.fill(start[:]); err != nil {
+	err := r.fill(start[:])
+	if (err == nil || errors.Is(err, ErrDamaged)) && string(start[:len(magic)]) != magic {
+		return nil, fmt.Errorf("%w, or no snapshot at all: it does not begin as a citygen save does", ErrDamaged)
+	} else if err != nil {
 		return nil, err
-	}
-	if string(start[:len(magic)]) != magic {
-		return nil, fmt.Errorf("%w: it does not begin as a citygen save does", ErrDamaged)
 	}
 	switch version := binary.LittleEndian.Uint32(start[len(magic):]); {
 	case version > FormatVersion:

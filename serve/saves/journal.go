@@ -7,6 +7,7 @@ import (
 
 	"citygen/formats/journal"
 	"citygen/simulator"
+	"citygen/simulator/replay"
 )
 
 const (
@@ -29,7 +30,8 @@ type Journal struct {
 // adopt gives the journal the header of the world that goes on with it.
 func (j *Journal) adopt(w *simulator.World, sequence uint64, damaged bool) {
 	header := journal.Header{
-		Format: journal.FormatVersion, SimulatorVersion: simulator.Version, City: j.room.Spec.City, Seed: w.Seed(), Residents: w.Residents(), After: sequence,
+		Format: journal.FormatVersion, SimulatorVersion: simulator.Version, City: j.room.Spec.City, Seed: w.Seed(), Residents: w.Residents(),
+		Packs: replay.PacksOf(w), After: sequence,
 	}
 	old := j.content.Header
 	if old != nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"citygen/formats/journal"
 	"citygen/formats/snapshot"
@@ -50,6 +51,15 @@ func New(w *simulator.World, j *journal.Journal, from *snapshot.Header) (*Replay
 	return r, nil
 }
 
+// PacksOf returns a world's packs as a journal's header names them.
+func PacksOf(w *simulator.World) string {
+	var ids []string
+	for _, pack := range w.Catalog().Packs {
+		ids = append(ids, pack.ID)
+	}
+	return strings.Join(ids, ",")
+}
+
 // Fits says why a journal would not lead a world to the state of the room that wrote it. A typed
 // file fits any world.
 func Fits(j *journal.Journal, w *simulator.World, cityDigest string) error {
@@ -59,6 +69,8 @@ func Fits(j *journal.Journal, w *simulator.World, cityDigest string) error {
 		return fmt.Errorf("the journal is of the city with digest %s, and this one has %s", h.City, cityDigest)
 	case h.Seed != w.Seed() || h.Residents != w.Residents():
 		return fmt.Errorf("the journal is of a world with seed %d and %d residents, and this one has seed %d and %d", h.Seed, h.Residents, w.Seed(), w.Residents())
+	case h.Packs != "" && h.Packs != PacksOf(w):
+		return fmt.Errorf("the journal is of a world with the packs %.200q, and this one has %q; give it the same packs", h.Packs, PacksOf(w))
 	case h.After > 0 && w.Now() == 0:
 		return errors.New("the journal has dropped its first commands; resume one of its room's snapshots")
 	}

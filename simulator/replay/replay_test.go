@@ -59,6 +59,7 @@ func TestReplay(t *testing.T) {
 	}
 	for header, fits := range map[journal.Header]bool{
 		{City: c.Digest, Seed: 3, Residents: 300}: true, {City: c.Digest, Seed: 4, Residents: 300}: false, {City: "other", Seed: 3, Residents: 300}: false,
+		{City: c.Digest, Seed: 3, Residents: 300, Packs: "core"}: true, {City: c.Digest, Seed: 3, Residents: 300, Packs: "core,lazy"}: false,
 	} {
 		if err := replay.Fits(&journal.Journal{Header: &header}, world, c.Digest); (err == nil) != fits {
 			t.Errorf("%+v gave %v", header, err)
