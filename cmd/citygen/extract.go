@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,17 +50,30 @@ func (e *extract) write(dir string, content func(*city.City, io.Writer) error) e
 	if box := e.boxIn(c); box != nil && !box.Touches(c.Span()) {
 		return fmt.Errorf("the box misses the city, which spans %s; the order is west,south,east,north", c.Degrees())
 	}
-	if info, err := os.Stat(e.output); err == nil && info.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a folder", e.output)
+	return writeFile(e.output, func() error {
+		if inside, err := isInside(e.output, dir); err != nil {
+			return fmt.Errorf("cannot write %s: %w", e.output, err)
+		} else if inside {
+			return usagef("-o %s is inside the city, which would no longer verify; choose another folder", e.output)
+		}
+		return wholefile.Write(e.output, func(out io.Writer) error { return content(c, out) })
+	})
+}
+
+// writeFile calls write unless a path can plainly hold no file. A failure names that path, not its hidden draft.
+func writeFile(path string, write func() error) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
 	}
-	if inside, err := isInside(e.output, dir); errors.Is(err, os.ErrNotExist) {
-		return fmt.Errorf("cannot write %s: there is no folder %s", e.output, filepath.Dir(e.output))
-	} else if err != nil {
-		return fmt.Errorf("cannot write %s: %w", e.output, err)
-	} else if inside {
-		return usagef("-o %s is inside the city, which would no longer verify; choose another folder", e.output)
+	folder, _ := filepath.Split(path)
+	if _, err := os.Stat(folder + "."); errors.Is(err, os.ErrNotExist) {
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
 	}
-	return wholefile.Write(e.output, func(out io.Writer) error { return content(c, out) })
+	err := write()
+	if failure, ok := errors.AsType[*os.PathError](err); ok && strings.HasPrefix(filepath.Base(failure.Path), wholefile.DraftPrefix) {
+		return fmt.Errorf("cannot write %s: %w", path, failure.Err)
+	}
+	return err
 }
 
 // isInside reports whether a file would lie under a folder, through whatever links.

@@ -3,10 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
@@ -34,6 +36,23 @@ func explainFlagError(_ *cobra.Command, err error) error {
 		advice = "give true or false, or no value"
 	}
 	return errors.New(strings.Replace(err.Error(), number.Error(), advice, 1))
+}
+
+// decimal is a whole-number flag that reads 010 as ten, as `seq -w` means it, and not as octal.
+type decimal struct{ pflag.Value }
+
+var leadingZeros = regexp.MustCompile(`^0+(\d)`)
+
+func (d decimal) Set(text string) error {
+	return d.Value.Set(leadingZeros.ReplaceAllString(text, "$1"))
+}
+
+func useDecimals(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if strings.Contains(flag.Value.Type(), "int") {
+			flag.Value = decimal{flag.Value}
+		}
+	})
 }
 
 // boundedInt is a flag that refuses numbers outside a range.

@@ -27,7 +27,11 @@ func newInventCommand() *cobra.Command {
 			if opts.Catalog, err = packs.load(cmd); err != nil {
 				return err
 			}
-			made, err := invent.Write(cmd.Context(), output, opts)
+			var made *invent.Summary
+			err = writeFile(output, func() (err error) {
+				made, err = invent.Write(cmd.Context(), output, opts)
+				return err
+			})
 			if err != nil {
 				return err
 			}

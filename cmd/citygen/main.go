@@ -40,7 +40,9 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().Bool("json", false, "print one JSON object on standard output")
 	root.SetFlagErrorFunc(explainFlagError)
 	for _, newCommand := range commands {
-		root.AddCommand(newCommand())
+		cmd := newCommand()
+		useDecimals(cmd)
+		root.AddCommand(cmd)
 	}
 	addCompletion(root)
 	return root
@@ -52,6 +54,9 @@ func execute(ctx context.Context) int {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
 		started = err == nil
 		return err
+	}
+	if asksForJSON(os.Args[1:]) {
+		root.SetVersionTemplate(fmt.Sprintf("{\"version\": %q}\n", version))
 	}
 
 	cmd, err := root.ExecuteContextC(ctx)

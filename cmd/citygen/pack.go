@@ -101,7 +101,10 @@ func writePack(cmd *cobra.Command, dir string, filesFor func(id string) (pack.Fi
 	}{dir, slices.Sorted(maps.Keys(files))}
 	for _, name := range result.Files {
 		path := filepath.Join(dir, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, files[name], 0o666)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, files[name], 0o666); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -42,7 +43,7 @@ func stage(dir string, replace bool) (*staging, error) {
 		return nil, err
 	}
 	if err := os.MkdirAll(s.folder(), 0o777); err != nil {
-		return nil, err
+		return nil, s.cannotPlace(err)
 	}
 	s.lock = flock.New(filepath.Join(s.folder(), "lock"))
 	if locked, err := s.lock.TryLock(); err != nil {
@@ -57,6 +58,16 @@ func stage(dir string, replace bool) (*staging, error) {
 		return nil, errors.Join(err, s.lock.Close())
 	}
 	return s, nil
+}
+
+// cannotPlace explains a failure that people meet when they name a mounted volume as the city.
+func (s *staging) cannotPlace(err error) error {
+	return fmt.Errorf("cannot write %s: %w; a city is made beside its folder and then renamed, so name a new folder inside one that you can write to", s.destination, errors.Unwrap(err))
+}
+
+// isLitter recognises what Finder and Explorer leave in the folders that they show.
+func isLitter(path string) bool {
+	return slices.Contains([]string{".DS_Store", "Thumbs.db", "desktop.ini"}, filepath.Base(path))
 }
 
 // Scratch returns a file for what would not fit in memory. It starts empty, and Close removes it.
@@ -74,7 +85,7 @@ func (s *staging) checkDestination() error {
 	if here, err := os.Stat("."); err == nil && os.SameFile(here, info) {
 		return refuse("it is the current folder; name a folder inside it")
 	}
-	if entries, err := os.ReadDir(s.destination); err == nil && len(entries) == 0 {
+	if entries, err := os.ReadDir(s.destination); err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.IsDir() || !isLitter(e.Name()) }) {
 		return nil
 	}
 	manifest, err := ReadManifest(s.destination)
@@ -87,7 +98,7 @@ func (s *staging) checkDestination() error {
 		return refuse("it is a city already; add --force to replace it")
 	}
 	extra, err := manifest.unlistedFiles(s.destination)
-	if len(extra) > 0 {
+	if extra = slices.DeleteFunc(extra, isLitter); len(extra) > 0 {
 		return refuse(fmt.Sprintf("%q is in it but is not part of the city; move that out first", extra[0]))
 	}
 	return err
@@ -98,7 +109,7 @@ func (s *staging) publish() error {
 		return err
 	}
 	if err := os.Rename(s.destination, s.previous()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return s.cannotPlace(err)
 	}
 	return os.Rename(s.draft(), s.destination)
 }

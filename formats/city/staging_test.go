@@ -86,3 +86,13 @@ func TestAFileThatAppearsDuringTheBuildIsKept(t *testing.T) {
 	must(t, errors.Join(w.Close(), os.Remove(note)))
 	requireOnly(t, dir, "old")
 }
+
+func TestAFileManagersLitterDoesNotBlockABuild(t *testing.T) {
+	empty := filepath.Join(t.TempDir(), filepath.Base(closedCity(t)))
+	must(t, os.Mkdir(empty, 0o700))
+	for _, dir := range []string{closedCity(t), empty} {
+		must(t, os.WriteFile(filepath.Join(dir, ".DS_Store"), nil, 0o600))
+		publish(t, draft(t, dir, 1), "new")
+		requireOnly(t, dir, "new")
+	}
+}
