@@ -52,6 +52,7 @@ type InventedBlock struct {
 	Role         string `json:"role" enum:"homes,amenity,farm" doc:"Homes fill whatever no amenity is due on; farms stand by country roads."`
 	Priority     int    `json:"priority,omitempty" min:"0" max:"100" doc:"Of the kinds that apply, the highest is used."`
 	TownMin      int    `json:"town_min,omitempty" min:"0" max:"10000000" doc:"The residents of the smallest town that has it."`
+	TownMax      int    `json:"town_max,omitempty" min:"0" max:"10000000" doc:"The residents of the largest town that has it; by default there is no limit."`
 	Trade        string `json:"trade,omitempty" enum:"farming,mining,port" doc:"Only settlements of this kind have it; a port has it on the shore."`
 	OuterPercent int    `json:"outer_percent,omitempty" min:"0" max:"100" doc:"For homes, the share of the town that lives further out."`
 	OuterMax     int    `json:"outer_max,omitempty" min:"0" max:"10000000" doc:"For homes, a cap on the residents that this share stands for."`

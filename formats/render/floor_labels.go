@@ -5,12 +5,14 @@ import (
 
 	"citygen/formats/interior"
 	"citygen/internal/geom"
+	"citygen/internal/osmid"
 )
 
 // label names each room that is large enough in the picture, and a tenant in its first room.
 func (f floorPlan) label(kinds []string) {
 	const scaleMin, lineHeight = 0.12, textSize + 3
-	if f.pixelsPerCm < scaleMin {
+	small := f.pixelsPerCm < scaleMin
+	if small && (f.Building.Type == osmid.None || f.drawing.Box != nil) {
 		return
 	}
 	types, named := f.catalog.Objects.IDs(), map[int32]bool{interior.Common: true}
@@ -20,6 +22,9 @@ func (f floorPlan) label(kinds []string) {
 		taken[piece.Room] = append(taken[piece.Room], piece.Box(t.WidthCM, t.DepthCM))
 	}
 	for i, room := range f.Rooms {
+		if size := room.Outline.Bounds().Size(); small && f.pixels(min(size.X, size.Y)) < 2*lineHeight {
+			continue
+		}
 		for _, shaft := range f.inside.Shafts {
 			taken[i] = append(taken[i], shaft.Box)
 		}

@@ -78,7 +78,11 @@ func (d *drawing) drawWay(p pen, class *catalog.RoadClass, level int8, line geom
 		d.drawTunnel(p, line)
 		return
 	}
-	if casing.colour, casing.width = blend(p.colour, ink, 25), p.width+min(p.width/2, 1); level > 0 {
+	shade := uint32(25)
+	if p.width < 3 && p.width >= 1 { // A thin, pale road would be lost among fields.
+		shade = 45
+	}
+	if casing.colour, casing.width = blend(p.colour, ink, shade), p.width+min(p.width/2, 1); level > 0 {
 		casing.colour, casing.width = bridgeEdge, p.width+min(p.width/2, 2)
 	}
 	if class.Kind == "street" || level > 0 {

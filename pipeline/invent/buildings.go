@@ -81,7 +81,11 @@ func (t *town) buildAmenity(b block, kind *blockKind, levels int) bool {
 
 // buildPremises puts up buildings until they have the floor area wanted, and returns what they have.
 func (r *region) buildPremises(b block, kind *blockKind, levels, wanted int, name tagList) (m2 int) {
-	for i, p := range r.plots(b, &kind.InventedBlock, r.random("premises", r.summary.Buildings)) {
+	plots := r.plots(b, &kind.InventedBlock, r.random("premises", r.summary.Buildings))
+	if len(kind.Yard) > 0 && kind.GapM == 0 && len(plots) > 3 {
+		plots = plots[:len(plots)-1] // The way into the yard, on the shortest side.
+	}
+	for i, p := range plots {
 		if i > 0 && (i == kind.CountMax || m2 >= wanted) {
 			break
 		}

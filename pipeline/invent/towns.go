@@ -69,7 +69,7 @@ func (r *region) newTown(s *settlement) *town {
 		return r.overland(e)/2 + r.metres(e)*[...]int{10, 6, 5, 4}[e.street.class]/10
 	})
 	t.kinds = r.blockKinds(func(k catalog.InventedBlock) bool {
-		return k.Role != "farm" && s.residents >= k.TownMin && (k.Trade == "" || k.Trade == s.trade)
+		return k.Role != "farm" && s.residents >= k.TownMin && s.residents <= cmp.Or(k.TownMax, s.residents) && (k.Trade == "" || k.Trade == s.trade)
 	})
 	return t
 }
