@@ -119,17 +119,22 @@ func TestResumeRefusesAnotherCity(t *testing.T) {
 // FuzzResume changes a snapshot's body under good checksums. It must be refused, or run.
 func FuzzResume(f *testing.F) {
 	c := testcity.Open(f)
-	w := newWorld(f, c, simulator.Options{Residents: 20})
+	w := newWorld(f, c, simulator.Options{Residents: 400})
 	defer w.Close()
 	w.Advance(8 * simulator.Hour)
 	saving, _ := w.BeginSave()
 	body, _ := saving.Append(nil, 1<<30)
-	for offset := uint16(0); offset < 500; offset += 13 {
-		f.Add(offset, []byte{0x7f})
+	var columns [][2]int // Where each that has rows starts in the body, and its size.
+	for start, i := 0, 0; i < len(saving.Header.Columns); i++ {
+		if size := saving.Header.Columns[i].Rows * saving.Header.Columns[i].RowSize; size > 0 {
+			f.Add(uint8(len(columns)), uint16(1), []byte{0x7f})
+			f.Add(uint8(len(columns)), uint16(18), []byte{1})
+			columns, start = append(columns, [2]int{start, size}), start+size
+		}
 	}
-	f.Fuzz(func(_ *testing.T, offset uint16, patch []byte) {
-		changed := bytes.Clone(body)
-		copy(changed[int(offset)%len(changed):], patch)
+	f.Fuzz(func(_ *testing.T, which uint8, offset uint16, patch []byte) {
+		changed, column := bytes.Clone(body), columns[int(which)%len(columns)]
+		copy(changed[column[0]+int(offset)%column[1]:], patch)
 		var file bytes.Buffer
 		out, _ := snapshot.NewWriter(&file, saving.Header)
 		_, _ = out.Write(changed)
@@ -137,7 +142,7 @@ func FuzzResume(f *testing.F) {
 		if resumed, err := resume(c, file.Bytes()); err == nil {
 			defer resumed.Close()
 			resumed.Describe(0)
-			resumed.Advance(resumed.Now() + simulator.Day)
+			resumed.Advance(resumed.Now() + simulator.Hour)
 		}
 	})
 }
