@@ -123,13 +123,19 @@ func runServer(cmd *cobra.Command, opts serve.Options) error {
 	if opts.Progress = shown.show; shown.bar == nil {
 		opts.Progress = logSteps()
 	}
+	printed := false
 	opts.Ready = func(named []room.Status) {
+		printed = true
 		shown.clear()
 		debug.FreeOSMemory() // Building and populating leave more garbage than running ever does.
 		_ = printResult(cmd, map[string]any{"url": url, "rooms": named}, func(out io.Writer) { printReady(out, url, named) })
 	}
 	slog.Info("listening", "url", url, "version", version, "data", opts.Data)
-	return serve.Run(cmd.Context(), listener, opts)
+	if err = serve.Run(cmd.Context(), listener, opts); err != nil && printed { // --json has had its one object.
+		slog.Error("the server has failed", "cause", err)
+		return errReported
+	}
+	return err
 }
 
 func runImport(cmd *cobra.Command, s *settings.Settings, dir string) error {

@@ -34,6 +34,7 @@ type runningServer struct {
 	process *exec.Cmd
 	builds  chan int // The process id of each build.
 	logged  chan struct{}
+	printed *json.Decoder
 }
 
 // startServer returns once the server is ready. Unless args say otherwise, no download can succeed.
@@ -50,7 +51,8 @@ func startServer(t *testing.T, data string, args ...string) *runningServer {
 	go s.readLog(log)
 	t.Cleanup(func() { _ = s.signal(syscall.SIGKILL) })
 	var ready struct{ URL, Error string }
-	if err := json.NewDecoder(printed).Decode(&ready); err != nil || ready.URL == "" {
+	s.printed = json.NewDecoder(printed)
+	if err := s.printed.Decode(&ready); err != nil || ready.URL == "" {
 		t.Fatalf("the server did not start: %v %s", err, ready.Error)
 	}
 	s.url = ready.URL

@@ -6,9 +6,13 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"syscall"
 	"testing"
 
 	"citygen/internal/testkit/testcity"
+	"citygen/internal/testkit/testrooms"
+	"citygen/schemas/wire"
 )
 
 func TestServeAMapToBots(t *testing.T) {
@@ -41,5 +45,23 @@ func TestServeAMapToBots(t *testing.T) {
 	}
 	if err := server.Wait(); err != nil {
 		t.Errorf("an interrupted server ended with %v", err)
+	}
+}
+
+func TestAFailedStopPrintsNoSecondObject(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	s := startServer(t, data, testrooms.City(t).Dir, "--residents=100")
+	player := s.joinWhenReady("")
+	if err := os.Rename(filepath.Join(data, "rooms"), filepath.Join(data, "moved")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := player.Await(t.Context(), func(m *wire.ServerMessage) bool { return m.GetClock().GetHeld() }); err != nil {
+		t.Fatal(err)
+	}
+	_ = s.process.Process.Signal(syscall.SIGTERM)
+	second := s.printed.More()
+	if <-s.logged; s.process.Wait() == nil || second {
+		t.Errorf("it ended with %v, and printed a second object: %v", s.process.ProcessState, second)
 	}
 }
