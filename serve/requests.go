@@ -99,7 +99,11 @@ func (s *server) roomOn(digest string, seed uint64) (string, error) {
 	if ids := s.directory.RoomsOn(digest); len(ids) > 0 {
 		return ids[0], nil
 	}
-	status, err := s.createRoom(rooms.Request{City: digest, Seed: &seed})
+	request := rooms.Request{City: digest}
+	if seed != 0 { // Otherwise none was given, and the world draws its own.
+		request.Seed = &seed
+	}
+	status, err := s.createRoom(request)
 	return status.ID, err
 }
 

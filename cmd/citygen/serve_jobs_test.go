@@ -186,8 +186,13 @@ func TestAKilledBuildFreesItsPlace(t *testing.T) {
 	s.finish(second, "download_failed")
 	wantNoLitter(t, data, 0)
 	first = s.ask(quarterBox, http.StatusAccepted)
+	overpass.answers <- `<osm version="0.6"></osm>`
+	s.finish(first, "no_buildings")
+	first = s.ask(quarterBox, http.StatusAccepted)
 	overpass.answers <- oneStreet
-	s.finish(first, "")
+	if s.joinWhenReady(s.finish(first, "").GetRoomId()).Welcome.RoomInfo.Seed == 0 {
+		t.Error("a request without a seed gave a room that drew none")
+	}
 	wantNoLitter(t, data, 1)
 }
 

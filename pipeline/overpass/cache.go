@@ -16,6 +16,9 @@ import (
 
 const cacheAgeMax = 24 * time.Hour
 
+// ErrNothingThere is a complete answer that holds no way.
+var ErrNothingThere = errors.New("the server has no streets or buildings there; check that the box is west,south,east,north and that the server covers it")
+
 // cache is a folder of complete answers, each named for its server and query.
 type cache struct{ dir string }
 
@@ -72,7 +75,7 @@ func (c cache) fill(ctx context.Context, path string, fetch func(context.Context
 		return err
 	}
 	if len(m.Ways) == 0 {
-		return errors.New("the server has no streets or buildings there; check that the box is west,south,east,north and that the server covers it")
+		return ErrNothingThere
 	}
 	if err := errors.Join(part.Sync(), part.Close()); err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"citygen/pipeline"
+	"citygen/pipeline/overpass"
 	"citygen/pipeline/read"
 	"citygen/pipeline/site"
 )
@@ -80,7 +81,7 @@ func Build(ctx context.Context, opts pipeline.Options, memoryMiB int) error {
 	}
 	_, err := pipeline.Build(ctx, opts)
 	switch {
-	case errors.Is(err, site.ErrNoBuildings):
+	case errors.Is(err, site.ErrNoBuildings), errors.Is(err, overpass.ErrNothingThere):
 		send(Report{Failure: NoBuildings})
 	case errors.Is(err, pipeline.ErrTooManyBuildings), errors.Is(err, site.ErrTooLarge), errors.Is(err, read.ErrTooLarge):
 		send(Report{Failure: TooManyBuildings})
