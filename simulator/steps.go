@@ -75,7 +75,7 @@ func (m *mind) pursue(g goal) {
 	l := m.life
 	l.activity, l.reason = g.activity, g.reason
 	l.fromUnit, l.fromSeat = l.toUnit, l.toSeat
-	if g.unit != l.fromUnit && m.town.node(g.unit) != m.town.node(l.fromUnit) {
+	if !m.town.adjoin(l.fromUnit, g.unit) {
 		l.toUnit, l.toSeat = g.unit, standingBy
 		l.begin(Leaving, m.person.walk(m.town.fromStreet(l.fromUnit, l.fromSeat)+m.stairsInstead()))
 		return

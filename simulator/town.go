@@ -30,6 +30,11 @@ func openTown(c *city.City) (*town, error) {
 
 func (t *town) node(unit UnitID) walking.Node { return walking.Node(t.layouts[unit].Node) }
 
+// adjoin reports whether one gets from one unit to another without going in or out of a building, or along a street.
+func (t *town) adjoin(a, b UnitID) bool {
+	return a == b || t.node(a) == t.node(b) && t.units.Building[a] == t.units.Building[b]
+}
+
 // settlement returns the walking network that a unit is on. Nobody ever leaves their own.
 func (t *town) settlement(unit UnitID) walking.Component { return t.walking.Component(t.node(unit)) }
 

@@ -226,6 +226,9 @@ func (in *inspector) follow(changes []simulator.Change) {
 		if cost, ok := in.world.Walking().Cost(leg.FromNode, leg.ToNode); leg.Phase == simulator.Travelling && (!ok || cost.Metres() > 2.2*(leg.End-leg.Start).Seconds()) {
 			in.t.Fatalf("resident %d: %+v costs %d cm", who, leg, cost)
 		}
+		if buildings := in.world.Units().Building; leg.Phase == simulator.Shifting && buildings[leg.From.Unit] != buildings[leg.To.Unit] {
+			in.t.Fatalf("resident %d changes building without a trip: %+v", who, leg)
+		}
 		if leg.Start-in.lastMeal[who] > longestFast {
 			in.t.Fatalf("%v: %+v has not eaten since %v", leg.Start, in.world.Describe(who), in.lastMeal[who])
 		}
