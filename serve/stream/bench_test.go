@@ -63,7 +63,8 @@ func benchmarkTick(b *testing.B, r *rig, speed int) {
 			viewer.Look(view)
 		})
 	}
-	r.streamer.Stopwatch = cpuTime
+	opened := time.Now()
+	r.streamer.Stopwatch = func() time.Duration { return time.Since(opened) }
 	runtime.GC()
 	var spent []time.Duration
 	for b.Loop() {

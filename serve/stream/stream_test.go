@@ -59,6 +59,22 @@ func TestDensityComesOnceASecondAndCountsEverybody(t *testing.T) {
 	}
 }
 
+func TestOnlyDensityIsSentBetweenTicks(t *testing.T) {
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 3000, Workers: 1})
+	r.step(1)
+	rect := geom.Around(r.busiest(), 500*geom.Metre)
+	afar, near := r.join(1000, stream.View{Rect: rect, Lod: wire.Lod_LOD_DENSITY}), r.join(1000, street(rect))
+	afar.Greet()
+	if near.Greet(); len(afar.scene.Density.GetPeople()) == 0 || afar.scene.Tick != r.tick || near.bytes > 0 {
+		t.Fatalf("greetings of %d and %d bytes", afar.bytes, near.bytes)
+	}
+	afar.look(street(rect))
+	r.step(1)
+	if r.check(afar, 0); afar.scene.Partial() || afar.scene.Len() != near.scene.Len() || near.scene.Len() == 0 {
+		t.Errorf("the views then hold %d and %d", afar.scene.Len(), near.scene.Len())
+	}
+}
+
 func TestCloseViewOfACrowdedBuildingFills(t *testing.T) {
 	const limit = 1000
 	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 100_000, Workers: 1})

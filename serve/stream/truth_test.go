@@ -3,6 +3,7 @@ package stream_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -137,6 +138,9 @@ func TestFramesEqualTheTruth(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := newRig(t, c, simulator.Options{Residents: 1500, Seed: rapid.Uint64().Draw(t, "seed"), Workers: 1})
 		centre, speed := r.busiest(), 1
+		var reading time.Duration // Some machines are too slow to finish a tick's work.
+		slowness := rapid.SampledFrom([]time.Duration{0, 0, 20 * time.Microsecond, 200 * time.Microsecond}).Draw(t, "slowness")
+		r.streamer.Stopwatch = func() time.Duration { reading += slowness; return reading }
 		var players []*player
 		for range 16 {
 			if players = r.act(t, players, centre); rapid.IntRange(0, 3).Draw(t, "vote") == 0 {
@@ -155,7 +159,7 @@ func TestFramesEqualTheTruth(t *testing.T) {
 			}
 		}
 	})
-	if !t.Failed() && (complete < frames/2 || entities < 5*frames) {
+	if !t.Failed() && (complete < frames/3 || entities < 5*frames) {
 		t.Errorf("too little was checked: %d frames, %d complete, %d entities", frames, complete, entities)
 	}
 }

@@ -52,6 +52,11 @@ func (r *rig) checkParked(p *player) (late int) {
 // checkTransit returns how many runs are under way, all of which must be drawn where the timetable has them.
 func (r *rig) checkTransit(p *player) (runs int) {
 	lines, now, drawn := r.world.Transit(), int64(r.world.Now()), r.drawn(p, wire.Kind_KIND_TRANSIT)
+	for e := range p.scene.All() {
+		if e.Kind == wire.Kind_KIND_TRANSIT && (int(e.Resident) >= len(p.scene.Lines) || len(p.scene.Lines) > lines.Lines()) {
+			r.t.Fatalf("a vehicle is of line %d, and the client holds %d of the town's %d", e.Resident, len(p.scene.Lines), lines.Lines())
+		}
+	}
 	for line := range lines.Touching(p.view.Rect) {
 		for run, end := lines.Runs(line, now, now); run < end; run++ {
 			way := lines.AppendWaypoints(nil, line, run, now, now+1)
