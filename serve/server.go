@@ -37,7 +37,7 @@ const (
 	drainTimeout    = 2 * time.Second // For answers under way at the end.
 	headerBytesMax  = 32 << 10
 	// gcPercent trades a little time for memory: a server's heap is mostly an index that holds no pointers.
-	gcPercent = 15
+	gcPercent = 50
 )
 
 // Options say what to serve.
