@@ -115,6 +115,9 @@ func (m *merger) stamps(ref osmid.Ref, s *stamp, other stamp) {
 
 // tags sorts tags in place, and keeps the least value of each key.
 func (m *merger) tags(ref osmid.Ref, tags osm.Tags) osm.Tags {
+	if slices.ContainsFunc(tags, func(tag osm.Tag) bool { return strings.Contains(tag.Value, "\uFFFD") }) {
+		m.report.Add(codeGarbled, ref)
+	}
 	slices.SortFunc(tags, func(a, b osm.Tag) int {
 		if order := strings.Compare(a.Key, b.Key); order != 0 {
 			return order

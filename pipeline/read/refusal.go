@@ -37,6 +37,8 @@ var (
 		Meaning: "The object's id, or that of one of its nodes, is beyond 2^42; osmium renumber mends this."}
 	codeConflict = report.Code{Name: "object_copies_differ", Action: report.Repaired,
 		Meaning: "The file gives the object two positions, node lists, member lists or values for a key; one was kept."}
+	codeGarbled = report.Code{Name: "text_garbled", Action: report.Repaired,
+		Meaning: "A tag has bytes that are not in the file's encoding, shown as U+FFFD; save the map as UTF-8."}
 )
 
 func damaged(format string, args ...any) error {

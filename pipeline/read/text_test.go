@@ -117,3 +117,9 @@ func TestBadObjectsAreReportedInAnyOrder(t *testing.T) {
 		slices.Reverse(lines)
 	}
 }
+
+func TestTextSavedInAWindowsCodePageIsReported(t *testing.T) {
+	var found report.Report
+	mustParse(t, []byte("<osm><way id='1'><tag k='name' v='Caf\xe9'/></way><way id='2'><tag k='name' v='Café'/></way></osm>"), Options{Report: &found})
+	mustEqual(t, "garbled", fmt.Sprint(found.Objects(codeGarbled)), "[way/1]")
+}
