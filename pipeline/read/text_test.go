@@ -121,5 +121,7 @@ func TestBadObjectsAreReportedInAnyOrder(t *testing.T) {
 func TestTextSavedInAWindowsCodePageIsReported(t *testing.T) {
 	var found report.Report
 	mustParse(t, []byte("<osm><way id='1'><tag k='name' v='Caf\xe9'/></way><way id='2'><tag k='name' v='Café'/></way></osm>"), Options{Report: &found})
-	mustEqual(t, "garbled", fmt.Sprint(found.Objects(codeGarbled)), "[way/1]")
+	if got := fmt.Sprint(found.Objects(codeGarbled)); got != "[way/1]" {
+		t.Errorf("got %s", got)
+	}
 }
