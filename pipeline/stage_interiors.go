@@ -66,7 +66,7 @@ func (p *planner) describe(i int) *interiors.Building {
 	from, to := &p.buildings[i], &p.input
 	*to = interiors.Building{
 		ID: from.ID, Use: from.Use, Footprint: from.Footprint, Levels: from.Levels,
-		Doors: to.Doors[:0], Tenants: to.Tenants[:0], Neighbours: to.Neighbours[:0],
+		Doors: to.Doors[:0], Tenants: to.Tenants[:0], Neighbours: to.Neighbours[:0], NeighbourLevels: to.NeighbourLevels[:0],
 	}
 	for _, door := range p.streets.Access[i].Doors {
 		to.Doors = append(to.Doors, interiors.StreetDoor{At: door.At, Tenant: door.Tenant})
@@ -82,7 +82,7 @@ func (p *planner) describe(i int) *interiors.Building {
 	}
 	for j := range p.footprints.Touching(from.Footprint.Bounds().Grown(geom.Metre / 2)) {
 		if j != i && p.buildings[j].Form == buildings.Solid {
-			to.Neighbours = append(to.Neighbours, p.buildings[j].Footprint)
+			to.Neighbours, to.NeighbourLevels = append(to.Neighbours, p.buildings[j].Footprint), append(to.NeighbourLevels, p.buildings[j].Levels)
 		}
 	}
 	return to

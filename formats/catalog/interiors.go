@@ -13,6 +13,7 @@ type InteriorRules struct {
 type RoomKind struct {
 	Colour    Colour       `json:"colour" scope:"run" doc:"The colour of its floor."`
 	Through   bool         `json:"through,omitempty" doc:"Whether people may cross it to reach other rooms."`
+	Daylight  bool         `json:"daylight,omitempty" doc:"Whether it needs a window: it has first choice of the outer walls, and failing that gets a light well."`
 	OSMRooms  []string     `json:"osm_rooms,omitempty" doc:"The values of a mapped room's room tag that mean this kind."`
 	Furniture []Furnishing `json:"furniture,omitempty" doc:"What is placed, in order. What does not fit is left out."`
 }
@@ -53,9 +54,10 @@ const (
 
 // RoomWish is one room of a programme.
 type RoomWish struct {
-	Kind   string `json:"kind" ref:"room_kinds" doc:"Its kind."`
-	M2     int    `json:"m2" min:"2" max:"10000" doc:"Its usual size. Larger wishes get the larger rooms."`
-	Repeat bool   `json:"repeat,omitempty" doc:"Whether it comes round again when the list runs out."`
+	Kind    string `json:"kind" ref:"room_kinds" doc:"Its kind."`
+	M2      int    `json:"m2" min:"2" max:"10000" doc:"Its usual size. Larger wishes get the larger rooms."`
+	Repeat  bool   `json:"repeat,omitempty" doc:"Whether it comes round again when the list runs out."`
+	ByEntry bool   `json:"by_entry,omitempty" doc:"Whether it takes the first room of a fair size on the way in, as a reception does."`
 }
 
 // Validate refuses a programme that lacks what its layout needs.

@@ -30,12 +30,21 @@ func (g *Generator) cutAnnexes(p part, programme *programme, annexes []annex) (g
 	if len(wishes) == 0 {
 		return p.ring, annexes
 	}
+	return g.placeAnnexes(p, wishes, programme.EnSuite || programme.Home, annexes)
+}
+
+// placeAnnexes cuts rooms for the wishes by the first wall that takes them, starting from the way in or from the back.
+func (g *Generator) placeAnnexes(p part, wishes []wish, byEntry bool, annexes []annex) (geom.Ring, []annex) {
+	var total geom.Area
+	for _, w := range wishes {
+		total += w.area
+	}
 	f, entered := g.frontOf(p)
 	if !entered {
 		f.view = g.core.view
 	}
 	walls := [...]interior.Turn{0, 1, 3, 2} // The far wall, those to the left and right, and the near one.
-	if programme.EnSuite || programme.Home {
+	if byEntry {
 		walls = [...]interior.Turn{2, 1, 3, 0}
 	}
 	for _, turn := range walls {
@@ -66,6 +75,12 @@ func (g *Generator) keepsWayIn(p part, main geom.Ring, entered bool) bool {
 func holdsDoor(ring geom.Ring, door geom.Segment) bool {
 	in := zone.Step(door).Sub(door.Bounds().Centre())
 	return zone.Inside(ring, door.A.Add(in)) && zone.Inside(ring, door.B.Add(in))
+}
+
+// pinched reports whether a room is both tiny and askew, so that not even a toilet would fit.
+func pinched(room geom.Ring) bool {
+	area, size := zone.Area(room), room.Bounds().Size()
+	return area < smallRoom/2 && area*10 < geom.Area(size.X)*geom.Area(size.Y)*8
 }
 
 // cutStrip cuts rooms from one end of a strip along the top of ring, in a view, and gives the rest of the strip back.
@@ -100,7 +115,7 @@ func (g *Generator) cutStrip(ring geom.Ring, view interior.Turn, fromRight bool,
 			}
 			room, rest = strip, nil
 		}
-		if !roomy(room, narrowest) {
+		if !roomy(room, narrowest) || pinched(room) {
 			break
 		}
 		if annexes, strip = append(annexes, annex{room, w.kind}), rest; strip == nil {

@@ -22,6 +22,8 @@ type Building struct {
 	Passages   []Passage
 	Rooms      []MappedRoom
 	Neighbours []geom.Polygon // Footprints near enough to block a window.
+	// NeighbourLevels are their floors. Windows may look out over one that is lower.
+	NeighbourLevels []int
 }
 
 // StreetDoor is a way in, on the footprint's edge or in a passage.

@@ -15,32 +15,7 @@ type core struct {
 	hall  geom.Box
 	view  interior.Turn // In which the stairs run up.
 	ring  int           // Into Generator.ground.
-}
-
-// stairs are the measures of a core. From its near end come a landing, the flight, a second
-// landing and the lifts; a way runs past them all. A spiral has only the first landing.
-type stairs struct {
-	flight        geom.Point
-	landing, pass geom.Cm
-	spiral        bool
-	lifts         geom.Cm
-}
-
-const liftLength, liftsMax = 150, 3
-
-var (
-	sharedStairs  = stairs{flight: geom.Pt(125, 300), landing: 135, pass: 130}
-	privateStairs = stairs{flight: geom.Pt(90, 240), landing: 105, pass: 110}
-	spiralStairs  = stairs{flight: geom.Pt(140, 140), landing: 100, pass: 90, spiral: true}
-	ladderStairs  = stairs{flight: geom.Pt(120, 120), landing: 90, pass: 2 * interior.HalfWall, spiral: true}
-)
-
-func (s stairs) size() geom.Point {
-	size := geom.Pt(s.flight.X+s.pass, 2*s.landing+s.flight.Y+s.lifts*liftLength)
-	if s.spiral {
-		size.Y -= s.landing - interior.HalfWall
-	}
-	return size
+	aisle geom.Segment  // The middle of the way past the stairs, from the near landing on.
 }
 
 // placeCore finds room for the best stairs that fit, in the part of the ground floor with the main door if it can.
@@ -86,8 +61,13 @@ func (g *Generator) seek(s stairs, door *streetDoor) bool {
 	if right-left < narrow && depth > deep && !open { // Across the middle, with rooms to the front and back.
 		middle := step.Add(view.Apply(geom.Pt(0, depth/2)))
 		from, to := span(ring, middle, view)
-		if y := view.Undo(middle).Y; to-from < size.Y+sideRoom && try(geom.Pt(y-size.X/2, -to), 1, true) ||
-			try(geom.Pt(from, y-size.Y/2), 0, false) || try(geom.Pt(to-size.X, y-size.Y/2), 0, true) {
+		y := view.Undo(middle).Y
+		onLeft := func() bool { return try(geom.Pt(from, y-size.Y/2), 0, false) }
+		across, doorOnLeft := geom.Pt(y-size.X/2, -to), at.X-left < right-at.X
+		if doorOnLeft && to-from >= size.Y+thinnest {
+			across.Y = -from - size.Y
+		}
+		if to-from < size.Y+sideRoom && try(across, 1, true) || doorOnLeft && onLeft() || try(geom.Pt(to-size.X, y-size.Y/2), 0, true) || onLeft() {
 			return true
 		}
 	}
@@ -153,47 +133,16 @@ func (g *Generator) tryCore(s stairs, door *streetDoor, view interior.Turn, corn
 			continue
 		}
 		g.out.Shafts = s.appendShafts(g.out.Shafts[:0], hall, view, flightRight)
+		g.core = core{found: true, hall: view.ApplyBox(hall), view: view, ring: door.ring, aisle: s.aisle(hall, view, flightRight)}
 		if slices.ContainsFunc(g.doors, func(d streetDoor) bool {
 			step := geom.Around(zone.Step(d.Segment), interior.ClearWay)
-			return g.blocked(step.Grown(-10)) || d.tenant != nil && d != *door && zone.Overlap(step, view.ApplyBox(hall))
+			return g.blocked(step.Grown(-10)) || d.ring == door.ring && g.behindStairs(g.ground[d.ring], step.Centre()) ||
+				d.tenant != nil && d != *door && zone.Overlap(step, view.ApplyBox(hall))
 		}) {
 			break
 		}
-		g.core = core{found: true, hall: view.ApplyBox(hall), view: view, ring: door.ring}
 		return true
 	}
-	g.out.Shafts = g.out.Shafts[:0]
+	g.core, g.out.Shafts = core{}, g.out.Shafts[:0]
 	return false
-}
-
-func (s stairs) appendShafts(shafts []interior.Shaft, hall geom.Box, view interior.Turn, flightRight bool) []interior.Shaft {
-	const step = interior.ClearWay/2 + interior.HalfWall
-	at := func(x, y geom.Cm) geom.Point {
-		if flightRight {
-			return view.Apply(geom.Pt(hall.Max.X-interior.HalfWall-x, hall.Min.Y+y))
-		}
-		return view.Apply(geom.Pt(hall.Min.X+interior.HalfWall+x, hall.Min.Y+y))
-	}
-	box := func(from, to geom.Cm) geom.Box {
-		return geom.Box{Min: at(0, from), Max: at(0, from)}.With(at(s.flight.X, to))
-	}
-	end := s.landing + s.flight.Y
-	flight := interior.Shaft{Box: box(s.landing, end), Foot: at(s.flight.X/2, s.landing-step), Head: at(s.flight.X/2, end+step)}
-	if s.spiral {
-		flight.Head = flight.Foot
-	} else {
-		end += s.landing - interior.HalfWall
-	}
-	shafts = append(shafts, flight)
-	for range s.lifts {
-		spot := at(s.flight.X+step, end+liftLength/2)
-		shafts = append(shafts, interior.Shaft{Lift: true, Box: box(end, end+liftLength), Foot: spot, Head: spot})
-		end += liftLength
-	}
-	return shafts
-}
-
-// blocked reports whether stairs or a lift stand on box.
-func (g *Generator) blocked(box geom.Box) bool {
-	return slices.ContainsFunc(g.out.Shafts, func(s interior.Shaft) bool { return zone.Overlap(s.Box, box) })
 }

@@ -1,10 +1,15 @@
 package interiors
 
 import (
+	"slices"
+
 	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/zone"
 )
+
+// A home's facade this wide is shared by two rooms, which together take at least this area.
+const pairWidth, pairArea = 530, 26 * geom.SquareMetre
 
 // carve runs a corridor from the frontage into p, and divides what lies beside it.
 func (g *Generator) carve(p part, f *frontage, d *division) bool {
@@ -19,6 +24,11 @@ func (g *Generator) carve(p part, f *frontage, d *division) bool {
 	}
 	p.ring = hall
 	parent := g.addHall(p, d.occupant)
+	if d.home { // The first piece gives up the bathroom, so it should be one with no use for a window.
+		if i := slices.IndexFunc(pieces, func(ring geom.Ring) bool { return zone.Area(ring) > d.area*7/10 && !g.hasFacade(ring) }); i > 0 {
+			pieces[0], pieces[i] = pieces[i], pieces[0]
+		}
+	}
 	for _, ring := range pieces {
 		g.divide(part{ring: ring, parent: parent}, d)
 	}
@@ -62,7 +72,11 @@ func (g *Generator) corridorIn(ring geom.Ring, f *frontage, d *division) (way ge
 	}
 	x = min(max(x, low), high)
 	if width < 3*d.side { // It stops short, and the last part takes the whole width.
-		depth = max(depth-max(d.side*9/10, geom.Cm(d.area/geom.Area(max(width, 1)))), min(depth, d.corridor))
+		last := d.area
+		if d.home && width >= pairWidth && g.airAt(f.point((left+right)/2, depth+inset)) {
+			last = max(d.area*18/10, pairArea)
+		}
+		depth = max(depth-max(d.side*9/10, geom.Cm(last/geom.Area(max(width, 1)))), min(depth, d.corridor))
 	}
 	return geom.Box{Min: geom.Pt(x-half, f.y), Max: geom.Pt(x+half, f.y+depth)}, endsFirst, true
 }

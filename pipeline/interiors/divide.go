@@ -3,6 +3,7 @@ package interiors
 import (
 	"citygen/formats/interior"
 	"citygen/internal/geom"
+	"citygen/internal/seeded"
 	"citygen/pipeline/interiors/zone"
 )
 
@@ -39,7 +40,13 @@ func (g *Generator) frontOf(p part) (frontage, bool) {
 			if box.Max.Y <= f.y-interior.ClearWay-interior.HalfWall || box.Max.X <= f.from || box.Min.X >= f.to {
 				continue
 			}
-			if after := f.to - box.Max.X; after >= doorRoom && 2*after >= box.Min.X-f.from {
+			before, after, aisle := box.Min.X-f.from, f.to-box.Max.X, view.Undo(g.core.aisle.B).X
+			if aisle > box.Max.X && after >= doorMin { // Of the two sides of a shaft, only that of the aisle is sure to be reached.
+				before = 0
+			} else if aisle < box.Min.X && before >= doorMin {
+				after = 0
+			}
+			if after >= doorRoom && 2*after >= before {
 				f.from = box.Max.X
 			} else {
 				f.to = box.Min.X
@@ -53,6 +60,7 @@ func (g *Generator) frontOf(p part) (frontage, bool) {
 type division struct {
 	grain
 	occupant int  // Whose the corridors are.
+	home     bool // Whether the parts are the rooms of a home.
 	tenants  bool // Whether it lasts only while tenants wait.
 	units    bool // Whether the parts are let, and not made rooms.
 }
@@ -96,8 +104,10 @@ func (g *Generator) slice(p part, f *frontage, d *division, n int) bool {
 	if low > high || p.parent == none || n >= 4 && (f.to-f.from)*10 < width*3 {
 		return false
 	}
-	share := geom.Cm(n/2 + n%2*g.draws.Below(2))
-	ideal := f.bounds.Min.X + geom.Cm(int64(width)*int64(share)/int64(n)) + geom.Cm(g.draws.Between(-1, 1))*d.side/10
+	// The draws go by the place, so that walls stand on those of the floor below.
+	draws := seeded.New(g.seed, uint64(g.building.ID+int64(f.bounds.Max.X)<<20+int64(f.bounds.Max.Y)<<40), forWall)
+	share := geom.Cm(n/2 + n%2*draws.Below(2))
+	ideal := f.bounds.Min.X + geom.Cm(int64(width)*int64(share)/int64(n)) + geom.Cm(draws.Between(-1, 1))*d.side/10
 	for _, x := range [...]geom.Cm{ideal, f.bounds.Min.X + d.side, f.bounds.Max.X - d.side} {
 		x = snap(p.ring, f.view, min(max(x/10*10, low), high), low, high, narrowest/2)
 		at := f.point(x, inset)
@@ -107,7 +117,7 @@ func (g *Generator) slice(p part, f *frontage, d *division, n int) bool {
 			continue
 		}
 		left, right, ok := g.cutter.Cut(p.ring, at, f.view)
-		if ok && min(zone.Area(left), zone.Area(right)) >= d.area*45/100 {
+		if ok && min(zone.Area(left), zone.Area(right)) >= d.area*45/100 && (!d.units || n > 2 || g.hasFacade(left) == g.hasFacade(right)) {
 			g.divide(part{ring: left, parent: p.parent}, d)
 			g.divide(part{ring: right, parent: p.parent}, d)
 			return true

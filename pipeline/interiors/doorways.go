@@ -39,7 +39,7 @@ func clash(a, b geom.Segment) bool {
 // standable reports whether there is free floor in ring just to the left of a doorway.
 func (g *Generator) standable(ring geom.Ring, gap geom.Segment) bool {
 	step := geom.Around(zone.Step(gap), interior.ClearWay/2)
-	return zone.Fits(ring, step.Grown(interior.HalfWall)) && !g.blocked(step)
+	return zone.Fits(ring, step.Grown(interior.HalfWall)) && !g.blocked(step) && !g.behindStairs(ring, step.Centre())
 }
 
 // nearestDoorway returns the nearest outerDoorway of some rings within a squared distance, and its ring or none.
@@ -111,7 +111,7 @@ func (g *Generator) facesNeighbour(gap geom.Segment) bool {
 			return false
 		}
 	}
-	return g.overlooked(zone.Step(zone.Reversed(gap)))
+	return g.overlooked(zone.Step(zone.Reversed(gap)), 0)
 }
 
 // opensOutside reports whether there is open air for a step behind a doorway, with not even the tip of a room in it.

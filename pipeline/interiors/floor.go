@@ -21,6 +21,7 @@ type floor struct {
 	order   []int     // The cells that have a door, by room.
 	naming
 	furnishing
+	lighting
 }
 
 // none stands for no cell and no occupant.
@@ -53,12 +54,16 @@ func (g *Generator) addCell(p part, occupant int, kind *furniture.Kind, hall boo
 	return len(g.cells) - 1
 }
 
-// addHall adds a corridor, named for whoever it belongs to.
 func (g *Generator) addHall(p part, occupant int) int {
+	return g.addCell(p, occupant, g.hallOf(occupant), true)
+}
+
+// hallOf returns the kind of an occupant's corridors.
+func (g *Generator) hallOf(occupant int) *furniture.Kind {
 	if occupant != none && g.occupants[occupant].people > 0 {
-		return g.addCell(p, occupant, g.rules.homeHall, true)
+		return g.rules.homeHall
 	}
-	return g.addCell(p, occupant, g.rules.corridor, true)
+	return g.rules.corridor
 }
 
 // layOut makes one plan.
@@ -83,6 +88,8 @@ func (g *Generator) layOut(index int) {
 	g.openHalls()
 	g.glaze()
 	g.name()
+	g.listDoors()
+	g.sinkWells()
 	g.furnish()
 }
 
@@ -138,6 +145,10 @@ func (g *Generator) doorInto(ring geom.Ring, after *streetDoor) *streetDoor {
 	return nil
 }
 
+func (g *Generator) hasMainDoor(ring geom.Ring) bool {
+	return g.index == 0 && zone.Inside(ring, zone.Step(g.doors[0].Segment))
+}
+
 // divideRoundCore walls in the stairs, and lets out what lies around them.
 func (g *Generator) divideRoundCore(whole part) {
 	const deepBlock = 14 * geom.Metre // Deeper than this, flats on both sides would leave a long strip behind the stairs.
@@ -157,26 +168,32 @@ func (g *Generator) divideRoundCore(whole part) {
 	if g.current.Layout == catalog.LayoutUnits || g.hasTenant(g.plan.FloorFrom) {
 		pieces = g.gather(pieces)
 	}
+	// The piece at the main door is let first, so that a shop with no door of its own is still on the street.
+	if i := slices.IndexFunc(pieces, g.hasMainDoor); i > 0 {
+		pieces[0], pieces[i] = pieces[i], pieces[0]
+	}
 	for _, ring := range pieces {
 		g.let(part{ring: ring, parent: g.landing})
 	}
 }
 
-// gather joins to its smallest neighbour each piece that is too small to let, and so, among shops, each that has no door.
+// gather joins to its smallest neighbour each piece that is too small to let or would be a flat with no facade, and so, among shops, each that has no door.
 func (g *Generator) gather(pieces []geom.Ring) []geom.Ring {
 	least := max(squareMetres(g.rules.FlatMinM2), g.current.area*45/100)
 	if g.current.Layout == catalog.LayoutUnits {
 		least = min(least, g.current.area*7/10)
 	}
+	flats := g.current.Layout == catalog.LayoutUnits && g.current.unit.Home
 	shops := g.index == 0 && len(g.building.Tenants) > 0 && len(g.waiting) == 0
 	slices.SortStableFunc(pieces, func(a, b geom.Ring) int { return int(min(max(zone.Area(a)-zone.Area(b), -1), 1)) })
 	for i := 0; i < len(pieces); i++ {
 		area := zone.Area(pieces[i])
-		if area >= least && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
+		walledIn := flats && area < g.current.area && !g.hasFacade(pieces[i])
+		if area >= least && !walledIn && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
 			continue
 		}
 		for j := range pieces {
-			if j == i {
+			if j == i || !shops && (g.hasMainDoor(pieces[i]) || g.hasMainDoor(pieces[j])) {
 				continue
 			}
 			if joined, ok := g.cutter.Join(pieces[i], pieces[j], 2*doorRoom); ok {

@@ -18,7 +18,6 @@ type furnishing struct {
 
 // furnish fills every room of the plan.
 func (g *Generator) furnish() {
-	g.listDoors()
 	g.pieces, g.spans = g.pieces[:0], slices.Grow(g.spans[:0], len(g.order))[:len(g.order)]
 	for suite := range g.suites {
 		g.noNeeds = furniture.Needs{}

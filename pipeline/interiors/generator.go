@@ -12,7 +12,7 @@ import (
 	"citygen/pipeline/interiors/zone"
 )
 
-var forInterior = seeded.For("interior")
+var forInterior, forWall = seeded.For("interior"), seeded.For("inner wall")
 
 // Generator makes interiors, one at a time, in memory that it reuses.
 type Generator struct {
@@ -50,6 +50,7 @@ func (g *Generator) Generate(b *Building) (*interior.Interior, []report.Code) {
 	g.cutter.Reset()
 	g.building, g.use, g.draws = b, g.rules.uses[b.Use], seeded.New(g.seed, uint64(b.ID), forInterior)
 	g.out = interior.Interior{Building: b.ID, Plans: g.out.Plans[:0], Units: g.out.Units[:0], Shafts: g.out.Shafts[:0]}
+	g.core = core{}
 	g.survey()
 	g.programme = g.use.programme
 	for tried := 0; len(g.doors) > 0; tried++ {
@@ -95,9 +96,10 @@ func (g *Generator) planFloors() {
 	}
 	g.listPlans(levels)
 	g.occupy(g.use, g.programme, g.footprint.Area()*geom.Area(levels), nil)
-	// The ground floor comes last, so that a house's living room can take any bed that did not fit upstairs.
-	for i := range g.out.Plans {
-		g.layOut((i + 1) % len(g.out.Plans))
+	// From the top down, as light wells go, and so that a house's living room can take any bed that did not fit upstairs.
+	g.wells = g.wells[:0]
+	for i := range slices.Backward(g.out.Plans) {
+		g.layOut(i)
 	}
 	g.reachesStairs = !g.core.found || g.landing != none && g.cells[g.landing].room >= 0
 	g.settle()

@@ -109,7 +109,7 @@ func TestPassagesMappedRoomsAndNeighboursAreRespected(t *testing.T) {
 	b := plain("school", 2, box(0, 0, 40, 16))
 	b.Passages = []Passage{{geom.Line{geom.Pt(3000, 0), geom.Pt(3000, 1600)}, 300}}
 	b.Rooms = []MappedRoom{{"library", 1, box(2, 3, 9, 11)}}
-	b.Neighbours = []geom.Polygon{box(-9, 0, 0, 16)}
+	b.Neighbours, b.NeighbourLevels = []geom.Polygon{box(-9, 0, 0, 16)}, []int{2}
 	in := generate(t, b)
 	if err := checkInterior(b, in); err != nil {
 		t.Fatal(err)
@@ -138,6 +138,7 @@ func TestAWalledInBuildingKeepsItsDoorWhereverThatIs(t *testing.T) {
 		for x := geom.Cm(100); x <= 1000; x += 15 {
 			b := plain(use, 4, footprint)
 			b.Doors[0].At, b.Neighbours = geom.Pt(x, 0), []geom.Polygon{less(geom.Polygon{footprint.Bounds().Grown(500).Ring()}, footprint)}
+			b.NeighbourLevels = []int{4}
 			in, _ := NewGenerator(coreRules, 1).Generate(b)
 			if len(in.Plans) == 0 {
 				t.Fatalf("the %s with its door at %d has no interior", use, x)

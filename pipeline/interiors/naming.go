@@ -43,10 +43,12 @@ func (g *Generator) name() {
 	})
 	for _, i := range g.ranked {
 		c := &g.cells[i]
-		if c.kind == nil && (c.occupant == none || c.cramped()) {
-			if c.kind = g.rules.closet; c.crossed {
-				c.kind = g.rules.corridor
-			}
+		switch {
+		case c.kind != nil:
+		case c.crossed && (c.occupant == none || c.cramped() || c.area < g.anteroomMax(c)):
+			c.kind = g.hallOf(c.occupant)
+		case c.occupant == none || c.cramped():
+			c.kind = g.rules.closet
 		}
 	}
 	for suite := range g.suites {
@@ -57,6 +59,14 @@ func (g *Generator) name() {
 	for room, i := range g.order {
 		g.plan.Rooms[room].Kind = g.cells[i].kind.Code
 	}
+}
+
+// anteroomMax is the area under which a room that is crossed is only a hall. Upstairs in a house it could only be a bedroom.
+func (g *Generator) anteroomMax(c *cell) geom.Area {
+	if c.occupant == own && g.current.Home && g.index > 0 {
+		return smallRoom * 5 / 4
+	}
+	return smallRoom * 3 / 4
 }
 
 // suites yields the cells of each occupant in turn, from the best to the worst.
@@ -73,31 +83,40 @@ func (g *Generator) suites(yield func([]int) bool) {
 	}
 }
 
-// nameSuite matches the best rooms with the largest wishes, but first gives rooms that people cross a kind that bears it.
+// nameSuite matches the best rooms with the largest wishes. It first names the rooms that need daylight,
+// and then gives rooms that people cross a kind that bears it.
 func (g *Generator) nameSuite(suite []int, o *occupant) {
-	unnamed, finest := 0, none
-	for _, i := range slices.Backward(suite) {
+	unnamed := 0
+	for _, i := range suite {
 		if g.cells[i].kind == nil {
-			unnamed, finest = unnamed+1, i
+			unnamed++
 		}
 	}
 	if unnamed == 0 {
 		return
 	}
 	g.listWishes(o, unnamed)
+	g.nameEntry(suite)
+	if g.shareDaylight(suite) {
+		slices.SortStableFunc(suite, func(i, j int) int { return cmp.Compare(g.cells[j].area, g.cells[i].area) })
+	}
+	finest := slices.IndexFunc(suite, func(i int) bool { return g.cells[i].kind == nil })
 	for _, crossed := range [...]bool{true, false} {
-		for _, i := range suite {
+		for k, i := range suite {
 			c := &g.cells[i]
 			if c.kind != nil || crossed && !c.crossed {
 				continue
 			}
 			best := 0
-			if crossed && (i != finest || !g.wishes[0].kind.Through) {
+			if crossed && (k != finest || !g.wishes[0].kind.Through) {
 				from := 0
-				if g.cells[finest].kind == nil { // The first wish is kept for the best room.
+				if g.cells[suite[finest]].kind == nil { // The first wish is kept for the best room.
 					from = 1
 				}
 				if best = nearestThrough(g.wishes[from:], c.area); best == none {
+					if k := nearestThrough(o.programme.wishes, c.area); k != none && !o.programme.Home {
+						c.kind, g.wishes = o.programme.wishes[k].kind, slices.Delete(g.wishes, 0, 1)
+					}
 					continue
 				}
 				best += from

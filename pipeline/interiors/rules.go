@@ -34,9 +34,9 @@ type programme struct {
 }
 
 type wish struct {
-	kind              *furniture.Kind
-	area              geom.Area
-	repeat, essential bool
+	kind                       *furniture.Kind
+	area                       geom.Area
+	repeat, essential, byEntry bool
 }
 
 // grain is the size of the parts into which a floor is divided.
@@ -100,7 +100,7 @@ func resolveProgrammes(listed catalog.Registry[catalog.Programme], kinds map[str
 			p.grain = newGrain(squareMetres(openCellM2), p.corridor)
 		}
 		for _, room := range from.Rooms {
-			p.wishes = append(p.wishes, wish{kind: kinds[room.Kind], area: squareMetres(room.M2), repeat: room.Repeat})
+			p.wishes = append(p.wishes, wish{kind: kinds[room.Kind], area: squareMetres(room.M2), repeat: room.Repeat, byEntry: room.ByEntry})
 		}
 		programmes[id] = p
 	}

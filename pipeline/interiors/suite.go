@@ -21,7 +21,7 @@ const (
 // laySuite divides p into the rooms of one occupant.
 func (g *Generator) laySuite(p part, occupant int) {
 	programme, area := g.occupants[occupant].programme, zone.Area(p.ring)
-	d := division{grain: programme.grain, occupant: occupant}
+	d := division{grain: programme.grain, occupant: occupant, home: programme.Home}
 	if programme.Home { // Rooms grow with the home, by up to a third.
 		total := area
 		if occupant == own {
@@ -47,10 +47,24 @@ func (g *Generator) laySuite(p part, occupant int) {
 
 // addRoom makes p a room. If the last few have no small one among them, one is cut from it where that can have a door.
 func (g *Generator) addRoom(p part, d *division) {
-	if zone.Area(p.ring) > d.area*7/10 && g.lacksSmallRoom(d) {
+	area, least := zone.Area(p.ring), d.area*7/10
+	smallFloor := !d.home && g.footprint.Area() < 5*d.area
+	if smallFloor {
+		least = min(least, 2*smallRoom)
+	} else if d.home && p.parent != none && !g.cells[p.parent].hall { // The bathroom is better off the hall.
+		least = d.area * 13 / 10
+	}
+	if area > least && g.lacksSmallRoom(d) {
 		if small, rest, ok := g.cutSmallRoom(p, d); ok {
 			g.addCell(part{ring: small, parent: p.parent}, d.occupant, nil, false)
 			p.ring = rest
+		} else if smallFloor { // A whole room would be too much to give.
+			var room [1]annex
+			if main, cut := g.placeAnnexes(p, []wish{{area: smallRoom / 2}}, true, room[:0]); len(cut) > 0 {
+				p.ring = main
+				g.addCell(part{ring: cut[0].ring, parent: g.addCell(p, d.occupant, nil, false)}, d.occupant, nil, false)
+				return
+			}
 		}
 	}
 	g.addCell(p, d.occupant, nil, false)
@@ -58,7 +72,7 @@ func (g *Generator) addRoom(p part, d *division) {
 
 // cutSmallRoom takes a strip from one side of p. Of a long strip it takes only the end by the frontage.
 func (g *Generator) cutSmallRoom(p part, d *division) (small, rest geom.Ring, ok bool) {
-	const passMin, restMin = 120, 230
+	const passMin, restMin, galleyMin = 120, 230, 165
 	f, ok := g.frontOf(p)
 	low, high, width := f.from+doorRoom, f.to-doorRoom, max(smallWidth, d.side*36/100)
 	if !ok || low > high {
@@ -79,7 +93,7 @@ func (g *Generator) cutSmallRoom(p part, d *division) (small, rest geom.Ring, ok
 			continue
 		}
 		if f.bounds.Size().Y < max(depth, width)+restMin {
-			if spare >= restMin && wide <= width*3/2 {
+			if wide <= width*3/2 && (spare >= restMin || spare >= galleyMin && d.home && !g.hasFacade(p.ring)) {
 				return small, rest, true
 			}
 			continue

@@ -2,10 +2,12 @@ package interiors
 
 import (
 	"cmp"
+	"slices"
 
 	"citygen/formats/catalog"
 	"citygen/formats/interior"
 	"citygen/internal/geom"
+	"citygen/pipeline/interiors/furniture"
 	"citygen/pipeline/interiors/zone"
 )
 
@@ -28,6 +30,8 @@ func (g *Generator) let(p part) {
 		g.divide(p, &d)
 	case g.current.Layout == catalog.LayoutUnits:
 		g.divide(p, &d)
+	case g.wantsLobby(p):
+		g.layLobby(p, &g.doors[0])
 	default:
 		g.laySuite(p, own)
 	}
@@ -58,7 +62,6 @@ func (g *Generator) letShops(p part) bool {
 
 // partition cuts p between two of its street doors, and lets both halves.
 func (g *Generator) partition(p part, shop, other *streetDoor) bool {
-	const lobbyHalf = 85
 	a, b := zone.Step(shop.Segment), zone.Step(other.Segment)
 	facing := interior.TurnOf(shop.B.Sub(shop.A))
 	for _, view := range [...]interior.Turn{facing, facing + 1} {
@@ -119,9 +122,9 @@ func (g *Generator) trim(p part, shop *streetDoor, wanted geom.Area) geom.Ring {
 func (g *Generator) letUnit(p part) {
 	area := zone.Area(p.ring)
 	least := min(squareMetres(g.rules.FlatMinM2), g.current.area*45/100)
-	switch door := &g.doors[0]; {
-	case g.index == 0 && g.core.found && zone.Inside(p.ring, zone.Step(door.Segment)) && p.parent != none:
-		g.layLobby(p, door)
+	switch {
+	case g.core.found && p.parent != none && g.hasMainDoor(p.ring):
+		g.layLobby(p, &g.doors[0])
 	case len(g.waiting) > 0 && area >= squareMetres(g.rules.FlatMinM2)/2:
 		tenant := g.waiting[0]
 		g.waiting = g.waiting[1:]
@@ -129,10 +132,20 @@ func (g *Generator) letUnit(p part) {
 	case g.current.Layout != catalog.LayoutUnits:
 		g.laySuite(p, own)
 	case area < least || !roomy(p.ring, 2*geom.Metre):
-		g.addCell(p, none, g.current.wishes[g.draws.Below(len(g.current.wishes))].kind, false)
+		g.addCell(p, none, g.commonKind(area), false)
 	default:
 		g.laySuite(p, g.occupy(g.use, g.current.unit, area, nil))
 	}
+}
+
+// commonKind names floor that is too small to let. It is the programme's first room, but the ground floor has one of each other.
+func (g *Generator) commonKind(area geom.Area) *furniture.Kind {
+	for _, w := range g.current.wishes[1:] {
+		if g.index == 0 && area <= 2*w.area && !slices.ContainsFunc(g.cells, func(c cell) bool { return c.kind == w.kind }) {
+			return w.kind
+		}
+	}
+	return g.current.wishes[0].kind
 }
 
 func (g *Generator) letTo(p part, tenant *Tenant) {
@@ -147,24 +160,4 @@ func (g *Generator) occupyAsTenant(tenant *Tenant, area geom.Area) int {
 		programme = cmp.Or(programme.ground, programme.unit)
 	}
 	return g.occupy(trade, programme, area, tenant)
-}
-
-// layLobby makes a common way through p from the main door to its hall, and lets what is to spare.
-func (g *Generator) layLobby(p part, door *streetDoor) {
-	const half = 80
-	var room [piecesMax]geom.Ring
-	pieces := room[:0]
-	if f, ok := g.frontOf(p); ok {
-		step := zone.Step(door.Segment)
-		x := min(max(f.view.Undo(step).X, f.from+doorRoom/2), f.to-doorRoom/2)
-		way := f.view.UndoBox(geom.Around(step, half)).Union(geom.Around(geom.Pt(x, f.y), half))
-		hall, rest := g.isolate(p.ring, way, f.view, sidesFirst, pieces)
-		if _, ok := g.frontOf(part{ring: hall, parent: p.parent}); ok && zone.Inside(hall, step) {
-			p.ring, pieces = hall, rest
-		}
-	}
-	lobby := g.addCell(p, none, g.rules.lobby, true)
-	for _, ring := range pieces {
-		g.letUnit(part{ring: ring, parent: lobby})
-	}
 }

@@ -21,10 +21,7 @@ func (g *Generator) glaze() {
 
 func (g *Generator) glazeWall(c *cell, wall geom.Segment) {
 	const pier = 25 // The least wall on each side of a window.
-	width, length := geom.Cm(g.rules.WindowCM), wall.Len()
-	if c.area <= smallRoom {
-		width = width * 6 / 10
-	}
+	width, length := g.paneWidth(c), wall.Len()
 	if length < width+2*pier || g.footprint.Contains(zone.Step(zone.Reversed(wall))) {
 		return
 	}
@@ -32,17 +29,40 @@ func (g *Generator) glazeWall(c *cell, wall geom.Segment) {
 	count := max((length+pitch/4)/max(pitch, width+2*pier), 1)
 	for i := range count {
 		pane := gapIn(wall, length, length/count*i+length/count/2, width)
-		if air := zone.Step(zone.Reversed(pane)); !g.overlooked(air) && (count == 1 || !g.footprint.Contains(air)) && !g.takenByDoor(pane) {
+		if air := zone.Step(zone.Reversed(pane)); !g.overlooked(air, g.plan.FloorFrom) && (count == 1 || !g.footprint.Contains(air)) && !g.takenByDoor(pane) {
 			g.plan.Windows = append(g.plan.Windows, interior.Window{Segment: pane})
 		}
 	}
 }
 
-// overlooked reports whether a neighbour stands at p.
-func (g *Generator) overlooked(p geom.Point) bool {
+func (g *Generator) paneWidth(c *cell) geom.Cm {
+	if c.area <= smallRoom {
+		return geom.Cm(g.rules.WindowCM) * 6 / 10
+	}
+	return geom.Cm(g.rules.WindowCM)
+}
+
+// airAt reports whether there is open air at p, on the floor in hand.
+func (g *Generator) airAt(p geom.Point) bool {
+	return !g.footprint.Contains(p) && !g.overlooked(p, g.plan.FloorFrom)
+}
+
+// hasFacade reports whether ring has a wall that could take a window.
+func (g *Generator) hasFacade(ring geom.Ring) bool {
+	const wallMin = 180
+	for i := range ring {
+		if wall := ring.Edge(i); wall.A.Dist2(wall.B) >= wallMin*wallMin && g.airAt(zone.Step(zone.Reversed(wall))) {
+			return true
+		}
+	}
+	return false
+}
+
+// overlooked reports whether a neighbour stands at p, as high as a floor.
+func (g *Generator) overlooked(p geom.Point, floor int) bool {
 	p = g.out.Frame.ToCity(p)
 	for i, bounds := range g.neighbours {
-		if bounds.Contains(p) && g.building.Neighbours[i].Contains(p) {
+		if bounds.Contains(p) && (floor == 0 || floor < g.building.NeighbourLevels[i]) && g.building.Neighbours[i].Contains(p) {
 			return true
 		}
 	}

@@ -31,10 +31,11 @@ func NeedsOf(people int) Needs { return Needs{Sleep: people, Eat: people, Cook: 
 
 // Kind is a room kind, ready for use.
 type Kind struct {
-	Code    uint16
-	Through bool
-	Bedroom bool // Whether its first piece is one of a household's beds.
-	lines   []line
+	Code     uint16
+	Through  bool
+	Daylight bool
+	Bedroom  bool // Whether its first piece is one of a household's beds.
+	lines    []line
 }
 
 // line is a catalog.Furnishing with its names resolved.
@@ -69,7 +70,7 @@ func Kinds(cat *catalog.Catalog) map[string]*Kind {
 	}
 	kinds := map[string]*Kind{}
 	for code, id := range cat.RoomKinds.IDs() {
-		kind := &Kind{Code: uint16(code), Through: cat.RoomKinds[id].Through}
+		kind := &Kind{Code: uint16(code), Through: cat.RoomKinds[id].Through, Daylight: cat.RoomKinds[id].Daylight}
 		for _, furnishing := range cat.RoomKinds[id].Furniture {
 			l := line{Furnishing: furnishing, supply: Supply(slices.Index(supplyNames[:], furnishing.Supplies))}
 			for _, name := range furnishing.Types {

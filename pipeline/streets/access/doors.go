@@ -2,6 +2,7 @@ package access
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"citygen/formats/city"
@@ -48,8 +49,27 @@ func (c *crew) wallSites(b *buildings.Building) {
 				offCentre := geom.Cm(geom.Abs(2*i+1-count)) * 10
 				c.sites = append(c.sites, doorSite{Door: doorOn(wall, geom.Lerp(wall.A, wall.B, 2*i+1, 2*count)), cost: max(ample-length, 0)/2 + offCentre})
 			}
+			if townHouse(b, length, longest) {
+				c.sites = append(c.sites, doorSite{Door: doorOn(wall, sideOf(wall, b.ID)), cost: max(ample-length, 0)/2 - geom.Metre})
+			}
 		}
 	}
+}
+
+// townHouse reports whether a wall is the narrow front of a deep building with stairs. Its door
+// belongs at one side, which leaves the rest for a room or a shop.
+func townHouse(b *buildings.Building, front, longest geom.Cm) bool {
+	const frontMin, frontMax = 340, 760
+	return b.Levels > 1 && frontMin <= front && front <= frontMax && longest*2 >= front*3
+}
+
+// sideOf returns the place for a door near one end of a wall.
+func sideOf(wall geom.Segment, building int64) geom.Point {
+	const fromCorner = 85
+	if bits.OnesCount64(uint64(building))%2 == 1 {
+		wall.A, wall.B = wall.B, wall.A
+	}
+	return wall.A.Add(wall.B.Sub(wall.A).WithLen(fromCorner))
 }
 
 // mappedDoor returns the door at a mapped entrance. At a corner, it is in the longer wall.
