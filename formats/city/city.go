@@ -43,6 +43,10 @@ type mapping struct {
 	err     error
 	users   int
 	idle    *list.Element
+
+	parse    sync.Once
+	rows     any // What the content decodes to, shared by all its users.
+	parseErr error
 }
 
 // Open reads a city's manifest and checks it against its digest. Other files are mapped when first needed.
@@ -81,12 +85,19 @@ func (c *City) Mappings() int {
 // Map returns the content of a file that the manifest lists, once it has matched its checksum.
 // It is read-only, and must not be used after release is called. Any other path gives fs.ErrNotExist.
 func (c *City) Map(path string) (content []byte, release func(), err error) {
+	m, release, err := c.use(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return m.content, release, nil
+}
+
+func (c *City) use(path string) (m *mapping, release func(), err error) {
 	file, listed := c.File(path)
 	if !listed {
 		return nil, nil, fmt.Errorf("%s lists no %q: %w", c.Dir, path, fs.ErrNotExist)
 	}
-	m, err := c.acquire(path)
-	if err != nil {
+	if m, err = c.acquire(path); err != nil {
 		return nil, nil, err
 	}
 	release = sync.OnceFunc(func() { c.release(path, m) })
@@ -95,7 +106,7 @@ func (c *City) Map(path string) (content []byte, release func(), err error) {
 		release()
 		return nil, nil, fmt.Errorf("%s: %w; 'citygen verify' lists all damage", c.Dir, m.err)
 	}
-	return m.content, release, nil
+	return m, release, nil
 }
 
 func (c *City) acquire(path string) (*mapping, error) {

@@ -168,14 +168,17 @@ func (t Table[Rows]) Read(c *City) (*Rows, error) {
 }
 
 func openRows[Rows any](c *City, path string) (*Rows, func(), error) {
-	content, release, err := c.Map(path)
+	m, release, err := c.use(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	rows := new(Rows)
-	if _, err := table.Decode(content, rows); err != nil {
+	m.parse.Do(func() {
+		m.rows = new(Rows)
+		_, m.parseErr = table.Decode(m.content, m.rows)
+	})
+	if m.parseErr != nil {
 		release()
-		return nil, nil, fmt.Errorf("%s: %w", path, err)
+		return nil, nil, fmt.Errorf("%s: %w", path, m.parseErr)
 	}
-	return rows, release, nil
+	return m.rows.(*Rows), release, nil
 }
