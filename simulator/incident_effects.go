@@ -14,7 +14,7 @@ func (w *World) site(in *incident, kind catalog.Incident, near geom.Point) (ok b
 	case catalog.Fire:
 		return w.siteFire(in, near, reach)
 	case catalog.Accident, catalog.Closure:
-		if in.place, ok = w.roads.Network().Nearest(near); ok {
+		if in.place, ok = w.roads.Network().NearestOnAnyRoad(near); ok {
 			in.at = w.roads.Network().At(in.place)
 		}
 		return ok && in.at.Dist(near) <= reach

@@ -11,6 +11,7 @@ import (
 	"citygen/formats/catalog"
 	"citygen/formats/city"
 	"citygen/formats/pack"
+	"citygen/internal/driving"
 	"citygen/internal/seeded"
 	"citygen/internal/testkit/testcity"
 	"citygen/simulator"
@@ -147,5 +148,34 @@ func changeEach[T any](registry catalog.Registry[T], change func(*T)) {
 func TestActivitiesThatFollowEachOtherForEverAreRefused(t *testing.T) {
 	if _, err := loadPack(`{"activities": {"+eat": {"then": "cook"}}}`); err == nil || !strings.Contains(err.Error(), "for ever") {
 		t.Error(err)
+	}
+}
+
+func TestIncidentsHappenOnBridges(t *testing.T) {
+	const bridge = `<node id="3" lon="10.030" lat="50"/><node id="4" lon="10.032" lat="50"/>
+		<way id="2"><nd ref="2"/><nd ref="3"/><tag k="highway" v="residential"/><tag k="bridge" v="yes"/></way>
+		<way id="3"><nd ref="3"/><nd ref="4"/><tag k="highway" v="residential"/></way>
+		<node id="90" lon="10.0314" lat="50.0001"/><node id="91" lon="10.0318" lat="50.0001"/><node id="92" lon="10.0318" lat="50.0003"/>
+		<way id="90"><nd ref="90"/><nd ref="91"/><nd ref="92"/><nd ref="90"/><tag k="building" v="house"/></way></osm>`
+	w := newWorld(t, testcity.FromXML(t, strings.Replace(village, "</osm>", bridge, 1)), simulator.Options{Residents: 10})
+	defer w.Close()
+	roads, bridges := w.Roads().Network(), 0
+	for link := range driving.Link(roads.LinkCount()) {
+		if roads.Links.Kerbside.At(int(link)) {
+			continue
+		}
+		bridges++
+		middle := roads.At(driving.Place{Link: link, Along: roads.Links.Length[link] / 2})
+		for _, id := range []string{"street_closure", "accident"} {
+			if in, err := w.StartIncident(id, middle); err != nil || roads.Links.Kerbside.At(int(in.Place.Link)) {
+				t.Errorf("%s on the bridge gave %+v, %v", id, in, err)
+			}
+		}
+		if place, _ := roads.Nearest(middle); !roads.Links.Kerbside.At(int(place.Link)) {
+			t.Error("a trip may end on the bridge")
+		}
+	}
+	if bridges == 0 {
+		t.Fatal("the city has no bridge")
 	}
 }

@@ -55,9 +55,23 @@ func (n *Network) Nearest(p geom.Point) (Place, bool) {
 }
 
 // NearestLink is the costly half of Nearest, for callers who keep its result.
-func (n *Network) NearestLink(p geom.Point) (Link, bool) {
+func (n *Network) NearestLink(p geom.Point) (Link, bool) { return n.nearestLink(p, true) }
+
+// NearestOnAnyRoad is Nearest with bridges, tunnels and motorways too, where no trip may start or end.
+func (n *Network) NearestOnAnyRoad(p geom.Point) (Place, bool) {
+	link, ok := n.nearestLink(p, false)
+	if !ok {
+		return Place{}, false
+	}
+	return n.Beside(link, p), true
+}
+
+func (n *Network) nearestLink(p geom.Point, kerbside bool) (Link, bool) {
 	index := n.index()
 	i, ok := index.Nearest(p, func(i int) int64 {
+		if kerbside && !n.Links.Kerbside.At(int(index.links[i])) {
+			return math.MaxInt64
+		}
 		_, dist2, _ := n.project(index.links[i], p)
 		return dist2
 	})
@@ -98,7 +112,7 @@ func (n *Network) indexPlaces(leastLength int64) placeIndex {
 	var links []Link
 	all := n.components()
 	for link, component := range all.of {
-		if n.Links.Open[link]&n.vehicle != 0 && n.Links.Kerbside.At(link) && (component == 0 || all.lengths[component] >= leastLength) {
+		if n.Links.Open[link]&n.vehicle != 0 && (component == 0 || all.lengths[component] >= leastLength) {
 			links = append(links, Link(link))
 		}
 	}
