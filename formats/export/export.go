@@ -85,7 +85,7 @@ func Write(ctx context.Context, out io.Writer, c *city.City, l Layer, format For
 	const waveSize = 12
 	sources := make([]source, 2*waveSize)
 	for i := range sources {
-		sources[i] = source{box: within, sink: to.newSink()}
+		sources[i] = source{box: box, sink: to.newSink()}
 	}
 	var encoded []source
 	for wave := 0; len(parts)+len(encoded) > 0; wave++ {

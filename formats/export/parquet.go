@@ -13,6 +13,7 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/compress"
 	"github.com/apache/arrow/go/v17/parquet/file"
 	"github.com/apache/arrow/go/v17/parquet/schema"
+	"github.com/klauspost/compress/s2"
 
 	"citygen/formats/city"
 	"citygen/internal/parallel"
@@ -110,14 +111,33 @@ func writeColumn(group file.BufferedRowGroupWriter, index int, values arrow.Arra
 
 // writeChunk writes the values that are not null, and a level for each row that says whether it has one.
 func writeChunk[T any](chunk file.ColumnChunkWriter, column arrow.Array, value func(int) T) error {
-	present, levels := make([]T, 0, column.Len()), make([]int16, column.Len())
-	for i := range levels {
+	const stride = 1024
+	typed := chunk.(interface {
+		WriteBatch(values []T, definitions, repetitions []int16) (int64, error)
+	})
+	present, levels := make([]T, 0, stride), make([]int16, 0, stride)
+	for i := range column.Len() {
 		if column.IsValid(i) {
-			present, levels[i] = append(present, value(i)), 1
+			present, levels = append(present, value(i)), append(levels, 1)
+		} else {
+			levels = append(levels, 0)
+		}
+		if len(levels) == stride || i == column.Len()-1 {
+			if _, err := typed.WriteBatch(present, levels, nil); err != nil {
+				return err
+			}
+			present, levels = present[:0], levels[:0]
 		}
 	}
-	_, err := chunk.(interface {
-		WriteBatch(values []T, definitions, repetitions []int16) (int64, error)
-	}).WriteBatch(present, levels, nil)
-	return err
+	return nil
+}
+
+// quickSnappy writes the same format as the library's codec, faster.
+type quickSnappy struct{ compress.Codec }
+
+func (quickSnappy) EncodeLevel(dst, src []byte, _ int) []byte { return s2.EncodeSnappy(dst, src) }
+
+func init() {
+	standard, _ := compress.GetCodec(compress.Codecs.Snappy) // It is built in.
+	compress.RegisterCodec(compress.Codecs.Snappy, quickSnappy{standard})
 }

@@ -17,6 +17,17 @@ type shape struct {
 	runs [][][2]float64 // A polygon's rings, which are not closed, or else one run.
 }
 
+func (s *shape) mayTouch(box geom.Box) bool {
+	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
+	for _, run := range s.runs {
+		for _, at := range run {
+			low, high = [2]float64{min(low[0], at[0]), min(low[1], at[1])}, [2]float64{max(high[0], at[0]), max(high[1], at[1])}
+		}
+	}
+	from, to := inMetres(box.Min), inMetres(box.Max)
+	return low[0] <= to[0] && low[1] <= to[1] && high[0] >= from[0] && high[1] >= from[1]
+}
+
 // sink takes features, and keeps no part of them. There is a value for each column, of the Go type
 // that the column names or else nil.
 type sink interface {
@@ -46,7 +57,7 @@ func orNull[T comparable](value T) any {
 
 // source is what a part hands its features to.
 type source struct {
-	box   geom.Box
+	box   *geom.Box // Nil for no limit.
 	sink  sink
 	count int
 
@@ -64,18 +75,15 @@ func inMetres(p geom.Point) [2]float64 { return [2]float64{p.X.Metres(), p.Y.Met
 
 // emitPlaced is emit for points that place converts, with the values already set.
 func (s *source) emitPlaced(kind table.ShapeKind, runs geom.Polygon, place func(geom.Point) [2]float64) error {
-	low, high := [2]float64{math.Inf(1), math.Inf(1)}, [2]float64{math.Inf(-1), math.Inf(-1)}
 	s.shape = shape{kind, slices.Grow(s.shape.runs[:0], len(runs))[:len(runs)]}
 	for i, run := range runs {
 		placed := s.shape.runs[i][:0]
 		for _, p := range run {
-			at := place(p)
-			low, high = [2]float64{min(low[0], at[0]), min(low[1], at[1])}, [2]float64{max(high[0], at[0]), max(high[1], at[1])}
-			placed = append(placed, at)
+			placed = append(placed, place(p))
 		}
 		s.shape.runs[i] = placed
 	}
-	if from, to := inMetres(s.box.Min), inMetres(s.box.Max); low[0] > to[0] || low[1] > to[1] || high[0] < from[0] || high[1] < from[1] {
+	if s.box != nil && !s.shape.mayTouch(*s.box) {
 		return nil
 	}
 	s.count++
