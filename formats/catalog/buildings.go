@@ -71,7 +71,8 @@ type TenantKind struct {
 
 // BuildingZone is land that guesses can ask for. A building is in the smallest zone around it.
 type BuildingZone struct {
-	Tags []TagMatch `json:"tags" doc:"The areas of this zone; any one match is enough."`
+	Tags  []TagMatch `json:"tags" doc:"The areas of this zone; any one match is enough."`
+	Lines []TagMatch `json:"lines,omitempty" doc:"The ways that put each building they cross in this zone, whatever area is around it."`
 }
 
 // BuildingGuess is the odds of each use for buildings that meet all its conditions. A limit of 0 is no limit.

@@ -54,7 +54,8 @@ func (g *featureText) flush() error {
 }
 
 func (g *featureText) add(s *shape, values []any) (err error) {
-	line := append(g.lines, ",\n"+`{"type":"Feature","properties":{`...)
+	g.lines = append(g.lines, ",\n"+`{"type":"Feature","properties":{`...)
+	line := g.lines
 	for i, value := range values { // By hand, since a map would lose the order of the columns.
 		line = append(append(append(line, '"'), g.layer.columns[i].Name...), `":`...)
 		if line, err = g.appendValue(line, value); err != nil {

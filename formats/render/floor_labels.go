@@ -12,7 +12,7 @@ import (
 func (f floorPlan) label(kinds []string) {
 	const scaleMin, lineHeight = 0.12, textSize + 3
 	small := f.pixelsPerCm < scaleMin
-	if small && (f.Building.Type == osmid.None || f.drawing.Box != nil) {
+	if small && (f.Building.Type == osmid.None || f.Box != nil) {
 		return
 	}
 	types, named := f.catalog.Objects.IDs(), map[int32]bool{interior.Common: true}

@@ -78,7 +78,7 @@ func (d *drawing) eachFloor(draw func(floorPlan)) error {
 func drawRooms(d *drawing) error {
 	kinds := d.catalog.RoomKinds.IDs()
 	return d.eachFloor(func(f floorPlan) {
-		f.fill(pen{depth: depthFloors, colour: wallColour}, f.footprint)
+		f.fill(pen{depth: depthFloors, colour: blend(wallColour, paper, 55)}, f.footprint) // It shows in light wells.
 		f.outline(pen{depth: depthFloors, colour: wallColour, width: f.pixels(16)}, f.footprint)
 		for _, passage := range f.inside.Passages {
 			if f.FloorFrom == 0 {

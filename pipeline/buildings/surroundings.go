@@ -1,6 +1,7 @@
 package buildings
 
 import (
+	"citygen/formats/catalog"
 	"citygen/internal/geom"
 	"citygen/pipeline/site"
 )
@@ -86,6 +87,26 @@ func (v *survey) findZones() {
 			for i := range v.index.Touching(ground.Bounds()) {
 				if d := v.drafts[i]; (d.zone == "" || size < smallest[i]) && contains(d.Centre) {
 					d.zone, smallest[i] = zone, size
+				}
+			}
+		}
+	}
+}
+
+// findCrossings moves each building that a zone's way runs through, as a railway may, to that zone.
+func (v *survey) findCrossings() {
+	zones := catalog.NewClassifier(v.rules.BuildingZones, func(z catalog.BuildingZone) (int, []catalog.TagMatch) { return 0, z.Lines })
+	for _, line := range v.site.Lines {
+		zone, _, ok := zones.Classify(line.Tags)
+		if !ok {
+			continue
+		}
+		for _, segment := range line.Points.Segments() {
+			for i := range v.index.Touching(segment.Bounds()) {
+				for wall := range v.drafts[i].Footprint.Edges() {
+					if wall.Touches(segment) {
+						v.drafts[i].zone = zone
+					}
 				}
 			}
 		}

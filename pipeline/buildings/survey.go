@@ -63,7 +63,7 @@ func Survey(ctx context.Context, s *site.Site, rules *catalog.BuildingRules, see
 		zones:   catalog.NewClassifier(rules.BuildingZones, func(z catalog.BuildingZone) (int, []catalog.TagMatch) { return 0, z.Tags }),
 		guesses: byPriority(rules.BuildingGuesses),
 	}
-	for _, step := range []func(){v.collect, v.thinPiles, v.shareGround, v.number, v.placeOccupants, v.findZones, v.decide} {
+	for _, step := range []func(){v.collect, v.thinPiles, v.shareGround, v.number, v.placeOccupants, v.findZones, v.findCrossings, v.decide} {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -95,6 +95,27 @@ func TestUseFollowsTheEvidence(t *testing.T) {
 	}
 }
 
+func TestNobodyIsGuessedToLiveOnARailway(t *testing.T) {
+	for _, c := range []struct {
+		building, railway string
+		y                 int
+		homes             bool
+	}{
+		{"building=yes|building:levels=8", "railway=rail|bridge=yes", 10, false},
+		{"building=yes|building:levels=8", "railway=rail", 25, true},
+		{"building=yes|building:levels=8", "railway=rail|tunnel=yes", 10, true},
+		{"building=residential|building:levels=8", "railway=rail", 10, true},
+	} {
+		var p plot
+		p.area(c.building, 0, 0, 20, 20)
+		p.area("landuse=residential", -50, -50, 100, 100)
+		p.Lines = []site.Line{{Tags: tagsFrom(c.railway), Points: geom.Line{metres(-40, c.y), metres(40, c.y)}}}
+		if use := p.survey(t)[0].Use; (use == "apartments") != c.homes {
+			t.Errorf("%+v gave %s", c, use)
+		}
+	}
+}
+
 func TestOccupants(t *testing.T) {
 	var p plot
 	p.area("building=apartments|building:levels=3", 0, 0, 20, 20)
