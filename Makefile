@@ -28,6 +28,7 @@ torture:
 	go test ./cmd/citygen -run TestKills -kills=100 -timeout 30m -v
 	go test ./cmd/citygen -run TestSoak -soak=10m -timeout 30m -v
 	CGO_ENABLED=1 go test -race -timeout 30m ./serve/...
+	CGO_ENABLED=1 go test -race -timeout 30m ./cmd/citygen -run 'Cluster|DeadNode'
 
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
