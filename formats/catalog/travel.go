@@ -43,12 +43,15 @@ type ModeFeel struct {
 
 // Traffic holds the numbers of the queues that roads are.
 type Traffic struct {
-	LaneCarsAnHour    int `json:"lane_cars_an_hour" min:"100" max:"4000" doc:"How many cars leave a lane's end in an hour of green."`
-	SharedLanePercent int `json:"shared_lane_percent" min:"1" max:"100" doc:"The share of that left to each direction where both use one lane."`
-	BlockedPercent    int `json:"blocked_percent" min:"1" max:"100" doc:"The share of a lane's flow that edges past an accident."`
-	CarSpaceCM        int `json:"car_space_cm" min:"300" max:"3000" doc:"The length of lane that a queued car takes."`
-	SignalCycleS      int `json:"signal_cycle_s" min:"10" max:"600" doc:"Traffic lights give half of this to each axis of a junction in turn."`
-	GridlockS         int `json:"gridlock_s" min:"10" max:"3600" doc:"A car that has waited this long before a full road on which nothing moves squeezes in all the same."`
-	ReweighMin        int `json:"reweigh_min" min:"1" max:"1440" doc:"How often routes take in the times that cars have met."`
-	ObservedPercent   int `json:"observed_percent" min:"0" max:"100" doc:"The weight of those times against the ones expected until then."`
+	LaneCarsAnHour    int  `json:"lane_cars_an_hour" min:"100" max:"4000" doc:"How many cars leave a lane's end in an hour of green."`
+	SharedLanePercent int  `json:"shared_lane_percent" min:"1" max:"100" doc:"The share of that left to each direction where both use one lane."`
+	BlockedPercent    int  `json:"blocked_percent" min:"1" max:"100" doc:"The share of a lane's flow that edges past an accident."`
+	CarSpaceCM        int  `json:"car_space_cm" min:"300" max:"3000" doc:"The length of lane that a queued car takes."`
+	SignalCycleS      int  `json:"signal_cycle_s" min:"10" max:"600" doc:"Traffic lights give half of this to each axis of a junction in turn."`
+	DayHours          Span `json:"day_hours" doc:"The hours of the clock, both included, in which lights keep to that cycle."`
+	NightSignalCycleS int  `json:"night_signal_cycle_s" min:"10" max:"600" doc:"The cycle of traffic lights in the other hours."`
+	CrowdingPercent   int  `json:"crowding_percent" min:"0" max:"400" doc:"How much longer a road takes to drive when it is full of cars; fewer slow it in proportion."`
+	GridlockS         int  `json:"gridlock_s" min:"10" max:"3600" doc:"A car that has waited this long before a full road on which nothing moves squeezes in all the same."`
+	ReweighMin        int  `json:"reweigh_min" min:"1" max:"1440" doc:"How often routes take in the times that cars have met."`
+	ObservedPercent   int  `json:"observed_percent" min:"0" max:"100" doc:"The weight of those times against the ones expected until then."`
 }

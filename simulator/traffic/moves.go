@@ -101,7 +101,10 @@ func (r *Roads) enter(id VehicleID, v *vehicle, now, turnDelay Millis) {
 	link := v.route[v.step]
 	s, q := &r.shapes[link], r.queues.Edit(int(link))
 	distance := max(v.stop(s)-v.from, 0)
-	v.since, v.ready, v.behind = now, now+turnDelay+geom.MulDiv(int64(s.freeFlow), int64(distance), int64(max(s.length, 1))), 0
+	alone := geom.MulDiv(int64(s.freeFlow), int64(distance), int64(max(s.length, 1)))
+	slowed := r.crowding(s, q, alone)
+	v.since, v.ready, v.behind = now, now+turnDelay+alone+slowed, 0
+	q.delay += uint32(slowed / second)
 	v.driven += distance
 	if q.count == 0 {
 		q.head = uint32(id) + 1
@@ -112,6 +115,14 @@ func (r *Roads) enter(id VehicleID, v *vehicle, now, turnDelay Millis) {
 	q.tail = uint32(id) + 1
 	q.count++
 	q.volume++
+}
+
+// crowding returns what the cars already on a link add to a time: speed falls with density, well before a queue forms.
+func (r *Roads) crowding(s *shape, q *queue, alone Millis) Millis {
+	if q.count == 0 {
+		return 0
+	}
+	return alone * Millis(r.rules.CrowdingPercent) * Millis(min(q.count, uint32(s.storage))) / (100 * Millis(s.storage))
 }
 
 // stop returns how far along its link a vehicle goes.
@@ -188,11 +199,19 @@ func (r *Roads) NextGreen(link driving.Link, at Millis) Millis {
 	if phase == 0 {
 		return at
 	}
-	cycle := Millis(r.rules.SignalCycleS) * second
+	cycle := r.signalCycle(at)
 	if intoGreen := (at + (phase-1)*cycle/2) % cycle; intoGreen >= cycle/2 {
 		return at + cycle - intoGreen
 	}
 	return at
+}
+
+// signalCycle is short at night, when a long one would only hold lone cars at empty junctions.
+func (r *Roads) signalCycle(at Millis) Millis {
+	if r.rules.DayHours.Holds(int(at / hour % 24)) {
+		return Millis(r.rules.SignalCycleS) * second
+	}
+	return Millis(r.rules.NightSignalCycleS) * second
 }
 
 // Block takes one lane of a link until a whole minute.

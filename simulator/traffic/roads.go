@@ -1,9 +1,9 @@
 // Package traffic moves cars along roads that are queues.
 //
-// A link passes cars in the order in which they entered, no sooner than they could drive it, no
-// faster than its flow capacity, on green, and only into a link with room. So jams form, spill back
-// and clear. The one exception ends every gridlock: a car that has waited long enough before a
-// link that stands still squeezes in regardless, and is counted.
+// A link passes cars in the order in which they entered, no sooner than they could drive it among
+// the cars ahead, no faster than its flow capacity, on green, and only into a link with room. So jams
+// form, spill back and clear. The one exception ends every gridlock: a car that has waited long enough
+// before a link that stands still squeezes in regardless, and is counted.
 //
 // Only the head of a queue has an event, so the cost follows the cars that move.
 package traffic
@@ -25,6 +25,7 @@ type Millis = int64
 const (
 	second Millis = 1000
 	minute        = 60 * second
+	hour          = 60 * minute
 )
 
 // VehicleID is a row that the caller chooses for a trip, and may use again once it has arrived.
@@ -147,7 +148,7 @@ func (r *Roads) shapeOf(link driving.Link) shape {
 	if links.SingleLane.At(i) {
 		carsAnHour = max(carsAnHour*r.rules.SharedLanePercent/100, 1)
 	}
-	s.headway = uint32(60 * minute / Millis(carsAnHour))
+	s.headway = uint32(hour / Millis(carsAnHour))
 	// A link too short for a car is part of a junction, and must not hold back the flow through it.
 	const junctionTime = 8 * second
 	s.storage = uint16(min(max(int(s.length)*int(s.lanes)/r.rules.CarSpaceCM, int((Millis(s.freeFlow)+junctionTime)/Millis(s.headway))), 1<<16-1))

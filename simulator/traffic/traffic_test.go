@@ -114,6 +114,36 @@ func TestALoneCarTakesTheFreeFlowTime(t *testing.T) {
 	})
 }
 
+func TestCarsSlowEachOtherBelowCapacity(t *testing.T) {
+	lastTakes := func(every traffic.Millis) traffic.Millis {
+		const cars = 100
+		r := newRig(t, pack.Core().Traffic, roads.Network{Roads: []roads.Road{street(1, 1, 11, 21), street(2, 1, 21, 81), street(3, 1, 81, 91)}})
+		r.send(cars, every, r.between(11, 21), r.between(81, 91))
+		r.run(cars*every + 10*minute)
+		return r.arrivals[cars-1] - second - (cars-1)*every
+	}
+	alone, light, heavy := lastTakes(5*minute), lastTakes(20*second), lastTakes(4*second)
+	if light <= alone || light > alone*11/10 || heavy < alone*11/10 || heavy > alone*3/2 {
+		t.Errorf("a drive takes %d ms alone, %d at a tenth of capacity and %d at half", alone, light, heavy)
+	}
+}
+
+func TestLightsHoldALoneCarForLessAtNight(t *testing.T) {
+	rules, lit := pack.Core().Traffic, funnel()
+	lit.Signals = []int64{71}
+	r := newRig(t, rules, lit)
+	link := r.between(61, 71).Link
+	for from, cycleS := range map[traffic.Millis]int{5: rules.NightSignalCycleS, 6: rules.SignalCycleS, 21: rules.SignalCycleS, 22: rules.NightSignalCycleS, 24 + 8: rules.SignalCycleS} {
+		var longest traffic.Millis
+		for at := from * hour; at < (from+1)*hour; at += second {
+			longest = max(longest, r.NextGreen(link, at)-at)
+		}
+		if want := traffic.Millis(cycleS) * second / 2; longest != want {
+			t.Errorf("in hour %d the longest red is %d ms, want %d", from, longest, want)
+		}
+	}
+}
+
 func funnel() roads.Network {
 	return roads.Network{Roads: []roads.Road{street(1, 3, 11, 21), street(2, 3, 21, 61), street(3, 1, 61, 71), street(4, 3, 71, 81), street(5, 3, 81, 91)}}
 }
