@@ -1,6 +1,7 @@
 package interiors
 
 import (
+	"citygen/formats/catalog"
 	"citygen/formats/interior"
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/furniture"
@@ -126,4 +127,41 @@ func (g *Generator) cutStrip(ring geom.Ring, view interior.Turn, fromRight bool,
 		return joined, annexes
 	}
 	return nil, nil
+}
+
+// layOpenWithKiosks keeps p for the open room of a building such as a church or a station, and puts
+// the few tenants that wait along one wall. It reports whether they all fit.
+func (g *Generator) layOpenWithKiosks(p part) bool {
+	const kiosksMax = 3
+	if g.current.Layout != catalog.LayoutOpen || g.current.Home || g.core.found || p.parent != none || len(g.waiting) > kiosksMax {
+		return false
+	}
+	var wishes []wish
+	for _, tenant := range g.waiting {
+		trade := g.rules.uses[tenant.Use]
+		area := min(trade.tenantArea, zone.Area(p.ring)/geom.Area(3+2*len(g.waiting)))
+		if trade == g.use || area < squareMetres(g.rules.FlatMinM2)/2 {
+			return false
+		}
+		wishes = append(wishes, wish{area: area})
+	}
+	main, kiosks := g.placeAnnexes(p, wishes, false, nil)
+	if len(kiosks) < len(wishes) {
+		return false
+	}
+	first := len(g.cells)
+	p.ring = main
+	g.layOpen(p, own)
+	last := len(g.cells)
+	for i, tenant := range g.waiting {
+		kiosk, longest := part{ring: kiosks[i].ring, parent: first}, geom.Cm(0)
+		for k := first; k < last; k++ {
+			if _, length := zone.Contact(kiosk.ring, g.cells[k].ring); length > longest && g.cells[k].hall {
+				kiosk.parent, longest = k, length
+			}
+		}
+		g.letTo(kiosk, tenant)
+	}
+	g.waiting = g.waiting[:0]
+	return true
 }

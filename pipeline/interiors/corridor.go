@@ -22,6 +22,11 @@ func (g *Generator) carve(p part, f *frontage, d *division) bool {
 	if len(pieces) == 0 || zone.Area(hall)*2 > zone.Area(p.ring) {
 		return false
 	}
+	if d.units && !d.tenants {
+		if pieces = g.gather(pieces); len(pieces) == 1 && zone.Area(p.ring) < 2*d.area {
+			return false // It is better as one large unit.
+		}
+	}
 	p.ring = hall
 	parent := g.addHall(p, d.occupant)
 	if d.home { // The first piece gives up the bathroom, so it should be one with no use for a window.
@@ -33,6 +38,22 @@ func (g *Generator) carve(p part, f *frontage, d *division) bool {
 		g.divide(part{ring: ring, parent: parent}, d)
 	}
 	return true
+}
+
+// turnToHall makes p front on a corridor that was run beside it, if that gives it a far longer frontage than f.
+// A corridor of its own would run along the other.
+func (g *Generator) turnToHall(p *part, f *frontage, d *division) bool {
+	const lookBack = 24
+	bounds := p.ring.Bounds()
+	for i := len(g.cells) - 1; p.parent != none && i > max(p.parent, len(g.cells)-lookBack); i-- {
+		if c := &g.cells[i]; c.hall && c.occupant == d.occupant && borders(bounds, c.bounds) {
+			if _, length := zone.Contact(p.ring, c.ring); length*2 > (f.to-f.from)*3 {
+				p.parent = i
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // corridorIn plans a corridor, in the frontage's view: along the frontage if ring is shallow, or else away from it.

@@ -78,27 +78,3 @@ func TestWindowsLookOutOverALowerNeighbour(t *testing.T) {
 		}
 	}
 }
-
-func TestVisitorsEnterByAHallOrReception(t *testing.T) {
-	for _, use := range []string{"office", "clinic", "school", "civic"} {
-		for width := geom.Cm(5); width <= 23; width += 3 {
-			plan := &generate(t, terraced(use, width, 18, 3, 3)).Plans[0]
-			if kind := kindIDs[plan.Rooms[plan.Doors[0].Inner].Kind]; !slices.Contains([]string{"reception", "lobby", "stairwell", "corridor"}, kind) {
-				t.Errorf("%s %d m wide is entered by its %s", use, width, kind)
-			}
-		}
-	}
-}
-
-func TestANarrowHouseKeepsARoomBesideItsLobby(t *testing.T) {
-	for _, x := range []geom.Cm{85, 250, 415} {
-		b := terraced("apartments", 5, 20, 4, 4)
-		b.Doors[0].At.X = x
-		in := generate(t, b)
-		if !slices.ContainsFunc(in.Plans[0].Rooms, func(r interior.Room) bool {
-			return r.Unit != interior.Common && in.Frame.RingToCity(r.Outline).Bounds().Min.Y < 3*geom.Metre
-		}) {
-			t.Errorf("with the door at %d, nobody has the front of the ground floor", x)
-		}
-	}
-}

@@ -77,11 +77,14 @@ func (g *Generator) divide(p part, d *division) {
 		switch {
 		case ok && g.slice(p, &front, d, n):
 			return
+		case ok && g.turnToHall(&p, &front, d):
+			g.divide(p, d)
+			return
 		case ok && (n > 2 || d.units && area > d.area*18/10) && g.carve(p, &front, d):
 			return
 		case ok && (n > 2 || !d.units && area > d.area*17/10) && g.enfilade(p, &front, d):
 			return
-		case n > 3 && !d.units: // With no way to run a corridor, its rooms lead into one another.
+		case n > 3 && !d.units || n == 3 && d.home: // With no way to run a corridor, its rooms lead into one another.
 			if left, right, ok := g.halve(p.ring, d.area/2); ok {
 				g.divide(part{ring: left, parent: p.parent}, d)
 				g.divide(part{ring: right, parent: p.parent}, d)

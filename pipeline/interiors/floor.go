@@ -37,6 +37,7 @@ type cell struct {
 	kind     *furniture.Kind // Nil until it is named.
 	hall     bool            // Halls meet without doors, and so do the bays of a large room.
 	bay      bool            // Whether it is part of a larger room.
+	leftOver bool            // Whether it was too small to let.
 	crossed  bool            // Whether it is the way to another room.
 	windows  []interior.Window
 	room     int32 // Or none, until it has a door.
@@ -84,6 +85,7 @@ func (g *Generator) layOut(index int) {
 	for _, ring := range g.withoutMappedRooms(rings) {
 		g.divideFloor(ring)
 	}
+	g.adoptLeftovers()
 	g.link()
 	g.openHalls()
 	g.glaze()
@@ -177,18 +179,17 @@ func (g *Generator) divideRoundCore(whole part) {
 	}
 }
 
-// gather joins to its smallest neighbour each piece that is too small to let or would be a flat with no facade, and so, among shops, each that has no door.
+// gather joins to its smallest neighbour each piece that is too small to let or would be a unit with no facade, and so, among shops, each that has no door.
 func (g *Generator) gather(pieces []geom.Ring) []geom.Ring {
 	least := max(squareMetres(g.rules.FlatMinM2), g.current.area*45/100)
 	if g.current.Layout == catalog.LayoutUnits {
 		least = min(least, g.current.area*7/10)
 	}
-	flats := g.current.Layout == catalog.LayoutUnits && g.current.unit.Home
 	shops := g.index == 0 && len(g.building.Tenants) > 0 && len(g.waiting) == 0
 	slices.SortStableFunc(pieces, func(a, b geom.Ring) int { return int(min(max(zone.Area(a)-zone.Area(b), -1), 1)) })
 	for i := 0; i < len(pieces); i++ {
 		area := zone.Area(pieces[i])
-		walledIn := flats && area < g.current.area && !g.hasFacade(pieces[i])
+		walledIn := g.current.Layout == catalog.LayoutUnits && area < g.current.area && !g.hasFacade(pieces[i])
 		if area >= least && !walledIn && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
 			continue
 		}

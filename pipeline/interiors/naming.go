@@ -95,7 +95,7 @@ func (g *Generator) nameSuite(suite []int, o *occupant) {
 	if unnamed == 0 {
 		return
 	}
-	g.listWishes(o, unnamed)
+	g.listWishes(o, suite, unnamed)
 	g.nameEntry(suite)
 	if g.shareDaylight(suite) {
 		slices.SortStableFunc(suite, func(i, j int) int { return cmp.Compare(g.cells[j].area, g.cells[i].area) })
@@ -127,11 +127,15 @@ func (g *Generator) nameSuite(suite []int, o *occupant) {
 	}
 }
 
-// suited returns the kind of a wish, unless it is one that can be spared and the room is far from its size.
+// suited returns the kind of a wish, unless it can be spared or comes again, and the room is far from its size.
 func (g *Generator) suited(c *cell, w wish, o *occupant) *furniture.Kind {
-	const sliver = 190
+	sliver := geom.Cm(190)
+	if o.programme.Home { // A galley kitchen is narrower.
+		sliver = 160
+	}
+	twin := slices.ContainsFunc(g.wishes[1:], func(other wish) bool { return other.kind == w.kind })
 	switch {
-	case w.essential || w.kind.Bedroom:
+	case w.essential && (!twin || w.area > c.area) || w.kind.Bedroom:
 	case w.area > smallRoom && (c.area*3 < w.area || !roomy(c.ring, sliver)) && !c.crossed:
 		return g.rules.closet
 	case c.area*2 > w.area*5:
@@ -162,7 +166,8 @@ func nearestThrough(wishes []wish, area geom.Area) int {
 }
 
 // listWishes takes count wishes from an occupant's programme, and sorts them from the largest.
-func (g *Generator) listWishes(o *occupant, count int) {
+// A home does not wish again for the rooms that it has.
+func (g *Generator) listWishes(o *occupant, suite []int, count int) {
 	programme := o.programme
 	bedrooms := max(o.needs[furniture.Sleep]-1, min(o.needs[furniture.Sleep], 1)) // Two share the first.
 	if g.plan.Floors() > 1 && o == &g.occupants[own] {
@@ -173,6 +178,9 @@ func (g *Generator) listWishes(o *occupant, count int) {
 		before := len(g.wishes)
 		for _, w := range programme.wishes {
 			if len(g.wishes) == count || round > 0 && !w.repeat || w.kind.Bedroom && bedrooms == 0 {
+				continue
+			}
+			if round == 0 && programme.Home && slices.ContainsFunc(suite, func(i int) bool { return g.cells[i].kind == w.kind }) {
 				continue
 			}
 			w.essential = round == 0 && len(g.wishes) < essentialWishes

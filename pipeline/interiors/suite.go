@@ -16,6 +16,8 @@ const (
 	studioMax = 65 * geom.SquareMetre
 	// A larger open room is made of bays, which keeps furnishing and navigation quick.
 	bayMax = 1000 * geom.SquareMetre
+	// A room with one focus stays whole for longer, so that the altar is at its far end.
+	focusedBayMax = 3 * bayMax
 )
 
 // laySuite divides p into the rooms of one occupant.
@@ -141,7 +143,7 @@ func (g *Generator) layOpen(p part, occupant int) {
 
 // addBays halves p until each bay is small enough.
 func (g *Generator) addBays(p part, occupant int, programme *programme) {
-	if zone.Area(p.ring) > bayMax {
+	if area := zone.Area(p.ring); area > focusedBayMax || area > bayMax && !programme.wishes[0].kind.Focused {
 		if left, right, ok := g.halve(p.ring, bayMax/8); ok {
 			g.addBays(part{ring: left, parent: p.parent}, occupant, programme)
 			g.addBays(part{ring: right, parent: p.parent}, occupant, programme)

@@ -2,12 +2,10 @@ package interiors
 
 import (
 	"cmp"
-	"slices"
 
 	"citygen/formats/catalog"
 	"citygen/formats/interior"
 	"citygen/internal/geom"
-	"citygen/pipeline/interiors/furniture"
 	"citygen/pipeline/interiors/zone"
 )
 
@@ -19,6 +17,7 @@ func (g *Generator) let(p part) {
 	d := division{grain: g.current.grain, occupant: none, units: true}
 	area := zone.Area(p.ring)
 	switch {
+	case len(g.waiting) > 0 && g.layOpenWithKiosks(p):
 	case len(g.waiting) > 0:
 		wanted := g.rules.uses[g.waiting[0].Use].tenantArea
 		sharers := geom.Area(len(g.waiting))
@@ -100,6 +99,8 @@ func (g *Generator) refront(ring geom.Ring, parent int) part {
 func (g *Generator) trim(p part, shop *streetDoor, wanted geom.Area) geom.Ring {
 	view, side := interior.TurnOf(shop.B.Sub(shop.A)), newGrain(wanted, 0).side
 	step := zone.Step(shop.Segment)
+	var beyond geom.Ring // What can be reached only through other rooms, as the floor of an open building can.
+	open := g.current.Layout == catalog.LayoutOpen && !g.current.Home && zone.Area(p.ring) > 4*wanted
 	for _, cut := range [...]struct {
 		turn  interior.Turn
 		reach geom.Cm
@@ -113,7 +114,16 @@ func (g *Generator) trim(p part, shop *streetDoor, wanted geom.Area) geom.Ring {
 		if _, ok := g.frontOf(spare); ok {
 			p.ring = kept
 			g.let(spare)
+		} else if open && beyond == nil {
+			p.ring, beyond = kept, rest
+		} else if open {
+			if joined, ok := g.cutter.Join(beyond, rest, doorRoom); ok {
+				p.ring, beyond = kept, joined
+			}
 		}
+	}
+	if beyond != nil {
+		g.layOpen(part{ring: beyond, parent: none}, own)
 	}
 	return p.ring
 }
@@ -132,20 +142,10 @@ func (g *Generator) letUnit(p part) {
 	case g.current.Layout != catalog.LayoutUnits:
 		g.laySuite(p, own)
 	case area < least || !roomy(p.ring, 2*geom.Metre):
-		g.addCell(p, none, g.commonKind(area), false)
+		g.cells[g.addCell(p, none, g.commonKind(area), false)].leftOver = true
 	default:
 		g.laySuite(p, g.occupy(g.use, g.current.unit, area, nil))
 	}
-}
-
-// commonKind names floor that is too small to let. It is the programme's first room, but the ground floor has one of each other.
-func (g *Generator) commonKind(area geom.Area) *furniture.Kind {
-	for _, w := range g.current.wishes[1:] {
-		if g.index == 0 && area <= 2*w.area && !slices.ContainsFunc(g.cells, func(c cell) bool { return c.kind == w.kind }) {
-			return w.kind
-		}
-	}
-	return g.current.wishes[0].kind
 }
 
 func (g *Generator) letTo(p part, tenant *Tenant) {

@@ -35,6 +35,7 @@ type Kind struct {
 	Through  bool
 	Daylight bool
 	Bedroom  bool // Whether its first piece is one of a household's beds.
+	Focused  bool // Whether it has rows that face one piece, as pews do an altar.
 	lines    []line
 }
 
@@ -79,6 +80,7 @@ func Kinds(cat *catalog.Catalog) map[string]*Kind {
 			kind.lines = append(kind.lines, l)
 		}
 		kind.Bedroom = len(kind.lines) > 0 && kind.lines[0].supply == Sleep
+		kind.Focused = len(kind.lines) > 1 && kind.lines[0].EveryM2 == 0 && slices.ContainsFunc(kind.lines[1].types, func(t *objectType) bool { return t.place == nil })
 		kinds[id] = kind
 	}
 	return kinds
