@@ -77,7 +77,7 @@ func (g *Generator) shareDaylight(suite []int) bool {
 func (c *cell) worthTo(w wish) geom.Area {
 	const window, crossing, widthMin = 100 * geom.SquareMetre, 6 * geom.SquareMetre, 200
 	worth := c.area
-	if len(c.windows) > 0 && c.area >= max(w.area*45/100, smallRoom*8/10) && roomy(c.ring, widthMin) {
+	if len(c.windows) > 0 && c.area >= max(w.area*45/100, smallRoom*8/10) && c.roomy(widthMin) {
 		worth += window
 	}
 	if c.crossed {

@@ -200,6 +200,11 @@ func (g *Generator) halve(ring geom.Ring, least geom.Area) (left, right geom.Rin
 
 // roomy reports whether ring is on average at least so thick.
 func roomy(ring geom.Ring, thickness geom.Cm) bool {
-	size := ring.Bounds().Size()
-	return min(size.X, size.Y) >= thickness && zone.Area(ring)*5 >= 3*geom.Area(thickness)*geom.Area(max(size.X, size.Y, 2*geom.Metre))
+	return thick(ring.Bounds().Size(), zone.Area(ring), thickness)
+}
+
+func (c *cell) roomy(thickness geom.Cm) bool { return thick(c.bounds.Size(), c.area, thickness) }
+
+func thick(size geom.Point, area geom.Area, thickness geom.Cm) bool {
+	return min(size.X, size.Y) >= thickness && area*5 >= 3*geom.Area(thickness)*geom.Area(max(size.X, size.Y, 2*geom.Metre))
 }

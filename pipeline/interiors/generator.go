@@ -27,9 +27,10 @@ type Generator struct {
 	programme     *programme
 	draws         seeded.Stream
 	footprint     geom.Polygon // In the frame, as is all that follows.
-	outline       []geom.Ring  // Of the upper floors.
-	ground        []geom.Ring  // The outline, less passages.
-	neighbours    []geom.Box   // The bounds of each, in the city.
+	rim           rim
+	outline       []geom.Ring // Of the upper floors.
+	ground        []geom.Ring // The outline, less passages.
+	neighbours    []geom.Box  // The bounds of each, in the city.
 	doors         []streetDoor
 	core          core
 	occupants     []occupant // The first is the building's own.

@@ -23,7 +23,7 @@ func (g *Generator) adoptLeftovers() {
 	const widthMin = 200
 	for i := 0; i < len(g.cells) && g.index > 0; i++ {
 		c := &g.cells[i]
-		if !c.leftOver || c.area < smallRoom*3/4 || !roomy(c.ring, widthMin) {
+		if !c.leftOver || c.area < smallRoom*3/4 || !c.roomy(widthMin) {
 			continue
 		}
 		best := none

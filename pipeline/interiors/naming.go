@@ -28,7 +28,7 @@ func (c *cell) worth() geom.Area {
 // cramped reports whether a cell could only be a closet.
 func (c *cell) cramped() bool {
 	const areaMin, widthMin = 3 * geom.SquareMetre, 135
-	return c.area < areaMin || !roomy(c.ring, widthMin)
+	return c.area < areaMin || !c.roomy(widthMin)
 }
 
 // name gives a kind to each room that has none.
@@ -133,10 +133,10 @@ func (g *Generator) suited(c *cell, w wish, o *occupant) *furniture.Kind {
 	if o.programme.Home { // A galley kitchen is narrower.
 		sliver = 160
 	}
-	twin := slices.ContainsFunc(g.wishes[1:], func(other wish) bool { return other.kind == w.kind })
+	twin := func(other wish) bool { return other.kind == w.kind }
 	switch {
-	case w.essential && (!twin || w.area > c.area) || w.kind.Bedroom:
-	case w.area > smallRoom && (c.area*3 < w.area || !roomy(c.ring, sliver)) && !c.crossed:
+	case w.essential && (w.area > c.area || !slices.ContainsFunc(g.wishes[1:], twin)) || w.kind.Bedroom:
+	case w.area > smallRoom && (c.area*3 < w.area || !c.roomy(sliver)) && !c.crossed:
 		return g.rules.closet
 	case c.area*2 > w.area*5:
 		w = o.programme.nearestRepeated(w, c.area, c.crossed)
@@ -174,13 +174,14 @@ func (g *Generator) listWishes(o *occupant, suite []int, count int) {
 		bedrooms = 0
 	}
 	g.wishes = g.wishes[:0]
+	open := programme.Home && slices.ContainsFunc(suite, func(i int) bool { return g.cells[i].kind == programme.wishes[0].kind })
 	for round := 0; len(g.wishes) < count; round++ {
 		before := len(g.wishes)
 		for _, w := range programme.wishes {
 			if len(g.wishes) == count || round > 0 && !w.repeat || w.kind.Bedroom && bedrooms == 0 {
 				continue
 			}
-			if round == 0 && programme.Home && slices.ContainsFunc(suite, func(i int) bool { return g.cells[i].kind == w.kind }) {
+			if round == 0 && open && slices.ContainsFunc(suite, func(i int) bool { return g.cells[i].kind == w.kind }) {
 				continue
 			}
 			w.essential = round == 0 && len(g.wishes) < essentialWishes

@@ -29,7 +29,7 @@ func (g *Generator) laySuite(p part, occupant int) {
 		if occupant == own {
 			total = g.footprint.Area()
 		}
-		d.grain = newGrain(min(max(total/6, programme.area*9/10), programme.area*4/3), programme.corridor)
+		d.grain = newGrain(min(max(total/5, programme.area*9/10), programme.area*4/3), programme.corridor)
 	}
 	if programme.Layout != catalog.LayoutOpen && occupant == own && p.parent != none {
 		g.divide(p, &d) // Its rooms open off the halls that are there.

@@ -22,6 +22,7 @@ func (g *Generator) survey() {
 	b := g.building
 	g.out.Frame = frameOf(b.Footprint, b.Doors[0].At)
 	g.footprint = g.out.Frame.PolygonFromCity(b.Footprint)
+	g.rim.mark(g.footprint)
 	g.outline = zone.Rings([]geom.Polygon{g.footprint})
 	slack := min(geom.Cm(math.Sqrt(float64(b.Footprint.Area())))/45, 25)
 	for i, ring := range g.outline {

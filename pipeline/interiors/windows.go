@@ -8,12 +8,42 @@ import (
 	"citygen/pipeline/interiors/zone"
 )
 
+// rim marks the bands of x and y in which a footprint has upright and level edges. It tells most inner walls at a glance.
+type rim struct{ x, y [256]bool }
+
+// band returns the band of a coordinate. They are 32 cm wide, and repeat.
+func band(at geom.Cm) uint8 { return uint8(at >> 5) }
+
+func (r *rim) mark(footprint geom.Polygon) {
+	const reach, steep = interior.ClearWay, 4
+	*r = rim{}
+	fill := func(bands *[256]bool, from, to geom.Cm) {
+		for at := from - reach; at < min(to+reach, from+256<<5)+32; at += 32 {
+			bands[band(at)] = true
+		}
+	}
+	for edge := range footprint.Edges() {
+		if box := edge.Bounds(); box.Size().X*steep < box.Size().Y {
+			fill(&r.x, box.Min.X, box.Max.X)
+		} else if box.Size().Y*steep < box.Size().X {
+			fill(&r.y, box.Min.Y, box.Max.Y)
+		}
+	}
+}
+
+// mayHold reports false only for a wall that runs along no edge of the footprint.
+func (r *rim) mayHold(wall geom.Segment) bool {
+	return (wall.A.X != wall.B.X || r.x[band(wall.A.X)]) && (wall.A.Y != wall.B.Y || r.y[band(wall.A.Y)])
+}
+
 // glaze spaces windows evenly along every wall that has open air behind it.
 func (g *Generator) glaze() {
 	for _, i := range g.order {
 		c, first := &g.cells[i], len(g.plan.Windows)
 		for j := range c.ring {
-			g.glazeWall(c, c.ring.Edge(j))
+			if wall := c.ring.Edge(j); g.rim.mayHold(wall) {
+				g.glazeWall(c, wall)
+			}
 		}
 		c.windows = g.plan.Windows[first:]
 	}
@@ -51,7 +81,7 @@ func (g *Generator) airAt(p geom.Point) bool {
 func (g *Generator) hasFacade(ring geom.Ring) bool {
 	const wallMin = 180
 	for i := range ring {
-		if wall := ring.Edge(i); wall.A.Dist2(wall.B) >= wallMin*wallMin && g.airAt(zone.Step(zone.Reversed(wall))) {
+		if wall := ring.Edge(i); g.rim.mayHold(wall) && wall.A.Dist2(wall.B) >= wallMin*wallMin && g.airAt(zone.Step(zone.Reversed(wall))) {
 			return true
 		}
 	}
