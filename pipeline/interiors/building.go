@@ -56,7 +56,7 @@ var (
 	noInterior = report.Code{Name: "interior_impossible", Action: report.Skipped,
 		Meaning: "A building is too thin, or too much of it is passage, to be filled with rooms that have doors."}
 	noStairs = report.Code{Name: "interior_without_stairs", Action: report.Skipped,
-		Meaning: "No stairs fit in a building, so only its ground floor has rooms."}
+		Meaning: "No stairs fit in a building or can be reached, so only its ground floor has rooms."}
 	noHome = report.Code{Name: "home_too_cramped", Action: report.Skipped,
 		Meaning: "A house or flat had no room for a bed, a kitchen and a bathroom, so nobody lives in it."}
 	noTenant = report.Code{Name: "tenant_without_room", Action: report.Skipped,

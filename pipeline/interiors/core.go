@@ -101,7 +101,11 @@ func (g *Generator) seekAlongWalls(s stairs, door *streetDoor) bool {
 			return true
 		}
 	}
-	for view := range interior.Turn(2) {
+	views := interior.Turn(2)
+	if s.pass < interior.ClearWay { // With no way past, it matters which end is which.
+		views = 4
+	}
+	for view := range views {
 		bounds := view.UndoBox(ring.Bounds())
 		play := bounds.Size().Sub(size)
 		for i := geom.Cm(0); i < gridSteps*gridSteps && play.X >= 0 && play.Y >= 0; i++ {
@@ -134,7 +138,7 @@ func (g *Generator) tryCore(s stairs, door *streetDoor, view interior.Turn, corn
 		}
 		g.out.Shafts = s.appendShafts(g.out.Shafts[:0], hall, view, flightRight)
 		g.core = core{found: true, hall: view.ApplyBox(hall), view: view, ring: door.ring, aisle: s.aisle(hall, view, flightRight)}
-		if slices.ContainsFunc(g.doors, func(d streetDoor) bool {
+		if s.pass < interior.ClearWay && g.facesAway(door) || slices.ContainsFunc(g.doors, func(d streetDoor) bool {
 			step := geom.Around(zone.Step(d.Segment), interior.ClearWay)
 			return g.blocked(step.Grown(-10)) || d.ring == door.ring && g.behindStairs(g.ground[d.ring], step.Centre()) ||
 				d.tenant != nil && d != *door && zone.Overlap(step, view.ApplyBox(hall))

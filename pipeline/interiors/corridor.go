@@ -29,7 +29,7 @@ func (g *Generator) carve(p part, f *frontage, d *division) bool {
 	}
 	p.ring = hall
 	parent := g.addHall(p, d.occupant)
-	if d.home { // The first piece gives up the bathroom, so it should be one with no use for a window.
+	if d.home && len(pieces) > 1 { // The first piece gives up the bathroom, so it should be one with no use for a window.
 		if i := slices.IndexFunc(pieces, func(ring geom.Ring) bool { return zone.Area(ring) > d.area*7/10 && !g.hasFacade(ring) }); i > 0 {
 			pieces[0], pieces[i] = pieces[i], pieces[0]
 		}

@@ -187,10 +187,10 @@ func (g *Generator) gather(pieces []geom.Ring) []geom.Ring {
 	}
 	shops := g.index == 0 && len(g.building.Tenants) > 0 && len(g.waiting) == 0
 	slices.SortStableFunc(pieces, func(a, b geom.Ring) int { return int(min(max(zone.Area(a)-zone.Area(b), -1), 1)) })
-	for i := 0; i < len(pieces); i++ {
+	for i := 0; i < len(pieces) && len(pieces) > 1; i++ {
 		area := zone.Area(pieces[i])
-		walledIn := g.current.Layout == catalog.LayoutUnits && area < g.current.area && !g.hasFacade(pieces[i])
-		if area >= least && !walledIn && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
+		needsFacade := g.current.Layout == catalog.LayoutUnits && area < g.current.area
+		if area >= least && (!needsFacade || g.hasFacade(pieces[i])) && (!shops || area > 2*least || g.doorInto(pieces[i], nil) != nil) {
 			continue
 		}
 		for j := range pieces {

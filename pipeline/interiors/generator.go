@@ -47,27 +47,32 @@ func NewGenerator(rules *Rules, seed uint64) *Generator { return &Generator{rule
 // Generate returns the interior of b, which has no plans if no room fits, and what is to be
 // reported of it. Both depend only on b, the rules and the seed, and last until the next call.
 func (g *Generator) Generate(b *Building) (*interior.Interior, []report.Code) {
-	const smallerMax = 4 // Ends a chain of programmes that name each other.
 	g.cutter.Reset()
 	g.building, g.use, g.draws = b, g.rules.uses[b.Use], seeded.New(g.seed, uint64(b.ID), forInterior)
 	g.out = interior.Interior{Building: b.ID, Plans: g.out.Plans[:0], Units: g.out.Units[:0], Shafts: g.out.Shafts[:0]}
 	g.core = core{}
 	g.survey()
-	g.programme = g.use.programme
-	for tried := 0; len(g.doors) > 0; tried++ {
-		last := g.programme.small == nil || tried == smallerMax
-		if last || g.footprint.Area() >= squareMetres(g.programme.SmallM2) {
-			// A dwelling in which nobody could live is tried again as a smaller kind.
-			if g.planFloors(); last || !g.use.dwelling || slices.ContainsFunc(g.out.Units, func(u interior.Unit) bool { return u.Home }) {
-				break
-			}
-		}
-		g.programme = g.programme.small
-	}
-	if !g.whole() {
+	// Where the stairs cannot be reached, or lead to too little, the ground floor may still do.
+	if len(g.doors) == 0 || !g.planAs(g.use.programme, true) && (b.Levels == 1 || !g.planAs(g.use.programme, false)) {
 		g.out.Plans, g.out.Units, g.out.Shafts, g.findings = g.out.Plans[:0], g.out.Units[:0], g.out.Shafts[:0], append(g.findings[:0], noInterior)
 	}
 	return &g.out, g.findings
+}
+
+// planAs plans the floors by p, or by a smaller kind if p leaves them unsound or a dwelling with no home. It reports whether they are sound.
+func (g *Generator) planAs(p *programme, withStairs bool) bool {
+	const smallerMax = 4 // Ends a chain of programmes that name each other.
+	for tried := 0; ; tried, p = tried+1, p.small {
+		last := p.small == nil || tried == smallerMax
+		if !last && g.footprint.Area() < squareMetres(p.SmallM2) {
+			continue
+		}
+		g.programme = p
+		g.planFloors(withStairs)
+		if whole := g.whole(); last || whole && (!g.use.dwelling || slices.ContainsFunc(g.out.Units, func(u interior.Unit) bool { return u.Home })) {
+			return whole
+		}
+	}
 }
 
 // whole reports whether there is a way in, and every floor is mostly rooms.
@@ -88,11 +93,11 @@ func (g *Generator) whole() bool {
 }
 
 // planFloors makes every plan, by the programme in hand.
-func (g *Generator) planFloors() {
+func (g *Generator) planFloors(withStairs bool) {
 	g.out.Plans, g.out.Units, g.out.Shafts = g.out.Plans[:0], g.out.Units[:0], g.out.Shafts[:0]
 	g.core, g.occupants, g.findings = core{}, g.occupants[:0], g.findings[:0]
 	levels := min(g.building.Levels, interior.FloorsMax)
-	if levels > 1 && !g.placeCore() {
+	if levels > 1 && (!withStairs || !g.placeCore()) {
 		levels, g.findings = 1, append(g.findings, noStairs)
 	}
 	g.listPlans(levels)

@@ -66,3 +66,14 @@ func TestACathedralHasItsAltarAtTheFarEnd(t *testing.T) {
 		t.Error("it has none there")
 	}
 }
+
+func TestStairsThatFillATaperingHouseFaceItsDoor(t *testing.T) {
+	for back := geom.Cm(140); back <= 190; back += 10 {
+		in := generate(t, plain("house", 2, geom.Polygon{{geom.Pt(0, 0), geom.Pt(105, 0), geom.Pt(back, 1000), geom.Pt(0, 1000)}}))
+		if len(in.Shafts) == 0 {
+			t.Errorf("a house %d cm wide has no stairs", back)
+		} else if flight := in.Shafts[0]; in.Frame.ToCity(flight.Foot).Y > in.Frame.ToCity(flight.Box.Centre()).Y {
+			t.Errorf("in a house %d cm wide, the stairs are entered from behind", back)
+		}
+	}
+}

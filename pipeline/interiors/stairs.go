@@ -96,3 +96,12 @@ func (g *Generator) behindStairs(ring geom.Ring, p geom.Point) bool {
 	}
 	return true
 }
+
+// facesAway reports whether the flight stands between a door and its own foot, and leaves no way past.
+func (g *Generator) facesAway(door *streetDoor) bool {
+	const passMin = interior.ClearWay + 4*interior.HalfWall
+	view, flight := g.core.view, g.out.Shafts[0].Box
+	left, right := span(g.ground[door.ring], flight.Centre(), view)
+	flight = view.UndoBox(flight)
+	return view.Undo(zone.Step(door.Segment)).Y > flight.Min.Y && max(flight.Min.X-left, right-flight.Max.X) < passMin
+}

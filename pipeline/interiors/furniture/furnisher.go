@@ -55,6 +55,7 @@ type Furnisher struct {
 	anchor    placed // The last piece that stands by itself.
 	focus     placed // The first piece, if it stands mid-wall.
 	repeats   int    // How many pieces of the line in hand have been placed.
+	fullWalls int    // How many walls, from the first, have no place for another of the type in hand.
 	firstTurn interior.Turn
 	first     int // Where the room's pieces start.
 }
@@ -99,6 +100,7 @@ func (f *Furnisher) fill(l *line, count int) {
 			}
 			continue
 		}
+		f.fullWalls = 0
 		for len(f.pieces)-before < count && l.suits(t, f.needs) && t.place(f, t) {
 			f.repeats++
 			for supply, slots := range t.supplies {

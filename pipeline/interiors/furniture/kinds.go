@@ -80,7 +80,8 @@ func Kinds(cat *catalog.Catalog) map[string]*Kind {
 			kind.lines = append(kind.lines, l)
 		}
 		kind.Bedroom = len(kind.lines) > 0 && kind.lines[0].supply == Sleep
-		kind.Focused = len(kind.lines) > 1 && kind.lines[0].EveryM2 == 0 && slices.ContainsFunc(kind.lines[1].types, func(t *objectType) bool { return t.place == nil })
+		kind.Focused = len(kind.lines) > 1 && kind.lines[0].EveryM2 == 0 && cat.Objects[kind.lines[0].Types[0]].Place == "wall" &&
+			slices.ContainsFunc(kind.lines[1].types, func(t *objectType) bool { return t.place == nil })
 		kinds[id] = kind
 	}
 	return kinds

@@ -115,8 +115,11 @@ func (f *Furnisher) midWall(t *objectType) bool {
 
 func (f *Furnisher) fromCorner(t *objectType) bool {
 	f.anchor = placed{}
-	for i := range f.walls {
-		w := f.nthWall(t, i)
+	if t.gap > 0 {
+		f.fullWalls = 0
+	}
+	for ; f.fullWalls < len(f.walls); f.fullWalls++ {
+		w := f.nthWall(t, f.fullWalls)
 		x, other := w.span(t)
 		way, entry := geom.Cm(1), w.view.Undo(f.entry).X
 		if geom.Abs(x-entry) < geom.Abs(other-entry) {

@@ -50,7 +50,9 @@ func (c *crew) wallSites(b *buildings.Building) {
 				c.sites = append(c.sites, doorSite{Door: doorOn(wall, geom.Lerp(wall.A, wall.B, 2*i+1, 2*count)), cost: max(ample-length, 0)/2 + offCentre})
 			}
 			if townHouse(b, length, longest) {
-				c.sites = append(c.sites, doorSite{Door: doorOn(wall, sideOf(wall, b.ID)), cost: max(ample-length, 0)/2 - geom.Metre})
+				if side := doorOn(wall, sideOf(wall, b.ID)); c.Field.Free(side.step()) {
+					c.sites[len(c.sites)-1].Door = side
+				}
 			}
 		}
 	}
