@@ -100,31 +100,40 @@ func (g *Generator) nameSuite(suite []int, o *occupant) {
 	if g.shareDaylight(suite) {
 		slices.SortStableFunc(suite, func(i, j int) int { return cmp.Compare(g.cells[j].area, g.cells[i].area) })
 	}
-	finest := slices.IndexFunc(suite, func(i int) bool { return g.cells[i].kind == nil })
-	for _, crossed := range [...]bool{true, false} {
-		for k, i := range suite {
-			c := &g.cells[i]
-			if c.kind != nil || crossed && !c.crossed {
-				continue
-			}
-			best := 0
-			if crossed && (k != finest || !g.wishes[0].kind.Through) {
-				from := 0
-				if g.cells[suite[finest]].kind == nil { // The first wish is kept for the best room.
-					from = 1
-				}
-				if best = nearestThrough(g.wishes[from:], c.area); best == none {
-					if k := nearestThrough(o.programme.wishes, c.area); k != none && !o.programme.Home {
-						c.kind, g.wishes = o.programme.wishes[k].kind, slices.Delete(g.wishes, 0, 1)
-					}
-					continue
-				}
-				best += from
-			}
-			c.kind = g.suited(c, g.wishes[best], o)
-			g.wishes = slices.Delete(g.wishes, best, best+1)
+	g.nameCrossed(suite, o)
+	for _, i := range suite {
+		if c := &g.cells[i]; c.kind == nil {
+			g.grant(0, c, o)
 		}
 	}
+}
+
+// nameCrossed gives the rooms that people cross kinds that bear it, as far as there are any.
+func (g *Generator) nameCrossed(suite []int, o *occupant) {
+	finest := slices.IndexFunc(suite, func(i int) bool { return g.cells[i].kind == nil })
+	for k, i := range suite {
+		c := &g.cells[i]
+		if c.kind != nil || !c.crossed {
+			continue
+		}
+		from := 0
+		if g.cells[suite[finest]].kind == nil { // The first wish is kept for the best room.
+			from = 1
+		}
+		if k == finest && g.wishes[0].kind.Through {
+			g.grant(0, c, o)
+		} else if best := nearestThrough(g.wishes[from:], c.area); best != none {
+			g.grant(from+best, c, o)
+		} else if extra := nearestThrough(o.programme.wishes, c.area); extra != none && !o.programme.Home {
+			c.kind, g.wishes = o.programme.wishes[extra].kind, slices.Delete(g.wishes, 0, 1)
+		}
+	}
+}
+
+// grant names a cell for one of the wishes that are left.
+func (g *Generator) grant(wish int, c *cell, o *occupant) {
+	c.kind = g.suited(c, g.wishes[wish], o)
+	g.wishes = slices.Delete(g.wishes, wish, wish+1)
 }
 
 // suited returns the kind of a wish, unless it can be spared or comes again, and the room is far from its size.
