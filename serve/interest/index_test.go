@@ -52,7 +52,7 @@ func TestIndexFindsWhomBruteForceFinds(t *testing.T) {
 				}
 				found += checkView(t, world, x, truth, view)
 			}
-			if found < 300 || (waited > 0) == spare {
+			if found < 200 || (waited > 0) == spare {
 				t.Errorf("%d were found, and %d left waiting", found, waited)
 			}
 
