@@ -62,7 +62,8 @@ type car struct {
 	at              geom.Point
 	path            Path // From the start of the window, or earlier, to moved.
 	way             course
-	walk            Path // Its driver's, to it.
+	levels          []int // Of each mark of the way.
+	walk            Path  // Its driver's, to it.
 }
 
 func (t *Traffic) newCar(subject Subject, vehicle traffic.VehicleID) *car {

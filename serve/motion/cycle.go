@@ -15,6 +15,8 @@ const (
 	sprint = 12 * geom.Metre
 	// cycleSetback is setbackMax for bicycles, which turn tightly.
 	cycleSetback = 2 * geom.Metre
+	// handlebar is half the width of a bicycle.
+	handlebar = 35
 )
 
 // cycling is what tracing a bicycle needs.
@@ -40,7 +42,7 @@ func (t *Tracer) findRide(leg simulator.Leg) pace {
 func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 	c, p := &t.cycling, t.findRide(leg)
 	if c.lanes.tidy(); c.lanes.known == nil {
-		c.lanes = lanes{c.route.Network, cycleLane, cycleSetback, map[uint64]*lane{}}
+		c.lanes = lanes{c.route.Network, cycleLane, cycleSetback, handlebar, t.ground.walls, map[uint64]*lane{}}
 	}
 	riding, margin := doing(leg.Activity).By(wire.Carriage_CARRIAGE_BICYCLE, 0), 2*setbackMax
 	low, high := p.costAt(start)-margin, p.costAt(end)+margin
@@ -65,7 +67,7 @@ func (t *Tracer) cycle(leg simulator.Leg, start, end simulator.Time) Path {
 			}
 			c.way = l.appendWay(c.way[:0], before, from, to, shift)
 			for _, m := range c.way {
-				t.pedal(Corner{Time: min(p.timeAt(m.along), leg.End-1), At: m.at, State: riding.On(l.level)})
+				t.pedal(Corner{Time: min(p.timeAt(m.along), leg.End-1), At: m.at, State: riding.On(l.levelAt(before, m.along-shift))})
 			}
 		}
 		shift += length

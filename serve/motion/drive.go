@@ -42,7 +42,7 @@ func (t *Traffic) move(c *car) {
 		from := c.lane.pose(c.before, c.along)
 		t.leaveRoad(c)
 		c.stage = parked
-		c.manoeuvre(start, from, c.goal.pose, c.goal.seen)
+		t.manoeuvre(c, start, from, c.goal.pose, c.goal.seen)
 	case c.stage == rolling:
 		t.roll(c, start)
 	case c.arrived:
@@ -57,7 +57,7 @@ func (t *Traffic) move(c *car) {
 func (c *car) stand(start simulator.Time, p pose, seen bool) {
 	corner := Corner{Time: start, At: p.at, State: c.state.Posed(wire.Pose_POSE_STANDING, bearing(p.heading))}
 	if c.stage == rolling {
-		corner.State = corner.State.On(c.lane.level)
+		corner.State = corner.State.On(c.lane.levelAt(c.before, c.along))
 	} else if !seen {
 		corner.State = unseen(c.state)
 	}
@@ -73,14 +73,14 @@ func (t *Traffic) pullOut(c *car, start simulator.Time) {
 		return
 	}
 	c.enterRoad(l, along)
-	c.manoeuvre(start, c.origin.pose, l.at(along), c.origin.seen)
+	t.manoeuvre(c, start, c.origin.pose, l.at(along), c.origin.seen)
 }
 
-// manoeuvre takes a car between its lane and a berth. The way to one that is unseen is unseen too.
-func (c *car) manoeuvre(start simulator.Time, from, to pose, seen bool) {
+// manoeuvre takes a car between its lane and a berth. The way to one that is unseen, or behind a building, is unseen.
+func (t *Traffic) manoeuvre(c *car, start simulator.Time, from, to pose, seen bool) {
 	state, chord := c.state, to.at.Sub(from.at)
 	duration := min(simulator.Time(1+chord.Len()/parkingSpeed)*simulator.Window, parkingMax)
-	if !seen {
+	if !seen || t.ground.walls.bar(from.at, to.at) {
 		state, duration = unseen(state), simulator.Window
 	}
 	for _, p := range []*pose{&from, &to} {
@@ -101,9 +101,9 @@ func (t *Traffic) topSpeed(link driving.Link) geom.Cm {
 
 // roll drives a car towards the world's, as far as its speed and the cars ahead allow.
 func (t *Traffic) roll(c *car, start simulator.Time) {
-	from, set := c.lane.pose(c.before, c.along), c.odometer
+	from, level, set := c.lane.pose(c.before, c.along), c.lane.levelAt(c.before, c.along), c.odometer
 	allowed := min(c.speed+speedGain, max(t.topSpeed(c.lane.link), t.topSpeed(c.real.Link), speedGain))
-	c.way = c.way[:0]
+	c.way, c.levels = c.way[:0], c.levels[:0]
 	for {
 		l := c.lane
 		to := min(c.along+allowed-(c.odometer-set), l.stop, t.clearTo(l, c))
@@ -111,7 +111,11 @@ func (t *Traffic) roll(c *car, start simulator.Time) {
 			to = min(to, c.aim(l, t.until))
 		}
 		if to > c.along {
-			c.way = l.appendWay(c.way, c.before, c.along, to, c.odometer-set-c.along)
+			shift := c.odometer - set - c.along
+			c.way = l.appendWay(c.way, c.before, c.along, to, shift)
+			for _, m := range c.way[len(c.levels):] {
+				c.levels = append(c.levels, l.levelAt(c.before, m.along-shift))
+			}
 			c.odometer, c.along = c.odometer+to-c.along, to
 		}
 		if c.along < l.stop || len(c.route) == 1 || !t.turn(c) {
@@ -126,10 +130,9 @@ func (t *Traffic) roll(c *car, start simulator.Time) {
 		return
 	}
 	c.held = 0
-	state := c.state.On(c.lane.level)
-	c.path = append(c.path, Corner{Time: start, At: from.at, State: state})
-	for _, m := range c.way {
-		c.path = c.path.with(Corner{Time: start + simulator.Window*simulator.Time(m.along)/simulator.Time(c.speed), At: m.at, State: state})
+	c.path = append(c.path, Corner{Time: start, At: from.at, State: c.state.On(level)})
+	for i, m := range c.way {
+		c.path = c.path.with(Corner{Time: start + simulator.Window*simulator.Time(m.along)/simulator.Time(c.speed), At: m.at, State: c.state.On(c.levels[i])})
 	}
 }
 

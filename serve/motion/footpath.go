@@ -19,6 +19,12 @@ const (
 	acrossMax = 10 * geom.Metre
 )
 
+// ground is where people can walk outdoors, and what stands on it.
+type ground struct {
+	*outdoors.Finder
+	walls *walls
+}
+
 // footpath is the way between open ground and a vehicle. Where none is found it is straight, and nobody is seen on it.
 type footpath struct {
 	line geom.Line
@@ -27,15 +33,16 @@ type footpath struct {
 
 // findFootpath goes round whatever is in the way, to the edge of the road that a vehicle stands so
 // far into, and then straight.
-func findFootpath(ground *outdoors.Finder, from geom.Point, level int8, vehicle geom.Point, inRoad geom.Cm) footpath {
+func findFootpath(ground ground, from geom.Point, level int8, vehicle geom.Point, inRoad geom.Cm) footpath {
 	straight := from.Dist(vehicle)
+	open := func(from geom.Point) bool { return level != 0 || !ground.walls.bar(from, vehicle) }
 	if straight > inRoad {
-		way, ok := stroll(ground, from, vehicle.Add(from.Sub(vehicle).WithLen(inRoad)), level)
-		if ok && geom.Around(from, 0).With(vehicle).Grown(DetourMax).Covers(way.Bounds()) {
+		way, ok := stroll(ground.Finder, from, vehicle.Add(from.Sub(vehicle).WithLen(inRoad)), level)
+		if ok && geom.Around(from, 0).With(vehicle).Grown(DetourMax).Covers(way.Bounds()) && open(way[len(way)-1]) {
 			return footpath{append(way, vehicle), true}
 		}
 	}
-	return footpath{geom.Line{from, vehicle}, straight <= acrossMax}
+	return footpath{geom.Line{from, vehicle}, straight <= acrossMax && open(from)}
 }
 
 // stroll returns the taut way from a point on or beside open ground to the open ground near another.

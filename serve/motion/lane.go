@@ -100,6 +100,14 @@ func (l *lane) pose(before *lane, along geom.Cm) pose {
 	return course(turn[:]).at(along)
 }
 
+// levelAt returns the level of the piece that ends at a distance, for somebody who came from a lane, which may be nil.
+func (l *lane) levelAt(before *lane, along geom.Cm) int {
+	if before != nil && along <= 0 {
+		return before.level
+	}
+	return l.level
+}
+
 // appendWay is appendPart for somebody who came from a lane, which may be nil.
 func (l *lane) appendWay(dst course, before *lane, from, to, shift geom.Cm) course {
 	if before != nil && from < l.setback {
@@ -115,7 +123,10 @@ type lanes struct {
 	// aside returns how far a lane is from the middle of its road, towards the kerb.
 	aside   func(n *driving.Network, link driving.Link, index int) geom.Cm
 	setback geom.Cm
-	known   map[uint64]*lane
+	// clearance is how far from a wall the middle of a vehicle keeps, if the road allows.
+	clearance geom.Cm
+	walls     *walls
+	known     map[uint64]*lane
 }
 
 func (ls *lanes) get(link driving.Link, index int) *lane {
@@ -124,10 +135,32 @@ func (ls *lanes) get(link driving.Link, index int) *lane {
 	if l == nil {
 		length := ls.network.Links.Length[link]
 		l = &lane{link: link, index: index, setback: min(ls.setback, length/2), level: int(ls.network.Links.Level[link])}
-		l.course, l.stop = beside(ls.network, link, ls.aside(ls.network, link, index)), length-l.setback
+		l.course, l.stop = ls.lay(link, ls.aside(ls.network, link, index)), length-l.setback
 		ls.known[key] = l
 	}
 	return l
+}
+
+// lay is beside, but gives way to the houses that stand within a road's width.
+func (ls *lanes) lay(link driving.Link, aside geom.Cm) course {
+	n := ls.network
+	lane := beside(n, link, aside)
+	if n.Links.Level[link] != 0 || aside == 0 {
+		return lane
+	}
+	pinches := ls.walls.pinches(n.Line(link), leftOf(n, link, aside), ls.clearance)
+	if len(pinches) == 0 {
+		return lane
+	}
+	return squeezed(lane, beside(n, link, 0), geom.Abs(aside), pinches)
+}
+
+// leftOf turns a distance towards a link's kerb into one to its left.
+func leftOf(n *driving.Network, link driving.Link, aside geom.Cm) geom.Cm {
+	if n.Links.KeepsLeft.At(int(link)) {
+		return aside
+	}
+	return -aside
 }
 
 // tidy forgets the empty lanes if there are many.
@@ -139,15 +172,12 @@ func (ls *lanes) tidy() {
 
 // beside returns a link's centre line, moved towards the kerb.
 func beside(n *driving.Network, link driving.Link, aside geom.Cm) course {
-	if !n.Links.KeepsLeft.At(int(link)) {
-		aside = -aside
-	}
-	line, along := n.Line(link), geom.Cm(0)
+	line, along, left := n.Line(link), geom.Cm(0), leftOf(n, link, aside)
 	marks := make(course, len(line))
 	for i, at := range line {
 		in, out := at.Sub(line[max(i-1, 0)]), line[min(i+1, len(line)-1)].Sub(at)
 		along += in.Len()
-		marks[i] = mark{along, at.Add(in.WithLen(10 * geom.Metre).Add(out.WithLen(10 * geom.Metre)).Left().WithLen(aside))}
+		marks[i] = mark{along, at.Add(in.WithLen(10 * geom.Metre).Add(out.WithLen(10 * geom.Metre)).Left().WithLen(left))}
 	}
 	return marks
 }
@@ -167,7 +197,7 @@ func motorLane(n *driving.Network, link driving.Link, index int) geom.Cm {
 
 // cycleLane keeps near the middle of a narrow street, where houses often stand within its mapped width.
 func cycleLane(n *driving.Network, link driving.Link, _ int) geom.Cm {
-	const handlebar, gutter = 35, 80
+	const gutter = 80
 	if width := n.Links.Width[link]; !n.Links.SingleLane.At(int(link)) && width > laneWidthMax+geom.Metre {
 		return width/2 - gutter
 	}

@@ -63,7 +63,9 @@ func (t *Tracer) sample(lane, widest geom.Cm) {
 	steps = append(steps, sidestep{first.Cost, room(first), first.At, first.Level})
 	for i, to := range t.stretch[1:] {
 		from, aside, last := t.stretch[i], room(to), &steps[len(steps)-1]
-		last.aside = min(last.aside, aside)
+		if last.aside = min(last.aside, aside); (from.Level < 0) != (to.Level < 0) {
+			last.aside = 0 // A tunnel's mouth is often in a wall.
+		}
 		if cost := to.Cost - from.Cost; cost > 3*sweep {
 			bend := scale(to.At.Sub(from.At), float64(sweep)/float64(cost))
 			steps = append(steps, sidestep{from.Cost + sweep, aside, from.At.Add(bend), to.Level}, sidestep{to.Cost - sweep, aside, to.At.Sub(bend), to.Level})

@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"citygen/formats/city"
-	"citygen/internal/outdoors"
+	"citygen/internal/geom"
 	"citygen/internal/transit"
 	"citygen/internal/travel"
 	"citygen/internal/walking"
@@ -21,7 +21,7 @@ type Tracer struct {
 	network   *walking.Network
 	finder    *walking.Pathfinder
 	ways      *travel.Finder
-	ground    *outdoors.Finder
+	ground    ground
 	keepsLeft bool
 	sleeping  []bool // By activity.
 	err       error
@@ -41,7 +41,8 @@ func NewTracer(world *simulator.World, c *city.City) (*Tracer, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), ground: ways.Places.NewFinder(), keepsLeft: c.DrivingSide == "left"}
+	t := &Tracer{world: world, network: world.Walking(), finder: world.Walking().NewPathfinder(), ways: ways.NewFinder(), keepsLeft: c.DrivingSide == "left"}
+	t.ground = ground{ways.Places.NewFinder(), &walls{city: c, blocks: map[geom.Tile]*block{}}}
 	t.Traffic = newTraffic(world, t.ground)
 	activities := world.Catalog().Activities
 	for _, id := range activities.IDs() {
@@ -58,7 +59,7 @@ func (t *Tracer) Close() {
 
 // Err returns why the first leg that could not be traced was not, such as a damaged tile. The
 // resident of such a leg stands at the street door.
-func (t *Tracer) Err() error { return t.err }
+func (t *Tracer) Err() error { return cmp.Or(t.err, t.ground.walls.err) }
 
 // Exact returns a resident's path during any leg, with at least two corners. It covers the times
 // from start to end as far as the leg does, and any two parts agree where they overlap. A leg's

@@ -6,7 +6,6 @@ import (
 
 	"citygen/internal/driving"
 	"citygen/internal/geom"
-	"citygen/internal/outdoors"
 	"citygen/schemas/wire"
 	"citygen/simulator"
 	"citygen/simulator/traffic"
@@ -21,7 +20,7 @@ const unwatchedMax = 2 * simulator.Window
 type Traffic struct {
 	world  *simulator.World
 	roads  *traffic.Roads
-	ground *outdoors.Finder
+	ground ground
 	lanes  lanes
 	router driving.Router
 	links  []driving.Link
@@ -35,9 +34,9 @@ type Traffic struct {
 	fires   []simulator.Incident  // Those that have an engine.
 }
 
-func newTraffic(world *simulator.World, ground *outdoors.Finder) *Traffic {
+func newTraffic(world *simulator.World, ground ground) *Traffic {
 	return &Traffic{
-		world: world, ground: ground, roads: world.Roads(), lanes: lanes{world.Roads().Network(), motorLane, setbackMax, map[uint64]*lane{}},
+		world: world, ground: ground, roads: world.Roads(), lanes: lanes{world.Roads().Network(), motorLane, setbackMax, carSide, ground.walls, map[uint64]*lane{}},
 		known: map[Subject]*car{}, read: map[driving.Link]bool{}, awaited: make([]bool, len(world.Parking().At)),
 	}
 }
