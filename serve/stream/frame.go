@@ -1,19 +1,22 @@
 package stream
 
 import (
+	"slices"
+
 	"citygen/internal/geom"
 	"citygen/schemas/wire"
 	"citygen/serve/motion"
 	"citygen/simulator"
 )
 
-// frame gathers the columns of one message. Each kind of row is added in order of id.
+// frame gathers the columns of one message. Spawns and moves are added in order of id.
 type frame struct {
-	despawned                        []uint32
-	spawns                           wire.Spawns
-	moves                            wire.Moves
-	density                          *wire.Density
-	lastDespawn, lastSpawn, lastMove int
+	despawned           []uint32
+	urgent              bool // Whether it must be sent even if it only despawns.
+	spawns              wire.Spawns
+	moves               wire.Moves
+	density             *wire.Density
+	lastSpawn, lastMove int
 }
 
 // lacks says why a view may not show everybody in it.
@@ -21,18 +24,23 @@ type lacks struct{ crowded, filling bool }
 
 func (f *frame) reset() {
 	s, m := &f.spawns, &f.moves
-	f.despawned, f.lastDespawn, f.lastSpawn, f.lastMove = f.despawned[:0], 0, 0, 0
+	f.despawned, f.urgent, f.lastSpawn, f.lastMove = f.despawned[:0], false, 0, 0
 	s.IdGap, s.Resident, s.Dx, s.Dy, s.State = s.IdGap[:0], s.Resident[:0], s.Dx[:0], s.Dy[:0], s.State[:0]
 	s.KindRow, s.Kind, s.Lines, f.density = s.KindRow[:0], s.Kind[:0], nil, nil
 	m.IdGap, m.Dx, m.Dy, m.DtMs, m.StateRow, m.State = m.IdGap[:0], m.Dx[:0], m.Dy[:0], m.DtMs[:0], m.StateRow[:0], m.State[:0]
 }
 
-func (f *frame) empty() bool {
-	return f.density == nil && len(f.despawned)+len(f.spawns.IdGap)+len(f.moves.IdGap) == 0
+func (f *frame) canWait() bool {
+	return !f.urgent && f.density == nil && len(f.spawns.IdGap)+len(f.moves.IdGap) == 0
 }
 
-func (f *frame) despawn(id int) {
-	f.despawned, f.lastDespawn = append(f.despawned, uint32(id-f.lastDespawn)), id
+// despawn adds all the frame's despawns, which it sorts.
+func (f *frame) despawn(ids []uint32) {
+	slices.Sort(ids)
+	var last uint32
+	for _, id := range ids {
+		f.despawned, last = append(f.despawned, id-last), id
+	}
 }
 
 func (f *frame) spawn(id int, number uint32, kind wire.Kind, before geom.Point, place motion.Corner) {

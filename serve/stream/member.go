@@ -53,9 +53,10 @@ func (v *Viewer) enrol(who motion.Subject) {
 
 func (v *Viewer) evict(id int) { v.members[id].evicted, v.alarms[id] = true, alarm{} }
 
-func (v *Viewer) hide(id int) {
-	if m := &v.members[id]; m.shownAt != 0 {
-		v.streamer.frame.despawn(id)
+// hide despawns a member. Unless that is urgent, it waits for the next frame.
+func (v *Viewer) hide(id int, urgent bool) {
+	if m, f := &v.members[id], &v.streamer.frame; m.shownAt != 0 {
+		v.gone, f.urgent = append(v.gone, uint32(id)), f.urgent || urgent
 		m.shownAt, v.shown = 0, v.shown-1
 	}
 }

@@ -133,12 +133,15 @@ func (r *rig) busiest() (best geom.Point) {
 // player decodes a viewer's frames as a client does.
 type player struct {
 	*stream.Viewer
-	t     failer
-	view  stream.View
-	busy  bool
-	scene client.Scene
-	bytes int
-	taken int // Ticks in a row for which they were ready, at a speed that sends every corner.
+	t          failer
+	view       stream.View
+	busy       bool
+	scene      client.Scene
+	bytes      int
+	frames     int
+	tick       *uint32 // The rig's.
+	lookedTick uint32
+	taken      int // Ticks in a row for which they were ready, at a speed that sends every corner.
 }
 
 func street(rect geom.Box) stream.View { return stream.View{Rect: rect} }
@@ -148,13 +151,13 @@ func floor(rect geom.Box, floor int) stream.View {
 }
 
 func (r *rig) join(entitiesMax int, view stream.View) *player {
-	p := &player{t: r.t}
+	p := &player{t: r.t, tick: &r.tick}
 	p.Viewer = r.streamer.Add(entitiesMax, p)
 	p.look(view)
 	return p
 }
 
-func (p *player) look(view stream.View) { p.view = view; p.Look(view) }
+func (p *player) look(view stream.View) { p.view, p.lookedTick = view, *p.tick; p.Look(view) }
 
 func (p *player) Ready() bool { return !p.busy }
 
@@ -162,7 +165,7 @@ func (p *player) Send(_ uint32, frame []byte) {
 	var message wire.ServerMessage
 	must(p.t, proto.Unmarshal(frame, &message))
 	must(p.t, p.scene.Apply(&message))
-	p.bytes += len(frame)
+	p.bytes, p.frames = p.bytes+len(frame), p.frames+1
 }
 
 func (p *player) shown(now simulator.Time) map[simulator.ResidentID]geom.Point {

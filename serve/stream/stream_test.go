@@ -197,6 +197,22 @@ func TestWalkersCostThreeBytesASecond(t *testing.T) {
 	}
 }
 
+func TestAPanningViewGetsFewFramesAndMissesNobody(t *testing.T) {
+	const ticks = 60
+	r := newRig(t, testcity.Open(t), simulator.Options{Residents: 5000, Workers: 1})
+	centre := r.busiest().Sub(geom.Pt(ticks*2*geom.Metre, 0))
+	p := r.join(5000, street(geom.Around(centre, 150*geom.Metre)))
+	for range ticks {
+		centre.X += 4 * geom.Metre
+		p.look(street(geom.Around(centre, 150*geom.Metre)))
+		r.step(1)
+		r.checkAtSpeed(p, 1)
+	}
+	if t.Logf("%d frames in %d ticks", p.frames, ticks); p.frames > ticks*2/3 || p.scene.Partial() {
+		t.Fail()
+	}
+}
+
 func TestWatchingChangesNothing(t *testing.T) {
 	c := testcity.Open(t)
 	r := newRig(t, c, simulator.Options{Residents: 5000, Seed: 5, Workers: 2})

@@ -20,6 +20,8 @@ const (
 	// TicksPerSecond is the rate that the byte and time budgets assume.
 	TicksPerSecond = 10
 
+	// realStep is the game time of a tick at speed 1.
+	realStep = simulator.Second / TicksPerSecond
 	// cornerStepMax is the longest tick, in game time, at which every corner is sent ahead of
 	// time. Past it most pieces are shorter than a frame, and a frame is sent as one piece.
 	cornerStepMax = 2 * simulator.Second

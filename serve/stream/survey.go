@@ -41,8 +41,7 @@ func (v *Viewer) surveyIsStale() bool {
 // survey asks who is about, queues the newcomers and evicts those no longer wanted.
 func (v *Viewer) survey() {
 	s, view, centre := v.streamer, v.view.Rect, v.view.Rect.Centre()
-	lead := geom.Around(geom.Point{}, view.Size().X/4).Nearest(v.pan.Scale(panLeadTicks, 1))
-	box := view.With(view.Min.Add(lead)).With(view.Max.Add(lead)).Grown(panSlack)
+	box := v.swept(panLeadTicks, view.Size().X/4).Grown(panSlack)
 	v.surveyed, v.searched, v.surveyTime, v.surveyTick = view, box, s.now, s.tick
 	s.sightings = s.walkers.AppendNear(s.sightings[:0], box.Grown(s.walkers.Reach(surveyLife)), view, v.entities+1)
 	s.sightings = s.cyclists.AppendNear(s.sightings, box.Grown(s.cyclists.Reach(surveyLife)), view, v.entities+1)

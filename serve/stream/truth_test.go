@@ -65,7 +65,14 @@ func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
 	if r.drives(e.Resident) && path[0].Time == now { // The piece that ends now is no longer known.
 		place.State = e.Way.At(now).State
 	}
-	inView := p.view.Rect.Grown(stream.EdgeSlack+tolerance).Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
+	kept := p.view.Rect.Grown(stream.EdgeSlack + tolerance)
+	if r.tick-p.lookedTick <= 3 {
+		kept = kept.Grown(p.view.Rect.Size().X / stream.SidesPerLead)
+	}
+	if drawn := e.Way.At(now).At; p.scene.Tick != r.tick && !p.view.Rect.Contains(drawn) && !p.view.Rect.Contains(place.At) {
+		return // Their despawn may be waiting for a frame.
+	}
+	inView := kept.Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
 	if !inView && (!p.view.Follows || p.view.Whom != e.Resident) {
 		r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
 	}

@@ -31,7 +31,8 @@ type Viewer struct {
 	view      View
 	movedTick uint32
 	pan       geom.Point // How far it last moved, if that was lately.
-	drift     int64      // How far its edges have moved in all, at most.
+	stage     geom.Box   // Where entities are shown: the view, and where it is about to be.
+	drift     int64      // How far the edges of that have moved in all, at most.
 	expected  shelf      // Under the library's lock.
 	allowance
 	selection
@@ -41,6 +42,7 @@ type Viewer struct {
 	free    []int32
 	slots   map[motion.Subject]int32
 	shown   int
+	gone    []uint32 // The ids that the next frame despawns.
 
 	due         bool           // Whether they get a frame in this tick.
 	horizon     simulator.Time // How far ahead the client is told each entity's way.
@@ -66,7 +68,7 @@ func (v *Viewer) Look(view View) {
 		v.selection, v.densityTick = selection{waiting: v.waiting[:0]}, 0
 	}
 	if view.Rect != v.view.Rect || view.Lod != v.view.Lod {
-		v.movedTick, v.drift, v.pan = v.streamer.tick, v.drift+edgeShift(v.view.Rect, view.Rect), geom.Point{}
+		v.movedTick, v.pan = v.streamer.tick, geom.Point{}
 		if v.view.listsEntities() && view.listsEntities() && v.view.Rect.Contains(view.Rect.Centre()) {
 			v.pan = view.Rect.Centre().Sub(v.view.Rect.Centre())
 		}
@@ -119,14 +121,19 @@ func (v *Viewer) serve() {
 	}
 	s.frame.reset()
 	s.frame.density, v.density = v.density, nil
+	restaged := v.restage()
 	v.thin()
 	withheld := v.diff()
 	lacks := v.lacks()
 	lacks.crowded = lacks.crowded || withheld
 	v.servedTick, v.window = s.tick, s.window
-	if s.frame.empty() && v.sentTick != 0 && lacks == v.sentLacks && s.tick-v.sentTick < quietTicksMax {
+	// Those who have gone out of a still view are not missed for a second, unless the world is faster.
+	s.frame.urgent = s.frame.urgent || len(v.gone) > 0 && (restaged || s.step > realStep)
+	if s.frame.canWait() && v.sentTick != 0 && lacks == v.sentLacks && s.tick-v.sentTick < quietTicksMax {
 		return
 	}
+	s.frame.despawn(v.gone)
+	v.gone = v.gone[:0]
 	var encoded []byte
 	if v.sentTick == 0 {
 		encoded = s.frame.snapshot(s.tick, s.now, lacks, s.activities)
@@ -163,20 +170,20 @@ func (v *Viewer) review(id int, followed bool) bool {
 		return true
 	}
 	if !followed && (m.evicted || !v.view.listsEntities() || m.parked && s.tracer.Traffic.Parked(m.track.who) != m.to.State) {
-		v.hide(id)
+		v.hide(id, true)
 		v.forget(id)
 		return true
 	}
 	if m.evicted = false; m.to.Time <= s.now {
 		v.advance(m)
 	}
-	place, kept := m.at(s.now), v.view.Rect.Grown(EdgeSlack)
+	place, kept := m.at(s.now), v.stage.Grown(EdgeSlack)
 	switch visible := v.view.shows(place.State); {
 	case m.shownAt != 0:
 		if !followed && (!visible || !kept.Contains(place.At)) {
-			v.hide(id)
+			v.hide(id, !visible)
 		}
-	case !followed && (!visible || !v.view.Rect.Contains(place.At)):
+	case !followed && (!visible || !v.stage.Contains(place.At)):
 	case followed || len(s.frame.spawns.IdGap) < v.spawns() && v.shown < v.entities && v.admits(place.At.Dist2(v.view.Rect.Centre())):
 		number, kind := v.identify(m.track.who)
 		s.frame.spawn(id, number, kind, v.lastSpawn, place)
@@ -187,7 +194,7 @@ func (v *Viewer) review(id int, followed bool) bool {
 		return false
 	}
 	if m.shownAt == 0 {
-		kept = v.view.Rect
+		kept = v.stage
 	} else if m.told <= v.horizon && m.told < m.end {
 		v.sendWay(id, place)
 	}
