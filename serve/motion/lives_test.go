@@ -196,7 +196,7 @@ func TestNobodyCrossesAWallJumpsOrRuns(t *testing.T) {
 }
 
 func TestCrowdsSpreadOut(t *testing.T) {
-	world, tracer := open(t, testcity.Open(t), 60_000)
+	world, tracer := open(t, testcity.Open(t), 100_000)
 	world.Advance(11 * simulator.Hour)
 	standing, places := map[bool]int{}, map[bool]map[motion.Corner]bool{false: {}, true: {}}
 	for who := range simulator.ResidentID(world.Residents()) {
