@@ -33,7 +33,7 @@ func (g *Generator) furnish() {
 }
 
 // furnishSuite shares the sleepers among the bedrooms, and does the other rooms from the worst
-// to the best, so that the living room makes up for whatever is still lacking.
+// to the best. Those that need daylight come last, so that the living room makes up for whatever is still lacking.
 func (g *Generator) furnishSuite(suite []int, needs *furniture.Needs) {
 	if g.plan.Floors() > 1 && needs == &g.occupants[own].needs {
 		needs = &g.noNeeds // A house's beds must not be repeated with its top floors.
@@ -53,9 +53,11 @@ func (g *Generator) furnishSuite(suite []int, needs *furniture.Needs) {
 			bedrooms--
 		}
 	}
-	for _, i := range slices.Backward(suite) {
-		if !g.cells[i].kind.Bedroom {
-			g.furnishRoom(i, needs)
+	for _, daylight := range [...]bool{false, true} {
+		for _, i := range slices.Backward(suite) {
+			if kind := g.cells[i].kind; !kind.Bedroom && kind.Daylight == daylight {
+				g.furnishRoom(i, needs)
+			}
 		}
 	}
 }

@@ -77,3 +77,25 @@ func TestStairsThatFillATaperingHouseFaceItsDoor(t *testing.T) {
 		}
 	}
 }
+
+func TestAHomeWithAKitchenCooksThere(t *testing.T) {
+	kitchens, bare := 0, 0
+	for depth := geom.Cm(20); depth <= 40; depth += 5 {
+		plan := &generate(t, terraced("apartments", 30, depth, 3, 3)).Plans[1]
+		for i, room := range plan.Rooms {
+			if kindIDs[room.Kind] != "kitchen" {
+				continue
+			}
+			kitchens++
+			if !slices.ContainsFunc(plan.Furniture, func(p interior.Piece) bool {
+				objectType := corePack.Objects[typeIDs[p.Type]]
+				return int(p.Room) == i && objectType.CountSlots("cook") > 0
+			}) {
+				bare++
+			}
+		}
+	}
+	if kitchens == 0 || bare > 0 {
+		t.Errorf("%d of %d kitchens have no cooker", bare, kitchens)
+	}
+}
