@@ -78,6 +78,7 @@ func (w *World) openWindow(start Time) {
 	w.systems.end(trafficSystem)
 	w.calendar.sweep(w.Residents(), func(first, end int) { w.fileLegs(start, first, end) })
 	b.events = w.calendar.take(b.events, start)
+	w.shedSpareTurns()
 	w.systems.end(calendarSystem)
 
 	b.turns = slices.Grow(b.turns, len(b.events))[:len(b.events)]
@@ -87,6 +88,14 @@ func (w *World) openWindow(start Time) {
 		w.hear(item)
 	}
 	w.systems.end(trafficSystem)
+}
+
+// shedSpareTurns gives back the memory that a rush took, such as that of a closing time.
+func (w *World) shedSpareTurns() {
+	const kept, timesNeeded = 1024, 4
+	if b := &w.batch; cap(b.turns) > kept+timesNeeded*len(b.events) {
+		b.events, b.turns, w.calendar.jumbled = slices.Clone(b.events), nil, nil
+	}
 }
 
 // planAndDrive decides the window's turns while the roads make its moves. Neither reads what the
