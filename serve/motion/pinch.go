@@ -25,10 +25,12 @@ func (w *walls) pinches(line geom.Line, left, clearance geom.Cm) (found []pinch)
 	along, reach := geom.Cm(0), geom.Abs(left)+clearance
 	for _, s := range line.Segments() {
 		length, box := s.Len(), s.Bounds().Grown(reach)
+		strip := int64(reach) * int64(length) // As Orient measures it.
 		for footprint := range w.near(box) {
 			before := len(found)
 			for wall := range footprint.Edges() {
-				if length > 0 && wall.Bounds().Touches(box) {
+				a, b := geom.Orient(s.A, s.B, wall.A), geom.Orient(s.A, s.B, wall.B)
+				if length > 0 && min(a, b) < strip && max(a, b) > -strip && wall.Bounds().Touches(box) {
 					found = appendPinches(found, s, wall, footprint, along, left, clearance)
 				}
 			}

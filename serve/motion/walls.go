@@ -10,9 +10,9 @@ import (
 
 const (
 	// overhangMax is how far outside its own tile a building is looked for.
-	overhangMax = 100 * geom.Metre
+	overhangMax = 50 * geom.Metre
 	// blocksKept is how many tiles' footprints are remembered.
-	blocksKept = 256
+	blocksKept = 1024
 )
 
 // walls keeps vehicles out of the solid buildings, of which the roads know nothing.

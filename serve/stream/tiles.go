@@ -36,6 +36,7 @@ func (v *Viewer) Expect(view View) {
 	}
 	v.expected = wanted
 	for tile := range box.Tiles() {
+		l.read(city.Buildings.Path(tile))
 		if l.read(city.Navmesh.Path(tile)); wanted.indoors {
 			l.read(city.Interiors.Path(tile))
 			l.read(city.FloorMeshes.Path(tile))
