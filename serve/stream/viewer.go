@@ -13,6 +13,10 @@ import (
 // walks along the edge does not flicker.
 const EdgeSlack = 1 * geom.Metre
 
+// sparseViewMax is the most entities in a view whose walkers' moves share a frame with its cars', at the start
+// of a window. Frames' headers are much of what such a view costs, and it is too little work to need spreading.
+const sparseViewMax = 150
+
 // quietTicksMax is the longest gap between frames when nothing changes.
 const quietTicksMax = TicksPerSecond
 
@@ -117,7 +121,11 @@ func (v *Viewer) count() bool {
 func (v *Viewer) serve() {
 	s := v.streamer
 	if v.horizon = s.now; s.step <= cornerStepMax {
-		v.horizon = (s.now+leadTicks*s.step+v.phase)/movePeriod*movePeriod + movePeriod - v.phase
+		lead, phase := leadTicks*s.step, v.phase
+		if v.shown <= sparseViewMax {
+			phase = -lead
+		}
+		v.horizon = (s.now+lead+phase)/movePeriod*movePeriod + movePeriod - phase
 	}
 	s.frame.reset()
 	s.frame.density, v.density = v.density, nil
