@@ -9,8 +9,9 @@ demo: build
 	bin/citygen build samples/andorra-la-vella.osm.pbf -o out/andorra-la-vella --force
 	bin/citygen serve out/andorra-la-vella --data out/data
 
+# The property tests are seeded here, and draw fresh seeds in torture.
 test:
-	go test ./...
+	RAPID_SEED=1 go test ./...
 
 # Needs golangci-lint. Its cache holds absolute paths, so each checkout has its own.
 lint:
@@ -25,6 +26,7 @@ bench:
 
 # The race detector needs a C compiler.
 torture:
+	go test -count=5 ./...
 	go test ./cmd/citygen -run TestKills -kills=100 -timeout 30m -v
 	go test ./cmd/citygen -run TestSoak -soak=10m -timeout 30m -v
 	CGO_ENABLED=1 go test -race -timeout 30m ./serve/...

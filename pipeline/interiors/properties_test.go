@@ -2,10 +2,8 @@ package interiors
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"testing"
 
@@ -17,13 +15,6 @@ import (
 	"citygen/internal/geom"
 	"citygen/pipeline/interiors/zone"
 )
-
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 func shapeOf(rings ...geom.Ring) oracle.Geometry {
 	var lines []oracle.LineString

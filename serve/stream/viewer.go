@@ -189,7 +189,7 @@ func (v *Viewer) review(id int, followed bool) bool {
 	switch visible := v.view.shows(place.State); {
 	case m.shownAt != 0:
 		if !followed && (!visible || !kept.Contains(place.At)) {
-			v.hide(id, !visible)
+			v.hide(id, !visible || m.told < s.now) // A client that was behind still draws them in the view.
 		}
 	case !followed && (!visible || !v.stage.Contains(place.At)):
 	case followed || len(s.frame.spawns.IdGap) < v.spawns() && v.shown < v.entities && v.admits(place.At.Dist2(v.view.Rect.Centre())):
