@@ -132,14 +132,9 @@ func (f File) decode(content []byte) (rows any, count int, err error) {
 // Record maps any tile or table for code that does not know its columns. It is read-only, has no
 // CRS, and must not be used after release is called.
 func (c *City) Record(file File) (record arrow.Record, release func(), err error) {
-	content, release, err := c.Map(file.Path)
+	rows, release, err := c.decoded(file.Path)
 	if err != nil {
 		return nil, nil, err
-	}
-	rows, _, err := file.decode(content)
-	if err != nil {
-		release()
-		return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
 	return table.Record(rows, "null"), release, nil
 }
@@ -168,17 +163,23 @@ func (t Table[Rows]) Read(c *City) (*Rows, error) {
 }
 
 func openRows[Rows any](c *City, path string) (*Rows, func(), error) {
+	rows, release, err := c.decoded(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	return rows.(*Rows), release, nil
+}
+
+// decoded maps a tile or a table, and decodes it once for all its users.
+func (c *City) decoded(path string) (rows any, release func(), err error) {
 	m, release, err := c.use(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	m.parse.Do(func() {
-		m.rows = new(Rows)
-		_, m.parseErr = table.Decode(m.content, m.rows)
-	})
+	m.parse.Do(func() { m.rows, _, m.parseErr = File{Path: path}.decode(m.content) })
 	if m.parseErr != nil {
 		release()
 		return nil, nil, fmt.Errorf("%s: %w", path, m.parseErr)
 	}
-	return m.rows.(*Rows), release, nil
+	return m.rows, release, nil
 }
