@@ -51,11 +51,7 @@ func (s *runningServer) join(id, nickname string) (player *client.Client) {
 
 func suggest(t *testing.T, player *client.Client) (sequence uint64) {
 	_ = player.Suggest(1, 1, player.Welcome.RoomInfo.Suggestions[0])
-	answer, err := player.Await(t.Context(), func(m *wire.ServerMessage) bool { return m.GetIntervened() != nil })
-	if err != nil {
-		t.Fatal(err)
-	}
-	return answer.GetIntervened().GetSequence()
+	return intervened(t, player).GetSequence()
 }
 
 func TestAClusterImportsAFolderAndKeepsItsLimits(t *testing.T) {

@@ -20,7 +20,6 @@ import (
 	"citygen/formats/export"
 	"citygen/internal/geom"
 	"citygen/internal/testkit/testcity"
-	"citygen/schemas/wire"
 	"citygen/serve/client"
 )
 
@@ -116,12 +115,6 @@ func observe(t *testing.T, data string) []byte {
 	encoded, err := json.Marshal(seen)
 	must(t, err)
 	return encoded
-}
-
-func intervened(t *testing.T, player *client.Client) *wire.Intervened {
-	answer, err := player.Await(t.Context(), func(m *wire.ServerMessage) bool { return m.GetIntervened() != nil })
-	must(t, err)
-	return answer.GetIntervened()
 }
 
 // storeRelease kills a paused room that has a suggestion in its snapshot, and an incident only in its journal.

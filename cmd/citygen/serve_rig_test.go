@@ -110,6 +110,14 @@ func (s *runningServer) joinWhenReady(room string) (player *client.Client) {
 	return player
 }
 
+// intervened waits for the answer to an intervention.
+func intervened(t *testing.T, player *client.Client) *wire.Intervened {
+	t.Helper()
+	answer, err := player.Await(t.Context(), func(m *wire.ServerMessage) bool { return m.GetIntervened() != nil })
+	must(t, err)
+	return answer.GetIntervened()
+}
+
 func glob(pattern string) []string {
 	paths, _ := filepath.Glob(pattern)
 	return paths
