@@ -187,6 +187,18 @@ func (s *scheduler) prefetch(turns []turn) (sum uint32) {
 	return sum
 }
 
+// prefetchEffects is prefetch for letting turns take effect.
+func (s *scheduler) prefetchEffects(turns []turn) (sum uint32) {
+	for i := range turns {
+		present, next := s.lives.At(turns[i].event.Who()), &turns[i].next
+		sum += uint32(present.Start) + uint32(present.Stays[1]) + uint32(s.town.Node(next.ToUnit)+s.town.Node(next.FromUnit))
+	}
+	for i := range turns {
+		sum += s.lives.Prefetch(&turns[i].next)
+	}
+	return sum
+}
+
 // passOn tells a vehicle's owner what has happened to it in this window.
 func (s *scheduler) passOn(news traffic.News) {
 	switch residents := news.Vehicle >= travel.ServiceVehicles; {
@@ -205,6 +217,9 @@ func (s *scheduler) passOn(news traffic.News) {
 func (s *scheduler) act(until Time) {
 	s.timers.begin()
 	for ; s.done < len(s.turns) && s.start+s.turns[s.done].event.Offset() <= until; s.done++ {
+		if s.done%turnsPerPiece == 0 {
+			runtime.KeepAlive(s.prefetchEffects(s.turns[s.done:min(s.done+turnsPerPiece, len(s.turns))]))
+		}
 		t := &s.turns[s.done]
 		if who := t.event.Who(); s.due(t.event) {
 			if s.planner.Outdated(who, s.lives.At(who), &t.next, s.start) {

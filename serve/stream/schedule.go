@@ -11,6 +11,9 @@ const (
 	tickTime = 3300 * time.Microsecond
 	// fillTimeMin is given to filling however long the rest takes.
 	fillTimeMin = time.Millisecond
+	// indexTimeMin is allowed for indexing those who have set out, whose paths may be long. No view is
+	// known to be whole while any of them waits.
+	indexTimeMin = 6 * time.Millisecond
 	// timePerGameSecond is added, up to a limit, since a faster world brings more travellers each tick.
 	timePerGameSecond = 3500 * time.Microsecond
 	addedTimeMax      = 25 * time.Millisecond

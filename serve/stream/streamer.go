@@ -148,8 +148,9 @@ func (s *Streamer) Tick(tick uint32, spent time.Duration) {
 		}
 	}
 	s.occupants.Update()
-	s.cyclists.Update(s.views, s.before(began+budget/4), s.before(began+budget/8))
-	s.walkers.Update(s.views, s.before(began+budget*2/3), s.before(began+budget/2))
+	indexing := max(budget*2/3, indexTimeMin)
+	s.cyclists.Update(s.views, s.before(began+indexing*3/8), s.before(began+indexing/4))
+	s.walkers.Update(s.views, s.before(began+indexing), s.before(began+indexing*3/4))
 	lastWindow := s.window
 	if s.window = 0; len(s.tracks) > 0 || len(s.views) > 0 {
 		s.window = s.tracer.Traffic.Update()
@@ -157,7 +158,7 @@ func (s *Streamer) Tick(tick uint32, spent time.Duration) {
 	if s.window != lastWindow {
 		s.endWaits()
 	}
-	s.fill(began+budget, began-spent+rushedTickMax)
+	s.fill(max(began+budget, s.Stopwatch()+fillTimeMin), began-spent+rushedTickMax)
 
 	began = s.Stopwatch()
 	for _, v := range s.viewers {

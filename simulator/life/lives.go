@@ -107,6 +107,18 @@ func (l *Lives) MoveClaim(who population.ID, next *State) bool {
 	return true
 }
 
+// Prefetch reads what MoveClaim will for a next state. The result only keeps the reads from being dropped.
+func (l *Lives) Prefetch(next *State) uint32 {
+	unit, seat := next.ToUnit, next.ToSeat
+	if next.Phase == Leaving {
+		unit, seat = next.FromUnit, next.FromSeat
+	}
+	if l.town.IsOutside(unit) || !seat.Held() {
+		return 0
+	}
+	return uint32(*l.claimed.At(int(l.town.Slot(unit, seat) / 64))) + uint32(l.town.Units.Kind[unit])
+}
+
 // ClaimAll claims every resident's slot, in a world where none is claimed yet.
 func (l *Lives) ClaimAll() {
 	for who := range l.Len() {

@@ -134,7 +134,7 @@ func (r *Roads) leaveBusLane(id VehicleID, v *vehicle, now gametime.Time) {
 		v.step, v.from = v.step+1, 0
 		r.enter(id, v, now, r.turnTime(link, next))
 	default:
-		r.tryAgain(id, v, now+retry)
+		r.tryAgain(id, v, r.nextChance(next, now))
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"citygen/simulator/later"
 )
 
-// retry is how often a car looks again for room.
-const retry = gametime.Second
-
 // Depart has a vehicle pull out at a time that Advance has not reached. The places must be in one
 // component of the network.
 func (r *Roads) Depart(id VehicleID, at gametime.Time, from, to roadgraph.Position) {
@@ -112,7 +109,7 @@ func (r *Roads) crowding(s *shape, q *queue, alone gametime.Time) gametime.Time 
 	if q.count == 0 {
 		return 0
 	}
-	return alone * gametime.Time(r.rules.CrowdingPercent) * gametime.Time(min(q.count, uint32(s.storage))) / (100 * gametime.Time(s.storage))
+	return alone * gametime.Time(r.rules.CrowdingPercent) * gametime.Time(min(q.count, s.storage)) / (100 * gametime.Time(s.storage))
 }
 
 // stop returns how far along its link a vehicle goes.
@@ -158,8 +155,11 @@ func (r *Roads) release(link roadgraph.Link, now gametime.Time) {
 		}
 	}
 	if !r.admits(id, next, v, now, givesWay) {
-		r.unlockRing(link, v, now)
-		r.wake(link, q, r.letPass(link, q, now))
+		again := r.nextChance(next, now)
+		if r.unlockRing(link, v, now, again); r.hasRoomKept(id, v) {
+			again = now + retry
+		}
+		r.wake(link, q, min(again, r.letPass(link, q, now)))
 		return
 	}
 	q.nextExit = now + r.headway(link, q, now)

@@ -11,6 +11,7 @@ package traffic
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	"citygen/formats/catalog"
 	"citygen/formats/city"
@@ -85,44 +86,44 @@ type turn struct {
 	time uint32
 }
 
-// queue is the cars on a link. Vehicles are numbered from 1 here, so that 0 is none.
+// queue is the cars on a link, and fills one cache line. Vehicles are numbered from 1 here, so that 0 is none.
 type queue struct {
 	wake     gametime.Time `save:"wake"` // When the head next tries to leave; 0 if there is none.
 	nextExit gametime.Time `save:"next_exit"`
-	// The car that has waited longest for room last asked at askedAt, and has waited since longestWait.
+	// The car that has waited longest for room has done so since longestWait. Its turn is kept until a retry after askedAt.
 	askedAt         gametime.Time `save:"asked_at"`
 	longestWait     gametime.Time `save:"longest_wait"`
 	blockedUntilMin uint32        `save:"blocked_until_min"` // An accident takes a lane until that minute.
 	head            uint32        `save:"head"`
 	tail            uint32        `save:"tail"`
-	count           uint32        `save:"count"`
-	volume          uint32        `save:"volume"`       // The cars that have ever entered.
-	delay           uint32        `save:"delay"`        // Seconds lost by the cars that have left since the last reweighing.
-	exits           uint32        `save:"exits"`        // The number of those cars.
+	volume          uint32        `save:"volume"` // The cars that have ever entered.
+	delay           uint32        `save:"delay"`  // Seconds lost by the cars that have left since the last reweighing.
+	exits           uint16        `save:"exits"`  // The number of those cars.
+	count           uint16        `save:"count"`
 	keptFor         uint32        `save:"kept_for"`     // The vehicle that the gridlock rule has given a place here.
 	lastInLine      uint32        `save:"last_in_line"` // Of the cars that wait for room to pull out.
-	_               [4]byte
 }
 
 // routeLinks is how much of its route a vehicle's row holds.
-const routeLinks = 20
+const routeLinks = 34
 
+// vehicle fills three cache lines, and all but its route is in the first.
 type vehicle struct {
-	since        gametime.Time              `save:"since"`         // When it entered its link.
-	ready        gametime.Time              `save:"ready"`         // When it could reach the end or its goal.
-	waitingSince gametime.Time              `save:"waiting_since"` // For room ahead; 0 if it is not.
-	goal         roadgraph.Position         `save:"goal,link,along"`
-	from         geom.Cm                    `save:"from"` // Where it joined its link.
-	driven       geom.Cm                    `save:"driven"`
-	behind       uint32                     `save:"behind"`
-	state        state                      `save:"state"`
-	step         uint8                      `save:"step"` // route[step] is its link.
-	steps        uint8                      `save:"steps"`
-	squeezed     bool                       `save:"squeezed"`
-	route        [routeLinks]roadgraph.Link `save:"route"`
-	epoch        uint32                     `save:"epoch"` // Of the weights that the route was found with.
-	final        bool                       `save:"final"` // Whether route ends at the goal.
+	since        gametime.Time      `save:"since"`         // When it entered its link.
+	ready        gametime.Time      `save:"ready"`         // When it could reach the end or its goal.
+	waitingSince gametime.Time      `save:"waiting_since"` // For room ahead; 0 if it is not.
+	goal         roadgraph.Position `save:"goal,link,along"`
+	from         geom.Cm            `save:"from"` // Where it joined its link.
+	driven       geom.Cm            `save:"driven"`
+	behind       uint32             `save:"behind"`
+	epoch        uint32             `save:"epoch"` // Of the weights that the route was found with.
+	state        state              `save:"state"`
+	step         uint8              `save:"step"` // route[step] is its link.
+	steps        uint8              `save:"steps"`
+	squeezed     bool               `save:"squeezed"`
+	final        bool               `save:"final"` // Whether route ends at the goal.
 	_            [3]byte
+	route        [routeLinks]roadgraph.Link `save:"route"`
 }
 
 type state uint8
@@ -223,14 +224,14 @@ func (r *Roads) shapeOf(link roadgraph.Link) shape {
 	s.headway = uint32(gametime.Hour / gametime.Time(carsAnHour))
 	// A link too short for a car is part of a junction, and must not hold back the flow through it.
 	const junctionTime = 8 * gametime.Second
-	s.storage = uint16(min(max(int(s.length)*int(s.lanes)/r.rules.CarSpaceCM, int((gametime.Time(s.freeFlow)+junctionTime)/gametime.Time(s.headway))), 1<<16-1))
+	s.storage = uint16(min(max(int(s.length)*int(s.lanes)/r.rules.CarSpaceCM, int((gametime.Time(s.freeFlow)+junctionTime)/gametime.Time(s.headway))), math.MaxInt16))
 	s.storage, s.turns = max(s.storage, 1), r.turnsOf(link)
 	return s
 }
 
 // Start derives the agenda and the weights from the columns. No move is due before now.
 func (r *Roads) Start(now gametime.Time) {
-	r.agenda.base = now
+	r.agenda.startAt(now)
 	for link := range r.shapes {
 		if wake := r.queues.At(link).wake; wake != 0 {
 			r.agenda.add(wake, uint32(link))
@@ -257,7 +258,7 @@ func (r *Roads) Network() *roadgraph.Network { return r.network }
 func (r *Roads) Weights() *roadgraph.Weights { return r.weights() }
 
 // Bytes returns the memory of the state that the roads keep outside their columns.
-func (r *Roads) Bytes() int { return store.HeldBytes(r.agenda.keys) }
+func (r *Roads) Bytes() int { return r.agenda.bytes() }
 
 // Totals returns the counts so far.
 func (r *Roads) Totals() Totals { return r.totals.At(0).Totals }

@@ -7,9 +7,24 @@ import (
 
 // This file decides who gets the room on a link that is full.
 
+const (
+	// A car that finds no room looks again after retry, or after up to retryMax if none can come sooner.
+	retry    = gametime.Second
+	retryMax = 5 * retry
+)
+
 func (r *Roads) isFull(link roadgraph.Link) bool {
 	q := r.queues.At(int(link))
-	return q.count+min(q.keptFor, 1) >= uint32(r.shapes[link].storage)
+	return q.count+uint16(min(q.keptFor, 1)) >= r.shapes[link].storage
+}
+
+// nextChance returns when a vehicle that a link has not admitted should ask again. A full one gains no
+// room before its own head next tries to leave, so a jam behind a red light costs few events.
+func (r *Roads) nextChance(link roadgraph.Link, now gametime.Time) gametime.Time {
+	if !r.isFull(link) {
+		return now + retry
+	}
+	return min(max(r.queues.At(int(link)).wake+retry/2, now+retry), now+retryMax)
 }
 
 // hasRoomKept reports whether the gridlock rule has given the head of a queue a place on its next link.
@@ -40,7 +55,7 @@ func (r *Roads) admits(id VehicleID, link roadgraph.Link, v *vehicle, now gameti
 		return false
 	}
 	if r.isFull(link) {
-		q.askedAt, q.longestWait = now, since
+		q.askedAt, q.longestWait = r.nextChance(link, now)-retry, since
 		return false
 	}
 	q.askedAt, v.waitingSince = 0, 0
@@ -48,13 +63,15 @@ func (r *Roads) admits(id VehicleID, link roadgraph.Link, v *vehicle, now gameti
 }
 
 // letPass moves a vehicle to the head of a queue, past one that has found no room, if it is near the
-// front and has room on another road or is about to park. It returns when the head should try next.
+// front and has room on another road or is about to park. It returns when to try that, or never.
 func (r *Roads) letPass(link roadgraph.Link, q *queue, now gametime.Time) gametime.Time {
 	before := q.head
 	for range 1 + r.rules.PassingCars*int(r.shapes[link].lanes-1) {
 		number := r.at(VehicleID(before - 1)).behind
-		if number == 0 || r.at(VehicleID(number-1)).ready > now {
+		if number == 0 {
 			break
+		} else if ready := r.at(VehicleID(number - 1)).ready; ready > now {
+			return max(ready, now+retry)
 		}
 		id := VehicleID(number - 1)
 		if v := r.edit(id); r.canPass(id, v, r.at(VehicleID(q.head-1))) {
@@ -64,11 +81,11 @@ func (r *Roads) letPass(link roadgraph.Link, q *queue, now gametime.Time) gameti
 			if v.behind, q.head = q.head, number; v.waitingSince == 0 {
 				return now + 1
 			}
-			break
+			return now + retry
 		}
 		before = number
 	}
-	return now + retry
+	return gametime.Never
 }
 
 func (r *Roads) canPass(id VehicleID, v, head *vehicle) bool {
@@ -92,7 +109,7 @@ func (r *Roads) pullOut(id VehicleID, v *vehicle, now gametime.Time) {
 		if isCar && v.state == pullingOut {
 			v.state, q.lastInLine = firstInLine, uint32(id)+1
 		}
-		r.tryAgain(id, v, now+retry)
+		r.tryAgain(id, v, r.nextChance(link, now))
 		return
 	}
 	if isCar {
@@ -143,9 +160,10 @@ func (r *Roads) isInRing(link roadgraph.Link) bool {
 
 // unlockRing applies the gridlock rule for the head of a queue that has found no room. If it is in a
 // ring of full links, each head there is given the place that the next will leave, so all move up.
-func (r *Roads) unlockRing(link roadgraph.Link, v *vehicle, now gametime.Time) {
+// It looks once in each span of patience, at the last try before the next.
+func (r *Roads) unlockRing(link roadgraph.Link, v *vehicle, now, again gametime.Time) {
 	patience := seconds(r.rules.GridlockS)
-	if waited := now - v.waitingSince; waited < patience || waited%patience >= retry || !r.isFull(link) || !r.isInRing(link) {
+	if waited := now - v.waitingSince; waited < patience || waited/patience == (again-v.waitingSince)/patience || !r.isFull(link) || !r.isInRing(link) {
 		return
 	}
 	for at := link; ; {

@@ -32,6 +32,7 @@ func (r *Roads) findRoute(id VehicleID, v *vehicle, along geom.Cm, now gametime.
 		return
 	}
 	rest, links := onward{foundAt: now}, r.route[routeLinks-1:]
+	r.prefetchShapes(links)
 	for ; int(rest.count) < min(len(links)-1, onwardLinks); rest.count++ {
 		turn := r.shapes[links[rest.count]].turnInto(links[rest.count+1])
 		if turn < 0 {

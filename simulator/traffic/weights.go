@@ -67,7 +67,7 @@ func (r *Roads) observe(now gametime.Time) (worthFitting bool) {
 	misjudged := 0
 	for link := range r.shapes {
 		q, times := r.queues.At(link), r.times.At(link)
-		lost := q.delay / max(q.exits, 1)
+		lost := q.delay / uint32(max(q.exits, 1))
 		if q.count > 0 {
 			lost = max(lost, r.queueDelay(roadgraph.Link(link), now))
 		}
@@ -97,7 +97,7 @@ func (r *Roads) observe(now gametime.Time) (worthFitting bool) {
 func (r *Roads) queueDelay(link roadgraph.Link, now gametime.Time) uint32 {
 	q, s := r.queues.At(int(link)), &r.shapes[link]
 	lost := now - r.at(VehicleID(q.head-1)).ready
-	if lost > 0 && 2*q.count > uint32(s.storage) {
+	if lost > 0 && q.count > s.storage/2 {
 		lost = max(lost, gametime.Minutes(r.rules.ReweighMin)*gametime.Time(q.count)/gametime.Time(max(q.exits, 1))-gametime.Time(s.freeFlow))
 	}
 	return uint32(max(lost, 0) / gametime.Second)

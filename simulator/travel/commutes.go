@@ -4,7 +4,6 @@ import (
 	"citygen/formats/gametime"
 	"citygen/simulator/life"
 	"citygen/simulator/population"
-	"citygen/simulator/rules"
 )
 
 // TimeCommute returns how long before a time somebody leaves their street door, to be at their duty's by
@@ -16,8 +15,8 @@ func (v *View) TimeCommute(worker int, who population.ID, p *population.Person, 
 	if hasCar || v.town.IsOutside(p.Home) {
 		return guess
 	}
-	if walk := v.town.StreetCost(p.Home, p.Duty); !v.town.IsOutside(p.Duty) && walk < rules.Metres(v.rules.Transit.ShortestM) {
-		return p.Walk(walk)
+	if v.isTooShortToRide(p.Home, p.Duty) {
+		return p.Walk(v.town.StreetCost(p.Home, p.Duty))
 	}
 	if v.Transit().IsFrequent(v.town.Node(p.Home), by-guess, frequent) {
 		return guess

@@ -9,6 +9,8 @@ import (
 	"citygen/simulator/fleet"
 	"citygen/simulator/life"
 	"citygen/simulator/population"
+	"citygen/simulator/rules"
+	"citygen/simulator/town"
 )
 
 // boardingMargin is how long before a departure a passenger means to be at the stop.
@@ -77,7 +79,7 @@ func (t *traveller) timeRides(gear life.Gear, limit gametime.Time) (gametime.Tim
 // the same vehicle. It is 0 unless they would go by transit and wait long, from where little runs.
 func (v *View) TimeToSpare(worker int, who population.ID, s *life.State) gametime.Time {
 	rules := &v.rules.Catalog.Transit
-	if v.town.IsOutside(s.FromUnit) || s.Gear&life.WithBike != 0 || v.passengers.network.IsFrequent(v.town.Node(s.FromUnit), s.End(), gametime.Minutes(rules.FrequentMin)) {
+	if v.town.IsOutside(s.FromUnit) || s.Gear&life.WithBike != 0 || v.isTooShortToRide(s.FromUnit, s.ToUnit) || v.passengers.network.IsFrequent(v.town.Node(s.FromUnit), s.End(), gametime.Minutes(rules.FrequentMin)) {
 		return 0
 	}
 	atDoor := *s
@@ -93,6 +95,10 @@ func (v *View) TimeToSpare(worker int, who population.ID, s *life.State) gametim
 		return spare
 	}
 	return 0
+}
+
+func (v *View) isTooShortToRide(from, to town.UnitID) bool {
+	return !v.town.IsOutside(to) && v.town.StreetCost(from, to) < rules.Metres(v.rules.Transit.ShortestM)
 }
 
 // remember keeps an itinerary until the end of the window.
