@@ -87,7 +87,7 @@ func (r *reader) readWeekdays(ctx context.Context) error {
 				row.weekdays[day], err = runs == 1, cmp.Or(err, dayErr)
 			}
 			if err != nil { // To leave it out would cancel every trip of its days.
-				return fmt.Errorf("%s, and trips in the map depend on this row", err.Error())
+				return fatal(err, "trips in the map depend on this row")
 			}
 			*s = row
 			return nil

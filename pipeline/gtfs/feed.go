@@ -228,6 +228,9 @@ type rowFault string
 
 func (f rowFault) Error() string { return string(f) }
 
+// fatal makes a rowFault end the reading after all, for a reason.
+func fatal(fault error, reason string) error { return errors.New(fault.Error() + ", and " + reason) }
+
 func faultf(format string, values ...any) error { return rowFault(fmt.Sprintf(format, values...)) }
 
 // Whether a feed must have a file.

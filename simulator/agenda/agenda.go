@@ -76,7 +76,7 @@ func (a *Agenda) isAbsent(who population.ID, p *population.Person, day gametime.
 
 // MissesSchool reports whether a child has a day off from lessons that others have.
 func (a *Agenda) MissesSchool(who population.ID, p *population.Person, now gametime.Time) bool {
-	return p.Role == population.Child && p.Is(population.Pupil) && p.HasDuty() && a.Rules.Shifts[p.Shift].Days[now.Weekday()] && a.isAbsent(who, p, now.Midnight())
+	return p.Age < population.AdultAge && p.Is(population.Pupil) && p.HasDuty() && a.Rules.Shifts[p.Shift].Days[now.Weekday()] && a.isAbsent(who, p, now.Midnight())
 }
 
 func (a *Agenda) worksAtHome(who population.ID, p *population.Person, s *rules.Shift, day gametime.Time) bool {

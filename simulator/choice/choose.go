@@ -13,8 +13,16 @@ import (
 
 var forHomeDay = seeded.For("home day")
 
+// decision answers what to do next.
+type decision struct {
+	*mind
+	suggested bool // Whether they are weighing a player's suggestion.
+}
+
+func (m *mind) deciding() decision { return decision{mind: m} }
+
 // decide picks what follows a stay: treatment, a school run or duty when it calls, and otherwise whatever has the most utility.
-func (m *mind) decide() goal {
+func (m decision) decide() goal {
 	if g, admitted := m.asPatient(); admitted {
 		return g
 	}
@@ -43,7 +51,7 @@ func (m *mind) decide() goal {
 }
 
 // skipsHome reports whether the resident would only turn round at their door, and is at their duty no later without going there.
-func (m *mind) skipsHome() bool {
+func (m decision) skipsHome() bool {
 	d, here := m.nextDuty(), m.state.ToUnit
 	home := m.now + m.guess(here, m.person.Home)
 	if home < d.Leave-agenda.Slack {
@@ -53,7 +61,7 @@ func (m *mind) skipsHome() bool {
 }
 
 // freeChoices returns what the resident may do in their free time today.
-func (m *mind) freeChoices() []rules.ActivityID {
+func (m decision) freeChoices() []rules.ActivityID {
 	if m.illness.Health(m.state.Infected, m.now) == illness.Ill {
 		return m.rules.WhenIll
 	}
@@ -76,7 +84,7 @@ func (m *mind) livesOutsideAndIsHome() bool {
 
 // choose returns the best of some activities that fits in the time to spare. Looking for a place
 // is the costly part and can only lower a utility, so it is done from the most wanted down.
-func (m *mind) choose(choices []rules.ActivityID, spare gametime.Time) (best goal, found bool) {
+func (m decision) choose(choices []rules.ActivityID, spare gametime.Time) (best goal, found bool) {
 	wants := m.scratch.wants[:len(choices)]
 	clear(wants)
 	m.weigh(wants, choices, spare)
@@ -86,7 +94,7 @@ func (m *mind) choose(choices []rules.ActivityID, spare gametime.Time) (best goa
 			break
 		}
 		a := &m.rules.Activities[choices[top]]
-		unit, share := m.findPlace(a, spare)
+		unit, share := m.places().findPlace(a, spare)
 		if utility := wants[top] * share / wholeShare; utility > most {
 			best, most, found = goal{activity: choices[top], unit: unit}, utility, true
 		}
@@ -99,7 +107,7 @@ func (m *mind) choose(choices []rules.ActivityID, spare gametime.Time) (best goa
 }
 
 // weigh sets how much each activity is wanted, wherever it is done.
-func (m *mind) weigh(wants []int, choices []rules.ActivityID, spare gametime.Time) {
+func (m decision) weigh(wants []int, choices []rules.ActivityID, spare gametime.Time) {
 	pressures, taste := m.pressures(), &m.rules.Tastes[m.person.Traits]
 	period := rules.PeriodOf(m.people.BodyClock(m.who, m.now))
 	for i, id := range choices {
@@ -148,7 +156,7 @@ func (m *mind) strongestReason(a *rules.Activity) life.Reason {
 }
 
 // isSated reports whether it is too soon for an activity, as it is for a meal an hour after the last.
-func (m *mind) isSated(a *rules.Activity) bool {
+func (m decision) isSated(a *rules.Activity) bool {
 	if a.Then >= 0 {
 		a = &m.rules.Activities[a.Then]
 	}
@@ -156,7 +164,7 @@ func (m *mind) isSated(a *rules.Activity) bool {
 }
 
 // wouldWander reports whether a resident would leave one spot outdoors only to do the same at the next.
-func (m *mind) wouldWander(a *rules.Activity) bool {
+func (m decision) wouldWander(a *rules.Activity) bool {
 	return a.Where == rules.AtOutdoors && a.ID == m.state.Activity && m.person.Kind == population.Resident
 }
 
@@ -171,7 +179,7 @@ var (
 )
 
 // thinksOf reports whether an activity that is not for everybody, or not for every day, comes to the resident's mind.
-func (m *mind) thinksOf(a *rules.Activity) bool {
+func (m decision) thinksOf(a *rules.Activity) bool {
 	if days := a.Given.DaysPercent; len(days) > 0 {
 		if thought := m.today.Fork(uint64(forThought) + a.Key); !thought.Chance(days[m.now.Weekday()], 100) || m.state.Diary.Has(a.ID, m.rules) {
 			return false

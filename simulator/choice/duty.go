@@ -29,7 +29,7 @@ func (m *mind) nextDuty() *agenda.Duty {
 func (m *mind) dutyCalls() bool { return m.now >= m.nextDuty().Leave-agenda.Slack }
 
 // onDuty returns what somebody whom duty calls does: takes their break, or attends.
-func (m *mind) onDuty() goal {
+func (m decision) onDuty() goal {
 	if d := m.nextDuty(); m.state.Reason == life.ByDuty && (m.now == d.BreakStart || m.missedBreak()) {
 		if pause, ok := m.choose(m.rules.InABreak, d.BreakEnd-d.BreakStart); ok {
 			return pause
@@ -39,10 +39,10 @@ func (m *mind) onDuty() goal {
 }
 
 // attend returns the person's duty, or the next call of their round.
-func (m *mind) attend() goal {
+func (m decision) attend() goal {
 	d := m.nextDuty()
 	if a := &m.rules.Activities[d.Activity]; a.Where == rules.AtVenue && m.state.Reason == life.ByDuty {
-		if unit, share := m.findVenue(a, gametime.Never); share > 0 {
+		if unit, share := m.places().findVenue(a, gametime.Never); share > 0 {
 			return goal{a.ID, life.ByDuty, unit}
 		}
 	}
@@ -50,13 +50,13 @@ func (m *mind) attend() goal {
 }
 
 // asPatient returns what somebody who is called to hospital does: goes to one that has a bed, or stays in that bed.
-func (m *mind) asPatient() (goal, bool) {
+func (m decision) asPatient() (goal, bool) {
 	stay, admitted := m.care.Admitted(m.who, &m.person, m.now)
 	if !admitted || m.state.Leads() {
 		return goal{}, false
 	}
 	if m.state.Reason != life.ByTreatment {
-		unit, share := m.findVenue(stay.Activity, gametime.Never)
+		unit, share := m.places().findVenue(stay.Activity, gametime.Never)
 		return goal{stay.Activity.ID, life.ByTreatment, unit}, share > 0
 	}
 	choices := stay.Activity.WhileAdmitted

@@ -33,7 +33,7 @@ func (m *mind) friendAt(unit town.UnitID) (population.ID, bool) {
 
 // findHost returns the home of a friend who is free, and the share of a visit's utility that the trip leaves.
 // With none, and on some occasions anyway, the visit is to a place outside.
-func (m *mind) findHost(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
+func (m placeFinder) findHost(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
 	if host := m.suggestedHost; host != nil {
 		return m.people.Home(*host), m.rateHost(*host, a, spare)
 	}
@@ -53,7 +53,7 @@ func (m *mind) findHost(a *rules.Activity, spare gametime.Time) (town.UnitID, in
 	return m.findVenue(a, spare)
 }
 
-func (m *mind) rateHost(friend population.ID, a *rules.Activity, spare gametime.Time) int {
+func (m placeFinder) rateHost(friend population.ID, a *rules.Activity, spare gametime.Time) int {
 	host, idle := m.idler(friend)
 	here, home := m.state.ToUnit, host.person.Home
 	if !idle || m.town.IsOutside(home) || home == here || m.incidents.Burns(home) || m.town.Settlement(home) != m.town.Settlement(here) || !m.mayGoAlone(home) {
@@ -97,7 +97,7 @@ func (m *mind) meets(friend population.ID, a *rules.Activity, unit town.UnitID) 
 }
 
 // inCompany reports whether a stay is spent with others, given whether the resident has a companion there.
-func (m *mind) inCompany(a *rules.Activity, accompanied bool) bool {
+func (m *stay) inCompany(a *rules.Activity, accompanied bool) bool {
 	l := m.state
 	return accompanied || l.Leads() || l.Follows() || a.Where == rules.AtIncident || len(a.Sessions) > 0 ||
 		a.Where == rules.AtDuty && !m.atHome() || a.Where == rules.AtNeighbour && m.town.IsOutside(l.ToUnit)

@@ -12,7 +12,7 @@ import (
 
 // findGathering returns the nearest gathering for an activity that will last long enough, and the
 // share of its utility that the walk leaves.
-func (m *mind) findGathering(a *rules.Activity, spare gametime.Time) (unit town.UnitID, share int) {
+func (m placeFinder) findGathering(a *rules.Activity, spare gametime.Time) (unit town.UnitID, share int) {
 	here := m.state.ToUnit
 	for _, g := range m.incidents.Gatherings() {
 		if g.Activity != a.ID || m.town.IsOutside(here) || g.At.Dist(m.town.At(here)) > rules.Metres(a.Given.RangeM) || m.town.Settlement(g.Unit) != m.town.Settlement(here) {
@@ -28,7 +28,7 @@ func (m *mind) findGathering(a *rules.Activity, spare gametime.Time) (unit town.
 }
 
 // gatheringEnd returns when the gathering at a unit breaks up, or now if there is none.
-func (m *mind) gatheringEnd(unit town.UnitID) gametime.Time {
+func (m *stay) gatheringEnd(unit town.UnitID) gametime.Time {
 	end := m.now
 	for _, g := range m.incidents.Gatherings() {
 		if slices.Contains(g.Grounds, unit) {

@@ -12,6 +12,11 @@ import (
 // This file has people ask others to a meal or to meet. Only those who are free at home are asked, and
 // each who accepts comes by themselves. Its exported methods run in the order of events, on the first worker.
 
+// guest answers an invitation.
+type guest struct{ *mind }
+
+func (m *mind) asGuest() guest { return guest{m} }
+
 // AppendGuests adds those whom a resident asks to join in, as they go from one leg to the next.
 func (p *Planner) AppendGuests(dst []population.ID, who population.ID, present, next *life.State) []population.ID {
 	a := &p.rules.Activities[next.Activity]
@@ -52,12 +57,12 @@ func (p *Planner) Invite(who population.ID, s *life.State, by population.ID, now
 	m, a, doing := p.mindAt(0, who, s, now), &p.rules.Activities[asker.Activity], &p.rules.Activities[s.Activity]
 	switch {
 	case a.Where == rules.AtNeighbour:
-		return m.receive(by, &asker, a)
+		return m.asGuest().receive(by, &asker, a)
 	case a.Where == rules.AtHome:
 		if s.Activity != p.rules.Idle && doing.Then != int(a.ID) || !m.fancies(a) || !m.hasTime(a.Shortest) {
 			return false
 		}
-	case !m.isIdle() || !m.willMeet(by, a, asker.Unit):
+	case !m.isIdle() || !m.asGuest().willMeet(by, a, asker.Unit):
 		return false
 	}
 	m.pursue(goal{a.ID, life.ByInvitation, asker.Unit})
@@ -65,7 +70,7 @@ func (p *Planner) Invite(who population.ID, s *life.State, by population.ID, now
 }
 
 // willMeet reports whether somebody who is idle at home would go to meet a friend at a place, and be there in time.
-func (m *mind) willMeet(friend population.ID, a *rules.Activity, unit town.UnitID) bool {
+func (m guest) willMeet(friend population.ID, a *rules.Activity, unit town.UnitID) bool {
 	if !a.Ages.Holds(int(m.person.Age)) || !m.fancies(a) || m.town.Settlement(unit) != m.town.Settlement(m.person.Home) || m.incidents.Burns(unit) {
 		return false
 	}
@@ -78,7 +83,7 @@ func (m *mind) willMeet(friend population.ID, a *rules.Activity, unit town.UnitI
 }
 
 // receive has a host wait in for a visitor who has set out, and sit with one who has come.
-func (m *mind) receive(visitor population.ID, at *life.Glance, visit *rules.Activity) bool {
+func (m guest) receive(visitor population.ID, at *life.Glance, visit *rules.Activity) bool {
 	l := m.state
 	if at.Phase != life.Staying {
 		run := m.nextRun()
@@ -94,7 +99,7 @@ func (m *mind) receive(visitor population.ID, at *life.Glance, visit *rules.Acti
 }
 
 // tripOf guesses how long somebody who has just set out takes to a unit.
-func (m *mind) tripOf(other population.ID, to town.UnitID) gametime.Time {
+func (m guest) tripOf(other population.ID, to town.UnitID) gametime.Time {
 	s, person := &m.scratch.other, m.people.At(other)
 	m.lives.Get(other, s)
 	return m.travel.Guess(&person, m.travel.HasCar(other, s.FromUnit), s.FromUnit, to)

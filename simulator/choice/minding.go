@@ -48,7 +48,7 @@ func (m *mind) freeUntil(run *care.Run) gametime.Time {
 }
 
 // waitToBeFetched keeps a child where it is.
-func (m *mind) waitToBeFetched() goal {
+func (m decision) waitToBeFetched() goal {
 	if l := m.state; l.ToUnit != m.person.Duty {
 		return goal{l.Activity, l.Reason, l.ToUnit}
 	}
@@ -56,7 +56,7 @@ func (m *mind) waitToBeFetched() goal {
 }
 
 // runCalls reports whether it is time to set out on a run, or too late to go home first.
-func (m *mind) runCalls(run *care.Run) bool {
+func (m decision) runCalls(run *care.Run) bool {
 	switch here, home := m.state.ToUnit, m.person.Home; {
 	case m.now >= run.Leave-gametime.Minute:
 		return true
@@ -69,7 +69,7 @@ func (m *mind) runCalls(run *care.Run) bool {
 
 // makeRun returns the next call of a school run. Children who would have far to walk from one school to
 // the next go by way of home.
-func (m *mind) makeRun(run *care.Run) goal {
+func (m decision) makeRun(run *care.Run) goal {
 	g := goal{rules.ActivityID(m.rules.Escort), life.ByCare, run.Unit}
 	if child := m.people.At(run.Child); m.rules.Escort < 0 {
 		if g.activity = m.rules.Idle; child.HasDuty() {
@@ -84,7 +84,7 @@ func (m *mind) makeRun(run *care.Run) goal {
 }
 
 // handOver returns how long a carer stays at a call of their run. One who is early waits for the child.
-func (m *mind) handOver() gametime.Time {
+func (m *stay) handOver() gametime.Time {
 	length := gametime.Minutes(m.rules.Care.HandOverMin)
 	if run := m.nextRun(); run.Fetch && run.Unit == m.state.ToUnit {
 		return min(max(run.At-m.now, length), lookAgain)
@@ -98,7 +98,7 @@ func (m *mind) waitsForChild(g goal) bool {
 }
 
 // timeForOuting returns how much of some time to spare children leave for an activity away from home.
-func (m *mind) timeForOuting(a *rules.Activity, spare gametime.Time) gametime.Time {
+func (m placeFinder) timeForOuting(a *rules.Activity, spare gametime.Time) gametime.Time {
 	if m.person.Is(population.Minded) {
 		return 0
 	}

@@ -14,6 +14,11 @@ import (
 
 var forCompany = seeded.For("company")
 
+// party answers who comes along with a resident, and what a follower does.
+type party struct{ *mind }
+
+func (m *mind) withParty() party { return party{m} }
+
 // AppendParty adds those who will follow a resident on the leg that they are about to begin. It sets the
 // leg's pace, and lets one that leaves a building wait for the last of them.
 func (p *Planner) AppendParty(dst []population.ID, who population.ID, present, next *life.State) []population.ID {
@@ -21,10 +26,10 @@ func (p *Planner) AppendParty(dst []population.ID, who population.ID, present, n
 	dst = p.lives.AppendFollowers(dst, who)
 	if collects {
 		m := p.mindAt(0, who, next, next.Start)
-		dst = m.appendFetched(dst)
+		dst = m.withParty().appendFetched(dst)
 	} else if departs && present.ToUnit == p.people.Home(who) {
 		m := p.mindAt(0, who, next, next.Start)
-		dst = m.appendJoiners(dst)
+		dst = m.withParty().appendJoiners(dst)
 	}
 	if next.Pace = 0; len(dst) == 0 {
 		return dst
@@ -46,7 +51,7 @@ func (p *Planner) AppendParty(dst []population.ID, who population.ID, present, n
 }
 
 // appendFetched adds the children whom a carer who has come for them finds free.
-func (m *mind) appendFetched(dst []population.ID) []population.ID {
+func (m party) appendFetched(dst []population.ID) []population.ID {
 	if !m.person.Is(population.Carer) {
 		return dst
 	}
@@ -60,7 +65,7 @@ func (m *mind) appendFetched(dst []population.ID) []population.ID {
 }
 
 // appendJoiners adds those who leave home with the resident. Children who would be left alone always do.
-func (m *mind) appendJoiners(dst []population.ID) []population.ID {
+func (m party) appendJoiners(dst []population.ID) []population.ID {
 	first, end := m.people.Members(m.who)
 	if end-first == 1 {
 		return dst
@@ -88,13 +93,13 @@ func (m *mind) appendJoiners(dst []population.ID) []population.ID {
 }
 
 // takesToSchool reports whether a child's run is near enough for it to come on this one.
-func (m *mind) takesToSchool(child population.ID) bool {
+func (m party) takesToSchool(child population.ID) bool {
 	const near = 45 * gametime.Minute
 	return m.care.RunFor(m.who, child, m.person.Home, m.nextDuty(), m.now).Leave <= m.now+near
 }
 
 // comesAlong reports whether a member of the family is free for an outing, and would like it.
-func (m *mind) comesAlong(other population.ID, a *rules.Activity, length gametime.Time) bool {
+func (m party) comesAlong(other population.ID, a *rules.Activity, length gametime.Time) bool {
 	o, idle := m.idler(other)
 	if !idle || o.person.Is(population.Minded) {
 		return false
@@ -109,11 +114,11 @@ func (p *Planner) Follow(who population.ID, s *life.State, leader population.ID,
 	m, before := p.mindAt(0, who, s, led.Start), *s
 	entering := s.Follow(led, p.rules)
 	if s.Leader = int8(leader - who); s.ToUnit != before.ToUnit {
-		s.Activity, s.Reason = m.partIn(led)
+		s.Activity, s.Reason = m.withParty().partIn(led)
 	}
 	switch {
 	case entering:
-		s.ToSeat = m.chooseSeatBy(s.ToUnit, led.ToSeat)
+		s.ToSeat = m.seats().chooseSeatBy(s.ToUnit, led.ToSeat)
 		if m.person.Speed = led.Pace; s.Phase == life.Shifting {
 			return m.person.Walk(p.town.Between(s.FromUnit, s.FromSeat, s.ToUnit, s.ToSeat) + p.stairsInstead(s))
 		} else if !p.town.IsOutside(s.ToUnit) {
@@ -122,18 +127,18 @@ func (p *Planner) Follow(who population.ID, s *life.State, leader population.ID,
 	case led.Phase != life.Staying || !before.Follows():
 	case m.atHome():
 		s.Leader, s.Reason = 0, life.ByLiking
-		m.settle(gametime.Minutes(p.rules.Care.HandOverMin))
-	case led.Reason == life.ByCare && m.hasLessonsHere():
+		m.staying().settle(gametime.Minutes(p.rules.Care.HandOverMin))
+	case led.Reason == life.ByCare && m.withParty().hasLessonsHere():
 		s.Leader, s.Activity, s.Reason = 0, m.nextDuty().Activity, life.ByDuty
-		m.stay()
+		m.staying().begin()
 	case before.Phase != life.Staying:
-		m.settle(gametime.Time(led.Length))
+		m.staying().settle(gametime.Time(led.Length))
 	}
 	return 0
 }
 
 // partIn returns what a follower does at the goal of a leader's leg.
-func (m *mind) partIn(led *life.State) (rules.ActivityID, life.Reason) {
+func (m party) partIn(led *life.State) (rules.ActivityID, life.Reason) {
 	switch {
 	case led.Reason == life.ByEmergency:
 		return led.Activity, life.ByEmergency
@@ -145,6 +150,6 @@ func (m *mind) partIn(led *life.State) (rules.ActivityID, life.Reason) {
 	return led.Activity, life.WithFamily
 }
 
-func (m *mind) hasLessonsHere() bool {
+func (m party) hasLessonsHere() bool {
 	return m.person.Is(population.Escorted) && m.state.ToUnit == m.person.Duty && m.nextDuty().Near(m.now) && care.AwaitsDrop(m.nextDuty(), m.now)
 }

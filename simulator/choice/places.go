@@ -12,9 +12,17 @@ import (
 // wholeShare is the share of a utility that is left when a place costs nothing.
 const wholeShare = 1 << 10
 
+// placeFinder answers where to do an activity.
+type placeFinder struct {
+	*mind
+	suggestedHost *population.ID // Whom a player would have them visit.
+}
+
+func (m *mind) places() placeFinder { return placeFinder{mind: m} }
+
 // findPlace returns where to do an activity, and the share of its utility that is left there:
 // none if it cannot be done.
-func (m *mind) findPlace(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
+func (m placeFinder) findPlace(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
 	here, p := m.state.ToUnit, &m.person
 	switch a.Where {
 	case rules.AtDuty:
@@ -38,7 +46,7 @@ func (m *mind) findPlace(a *rules.Activity, spare gametime.Time) (town.UnitID, i
 
 // findVenue draws a few of the places that are known here, and passes over those that will be shut or
 // take too long. It settles for one with a chance that is its share of the utility, or else takes the best.
-func (m *mind) findVenue(a *rules.Activity, spare gametime.Time) (best town.UnitID, most int) {
+func (m placeFinder) findVenue(a *rules.Activity, spare gametime.Time) (best town.UnitID, most int) {
 	if unit, share := m.usualVenue(a, spare); share > 0 {
 		return unit, share
 	}
@@ -59,7 +67,7 @@ var forUsual = seeded.For("usual place")
 
 // usualVenue returns the household's own place for an activity, on the occasions that they try it. It is
 // the nearer of two that are known around their home, since people settle for near places.
-func (m *mind) usualVenue(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
+func (m placeFinder) usualVenue(a *rules.Activity, spare gametime.Time) (town.UnitID, int) {
 	home := m.person.Home
 	if tries := m.random(forUsual, a); !tries.Chance(a.Given.UsualPercent, 100) || m.person.Kind != population.Resident {
 		return 0, 0
@@ -77,7 +85,7 @@ func (m *mind) usualVenue(a *rules.Activity, spare gametime.Time) (town.UnitID, 
 }
 
 // rate returns the share of an activity's utility that is left at a venue: none if it cannot be done there.
-func (m *mind) rate(a *rules.Activity, v *venue, spare gametime.Time) int {
+func (m placeFinder) rate(a *rules.Activity, v *venue, spare gametime.Time) int {
 	trip := m.guess(m.state.ToUnit, v.unit)
 	begins := m.now + trip
 	if len(a.Sessions) > 0 {
@@ -98,7 +106,7 @@ func (m *mind) rate(a *rules.Activity, v *venue, spare gametime.Time) int {
 
 // backInTime reports whether the time that is left after a stay at a unit is enough for the trip back. Before a
 // duty, that is home, with a while to get ready there.
-func (m *mind) backInTime(unit town.UnitID, trip, left gametime.Time) bool {
+func (m placeFinder) backInTime(unit town.UnitID, trip, left gametime.Time) bool {
 	const getReady, plenty = 4 * agenda.Slack, 2 * gametime.Hour
 	switch {
 	case m.atHome():
@@ -126,7 +134,7 @@ func (m *mind) openFor(a *rules.Activity, schedule uint32, at gametime.Time) gam
 	return open + gametime.Minutes(a.Given.AfterClosingMin)
 }
 
-func (m *mind) shareAfter(trip gametime.Time, roomy bool) int {
+func (m placeFinder) shareAfter(trip gametime.Time, roomy bool) int {
 	halving := gametime.Time(m.rules.HalvingWalkMin) * gametime.Minute
 	share := int(wholeShare * halving / (halving + trip))
 	if !roomy {

@@ -74,7 +74,8 @@ func New(w World, workers int, background *later.Queue) *Planner {
 // Care returns the rules of duty and child care that decisions follow.
 func (p *Planner) Care() *care.Care { return p.care }
 
-// mind is one resident at the moment of a decision. Its state is a copy, which becomes their next leg.
+// mind is one resident at the moment of a decision: what they know of their day, and their state, which is a copy that
+// becomes their next leg. Each question that they answer has a type of its own: decision, placeFinder, seatFinder, stay, party and guest.
 type mind struct {
 	*Planner
 	who              population.ID
@@ -87,10 +88,6 @@ type mind struct {
 	hasCar, knowsCar bool
 	duty             agenda.Duty
 	knowsDuty        bool
-	joined           life.Glance // Their companion at the stay that they are beginning, if they are accompanied.
-	accompanied      bool
-	suggested        bool // Whether they are weighing a player's suggestion.
-	suggestedHost    *population.ID
 }
 
 var (
@@ -140,7 +137,7 @@ func (p *Planner) Next(worker int, who population.ID, s *life.State) {
 		s.Journey = 0
 		m.goIn()
 	case life.Arriving, life.Shifting:
-		m.stay()
+		m.staying().begin()
 	}
 }
 
@@ -148,7 +145,7 @@ func (p *Planner) Next(worker int, who population.ID, s *life.State) {
 func (p *Planner) BeginNight(worker int, who population.ID, s *life.State) {
 	m := p.mindAt(worker, who, s, 0)
 	s.Reason = m.strongestReason(&p.rules.Activities[s.Activity])
-	m.stay()
+	m.staying().begin()
 }
 
 // Flee ends a stay in a burning building, and makes s the first leg of the way to a refuge.
@@ -163,7 +160,7 @@ func (p *Planner) Restart(who population.ID, s *life.State, now gametime.Time) {
 	if m := p.mindAt(0, who, s, now); s.Follows() {
 		s.Length = uint32(end - now)
 	} else {
-		m.stay()
+		m.staying().begin()
 	}
 }
 

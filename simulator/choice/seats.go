@@ -11,8 +11,13 @@ import (
 	"citygen/simulator/town"
 )
 
+// seatFinder answers where to be within a unit.
+type seatFinder struct{ *mind }
+
+func (m *mind) seats() seatFinder { return seatFinder{m} }
+
 // chooseSeat picks where in a unit a resident will do their activity, by any companion who is there.
-func (m *mind) chooseSeat(unit town.UnitID) town.Seat {
+func (m seatFinder) chooseSeat(unit town.UnitID) town.Seat {
 	if m.town.IsOutside(unit) {
 		return town.StandingBy
 	}
@@ -26,7 +31,7 @@ func (m *mind) chooseSeat(unit town.UnitID) town.Seat {
 
 // chooseSeatBy picks a resident's own place, or the one that they have, or a free one of the best kind, which
 // is beside another's seat if that is held. Failing all that they stand by one.
-func (m *mind) chooseSeatBy(unit town.UnitID, other town.Seat) town.Seat {
+func (m seatFinder) chooseSeatBy(unit town.UnitID, other town.Seat) town.Seat {
 	if m.town.IsOutside(unit) {
 		return town.StandingBy
 	}
@@ -88,7 +93,7 @@ func (p *Planner) OwnSeat(person *population.Person, activity rules.ActivityID, 
 
 // seatInCompany returns a seat in the room where a companion sits: the resident's present one, or a free one. A host
 // stands there if need be.
-func (m *mind) seatInCompany(a *rules.Activity, unit town.UnitID, present, other town.Seat) (town.Seat, bool) {
+func (m seatFinder) seatInCompany(a *rules.Activity, unit town.UnitID, present, other town.Seat) (town.Seat, bool) {
 	if !other.Held() || a.Given.OwnSlot {
 		return 0, false
 	}
@@ -106,7 +111,7 @@ func (m *mind) seatInCompany(a *rules.Activity, unit town.UnitID, present, other
 }
 
 // seatBeside returns the free seat that is nearest to another in its room. The seats of one table follow each other.
-func (m *mind) seatBeside(unit town.UnitID, seats town.Seats, other town.Seat) (nearest town.Seat, found bool) {
+func (m seatFinder) seatBeside(unit town.UnitID, seats town.Seats, other town.Seat) (nearest town.Seat, found bool) {
 	const reach, seatApart = 5, 40 * geom.Cm(1)
 	theirs, least := m.town.Slots[m.town.Slot(unit, other)], geom.Cm(math.MaxInt32)
 	around := other
@@ -125,7 +130,7 @@ func (m *mind) seatBeside(unit town.UnitID, seats town.Seats, other town.Seat) (
 }
 
 // freeSeat looks for room from a random place onwards, so that people spread out.
-func (m *mind) freeSeat(unit town.UnitID, seats town.Seats, random *seeded.Stream) (town.Seat, bool) {
+func (m seatFinder) freeSeat(unit town.UnitID, seats town.Seats, random *seeded.Stream) (town.Seat, bool) {
 	first := m.town.Slot(unit, seats.First)
 	from := first + town.SlotID(random.Below(seats.Len()))
 	slot, ok := m.lives.FirstFree(from, first+town.SlotID(seats.Len()))

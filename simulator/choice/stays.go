@@ -10,8 +10,17 @@ import (
 	"citygen/simulator/rules"
 )
 
-// stay begins the activity of somebody who has reached their seat.
-func (m *mind) stay() {
+// stay answers how long an activity lasts, and begins it.
+type stay struct {
+	*mind
+	joined      life.Glance // Their companion, if they are accompanied.
+	accompanied bool
+}
+
+func (m *mind) staying() *stay { return &stay{mind: m} }
+
+// begin starts the activity of somebody who has reached their seat.
+func (m *stay) begin() {
 	l := m.state
 	if m.incidents.Burns(l.ToUnit) { // It broke out while they were on the stairs.
 		l.Begin(life.Staying, 0)
@@ -25,7 +34,7 @@ func (m *mind) stay() {
 }
 
 // settle begins a stay of some length. What company does for a need is credited at once.
-func (m *mind) settle(length gametime.Time) {
+func (m *stay) settle(length gametime.Time) {
 	l, a := m.state, &m.rules.Activities[m.state.Activity]
 	l.Diary.NoteStay(l.Activity, m.now, m.rules)
 	l.Begin(life.Staying, length)
@@ -35,7 +44,7 @@ func (m *mind) settle(length gametime.Time) {
 }
 
 // stayLength returns how long the activity lasts.
-func (m *mind) stayLength() gametime.Time {
+func (m *stay) stayLength() gametime.Time {
 	l, d := m.state, m.nextDuty()
 	a := &m.rules.Activities[l.Activity]
 	switch {
@@ -75,7 +84,7 @@ func (m *mind) stayLength() gametime.Time {
 }
 
 // ownLength returns how long the resident would go on with an activity if nothing else mattered.
-func (m *mind) ownLength(a *rules.Activity) gametime.Time {
+func (m *stay) ownLength(a *rules.Activity) gametime.Time {
 	random := m.random(forLength, a)
 	length := gametime.Time(random.Between(int(a.Shortest), int(a.Longest)))
 	if a.UntilMet >= 0 {
@@ -92,7 +101,7 @@ func (m *mind) ownLength(a *rules.Activity) gametime.Time {
 }
 
 // lengthHere returns how long an activity lasts, given the place and the company. Those who have met leave together.
-func (m *mind) lengthHere(a *rules.Activity) gametime.Time {
+func (m *stay) lengthHere(a *rules.Activity) gametime.Time {
 	l, length := m.state, m.ownLength(a)
 	switch inside := !m.town.IsOutside(l.ToUnit); {
 	case len(a.Sessions) > 0:
@@ -119,7 +128,7 @@ var forSession = seeded.For("length of a session")
 
 // sessionEnd returns when the session that the resident has come for ends, for all who are there. It is now for
 // somebody who has missed much of it.
-func (m *mind) sessionEnd(a *rules.Activity) gametime.Time {
+func (m *stay) sessionEnd(a *rules.Activity) gametime.Time {
 	start, at := a.NextSession(m.now-a.Shortest/2), m.town.At(m.state.ToUnit)
 	if start-m.now > 2*gametime.Minutes(m.rules.SessionLeadMin) {
 		return m.now

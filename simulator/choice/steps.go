@@ -19,7 +19,7 @@ func (m *mind) goIn() {
 		l.Begin(life.Travelling, m.person.Walk(m.town.StreetCost(l.FromUnit, l.ToUnit)))
 		return
 	}
-	l.ToSeat = m.chooseSeat(l.ToUnit)
+	l.ToSeat = m.seats().chooseSeat(l.ToUnit)
 	l.Begin(life.Arriving, m.person.Walk(m.town.FromStreet(l.ToUnit, l.ToSeat)))
 }
 
@@ -34,7 +34,7 @@ type goal struct {
 // their vehicle, as far as the place is open, and then decides again.
 func (m *mind) moveOn() {
 	staying := *m.state
-	g := m.avoidFire(m.decide())
+	g := m.avoidFire(m.deciding().decide())
 	if m.waitsForChild(g) {
 		const moment = 10 * gametime.Second
 		m.state.Begin(life.Staying, moment)
@@ -71,9 +71,9 @@ func (m *mind) pursue(g goal) {
 		l.Begin(life.Leaving, m.person.Walk(m.town.FromStreet(l.FromUnit, l.FromSeat)+m.stairsInstead(l)))
 		return
 	}
-	l.ToUnit, l.ToSeat = g.unit, m.chooseSeat(g.unit)
+	l.ToUnit, l.ToSeat = g.unit, m.seats().chooseSeat(g.unit)
 	if l.ToUnit == l.FromUnit && l.ToSeat == l.FromSeat {
-		m.stay()
+		m.staying().begin()
 		return
 	}
 	l.Begin(life.Shifting, m.person.Walk(m.town.Between(l.FromUnit, l.FromSeat, l.ToUnit, l.ToSeat)+m.stairsInstead(l)))

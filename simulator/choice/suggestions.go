@@ -31,23 +31,22 @@ func (p *Planner) Consider(who population.ID, s *life.State, now gametime.Time, 
 	m := p.mindAt(0, who, s, now)
 	run := m.nextRun()
 	a, spare := &m.rules.Activities[suggested], m.freeUntil(&run)-m.now
-	m.suggested, m.suggestedHost = true, host
 	switch least := max(a.LeastTime, agenda.Slack); {
 	case m.onlyWaits() || s.Follows() || s.Reason == life.ByTreatment || a.Where != rules.AtHome && m.person.Is(population.Minded):
 		return Unwilling
 	case m.nextDuty().Leave-m.now < least && (!m.heldBack() || m.person.Is(population.Escorted)) || care.Waits(&m.person, s.ToUnit):
 		return OnDuty
-	case spare < least || s.Leads() && s.Reason == life.ByCare || a.Where != rules.AtHome && (m.timeForOuting(a, spare) < least || m.waitsForChild(goal{unit: m.town.PlaceCount()})):
+	case spare < least || s.Leads() && s.Reason == life.ByCare || a.Where != rules.AtHome && (m.places().timeForOuting(a, spare) < least || m.waitsForChild(goal{unit: m.town.PlaceCount()})):
 		return Minding
 	case s.Leads() && a.Where != rules.AtHome:
 		return Unwilling
 	}
 	var wants [2]int
-	m.weigh(wants[:], []rules.ActivityID{suggested, m.state.Activity}, spare)
+	decision{mind: &m, suggested: true}.weigh(wants[:], []rules.ActivityID{suggested, m.state.Activity}, spare)
 	if wants[0] == 0 || m.illness.Health(m.state.Infected, m.now) == illness.Ill && a.Where != rules.AtHome || wants[0]+100*rules.PressureFull*m.rules.Persuasion < wants[1] {
 		return Unwilling
 	}
-	unit, share := m.findPlace(a, spare)
+	unit, share := placeFinder{mind: &m, suggestedHost: host}.findPlace(a, spare)
 	if share == 0 && host != nil {
 		return FriendBusy
 	} else if share == 0 || m.incidents.Burns(unit) {

@@ -47,10 +47,9 @@ func (t *Tracer) run(s Subject, state wire.State) bool {
 	}
 	t.Traffic.Update()
 	v := vehicles.At(id)
-	_, cameByStreet := t.world.Travel().Transit().Street(v.Line, v.Index-1)
 	if actual, onRoads := t.world.Roads().Car(id.OnRoads()); onRoads {
 		t.Traffic.Watch(actual.Link)
-	} else if t.Traffic.known[s] == nil && (!cameByStreet || v.Stage != fleet.Standing) {
+	} else if t.Traffic.known[s] == nil && !t.standsInStreet(v) {
 		t.onOwnWay(v, state)
 		return true
 	}
@@ -61,6 +60,15 @@ func (t *Tracer) run(s Subject, state wire.State) bool {
 		}
 	}
 	return true
+}
+
+// standsInStreet reports whether a vehicle is at a stop that it reached among the cars.
+func (t *Tracer) standsInStreet(v *fleet.Vehicle) bool {
+	if v.Stage != fleet.Standing {
+		return false
+	}
+	_, cameByStreet := t.world.Travel().Transit().Street(v.Line, v.Index-1)
+	return cameByStreet
 }
 
 // onOwnWay sets t.path to that of a vehicle that is not on the roads, through its present stop or hop.

@@ -24,14 +24,15 @@ func (b Builder) enrol() {
 			p, random := b.rows.At(int(who)), b.Random(who, forStudying)
 			return !p.HasDuty() && school.Ages.Holds(int(p.Age)) && (school.Percent == nil || p.Role != Grandparent && !b.hasChildren(who) && random.Chance(*school.Percent, 100))
 		})
-		left := slices.Clone(pupils)
+		places := b.listSchools(school, seats)
 		if school.Percent != nil { // A student would sooner travel than stand.
-			b.studyOutside(b.fillSchools(school, seats, left, false))
-			left = slices.DeleteFunc(slices.Clone(pupils), func(who ID) bool { return b.At(who).Duty != b.Home(who) })
+			b.studyOutside(slices.DeleteFunc(slices.Clone(pupils), places.seat))
 		}
-		b.fillSchools(school, seats, left, true)
 		for _, who := range pupils {
 			p := b.rows.Edit(int(who))
+			if p.Duty == p.Home {
+				places.seatOrCrowd(who)
+			}
 			if p.Duty != p.Home {
 				p.Shift = uint8(school.Shift)
 			}
@@ -47,14 +48,19 @@ func (b Builder) hasChildren(who ID) bool {
 	return b.At(who).Role != Child && b.At(end-1).Role == Child
 }
 
-// fillSchools gives each pupil in turn the nearest free seat for their age, or else may crowd them into the
-// nearest place. A small child is crowded into one within a walk rather than seated far off. It returns
-// those who have no place within reach.
-func (b Builder) fillSchools(school *rules.School, seats *matching, pupils []ID, crowd bool) []ID {
-	c := b.rules.Catalog
+// schoolPlaces are the places that take one sort of pupil, as they fill.
+type schoolPlaces struct {
+	*matching
+	school               *rules.School
+	vacant, all          []town.Indexes // By use: those with a free seat, and those with any.
+	otherAges, makeshift town.Indexes
+	suitable             []town.Indexes // Scratch space.
+}
+
+func (b Builder) listSchools(school *rules.School, seats *matching) *schoolPlaces {
 	seats.seatsOf = func(unit town.UnitID) town.Seats { return b.town.BestSeats(unit, school.Slots) }
 	index := func(uses []string, room func(town.UnitID) int) town.Indexes {
-		serves := b.town.PremisesFor(rules.Codes(c.Uses, uses))
+		serves := b.town.PremisesFor(rules.Codes(b.rules.Catalog.Uses, uses))
 		return b.town.IndexUnits(func(unit town.UnitID) int {
 			if !serves(unit) {
 				return 0
@@ -62,31 +68,41 @@ func (b Builder) fillSchools(school *rules.School, seats *matching, pupils []ID,
 			return room(unit)
 		})
 	}
-	type offer struct{ vacant, all town.Indexes }
 	hasSeats := func(unit town.UnitID) int { return countIf(seats.hasSeats(unit)) }
-	var offers []offer // By use.
+	s := &schoolPlaces{matching: seats, school: school, otherAges: index(school.Uses, hasSeats), makeshift: index(school.Makeshift, func(town.UnitID) int { return 1 })}
 	for i := range school.Uses {
-		offers = append(offers, offer{index(school.Uses[i:i+1], seats.room), index(school.Uses[i:i+1], hasSeats)})
+		s.vacant, s.all = append(s.vacant, index(school.Uses[i:i+1], seats.room)), append(s.all, index(school.Uses[i:i+1], hasSeats))
 	}
-	otherAges, makeshift := index(school.Uses, hasSeats), index(school.Makeshift, func(town.UnitID) int { return 1 })
-	walk, reach := rules.Metres(b.rules.Care.WalkMaxM*100/b.rules.Outside.DetourPercent), rules.Metres(b.rules.CommuteReach)
-	var vacant, all []town.Indexes
-	return slices.DeleteFunc(pupils, func(who ID) bool {
-		age := int(b.At(who).Age)
-		vacant, all = vacant[:0], all[:0]
-		for i, use := range school.Uses {
-			if ages, limited := school.UseAges[use]; !limited || ages.Holds(age) {
-				vacant, all = append(vacant, offers[i].vacant), append(all, offers[i].all)
-			}
+	return s
+}
+
+// forAge returns those of some indexes, by use, that take somebody of a pupil's age. They last until the next call.
+func (s *schoolPlaces) forAge(who ID, byUse []town.Indexes) []town.Indexes {
+	s.suitable = s.suitable[:0]
+	for i, use := range s.school.Uses {
+		if ages, limited := s.school.UseAges[use]; !limited || ages.Holds(int(s.At(who).Age)) {
+			s.suitable = append(s.suitable, byUse[i])
 		}
-		if !crowd {
-			return seats.send(who, reach, true, vacant...)
-		}
-		if near := min(walk, reach); age <= b.rules.Care.EscortedToAge && (seats.send(who, near, true, vacant...) || seats.send(who, near, false, all...)) {
-			return true
-		}
-		return seats.send(who, reach, true, vacant...) || seats.send(who, reach, false, all...) || seats.send(who, reach, false, otherAges) || seats.send(who, reach, false, makeshift)
-	})
+	}
+	return s.suitable
+}
+
+// seat gives a pupil the nearest free seat for their age, if one is within reach.
+func (s *schoolPlaces) seat(who ID) bool {
+	return s.send(who, rules.Metres(s.rules.CommuteReach), true, s.forAge(who, s.vacant)...)
+}
+
+// seatOrCrowd is seat, but crowds a pupil who finds none into the nearest place. A small child is crowded
+// into one within a walk rather than seated far off.
+func (s *schoolPlaces) seatOrCrowd(who ID) bool {
+	reach := rules.Metres(s.rules.CommuteReach)
+	within := func(reach geom.Cm) bool {
+		return s.send(who, reach, true, s.forAge(who, s.vacant)...) || s.send(who, reach, false, s.forAge(who, s.all)...)
+	}
+	if walk := rules.Metres(s.rules.Care.WalkMaxM * 100 / s.rules.Outside.DetourPercent); int(s.At(who).Age) <= s.rules.Care.EscortedToAge && within(min(walk, reach)) {
+		return true
+	}
+	return within(reach) || s.send(who, reach, false, s.otherAges) || s.send(who, reach, false, s.makeshift)
 }
 
 // send makes the nearest of some places somebody's duty, if one is within reach, and may use up a seat there.

@@ -127,10 +127,10 @@ func (r *Roads) prefetch() {
 	runtime.KeepAlive(sum)
 }
 
-func (r *Roads) prefetchShapes(links []roadgraph.Link) {
+func (l *layout) prefetchShapes(links []roadgraph.Link) {
 	var sum uint32
 	for _, link := range links {
-		sum += r.shapes[link].freeFlow
+		sum += l.shapes[link].freeFlow
 	}
 	runtime.KeepAlive(sum)
 }

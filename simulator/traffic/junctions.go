@@ -14,15 +14,15 @@ import (
 
 // rankOf orders the links into a junction: the circle of a roundabout first, then by class, and last
 // those with a sign to give way. The lower goes first.
-func (r *Roads) rankOf(link roadgraph.Link, classRanks []int) int {
-	links := &r.network.Links
-	rank := len(r.rules.Priority)
+func (l *layout) rankOf(link roadgraph.Link, classRanks []int) int {
+	links := &l.network.Links
+	rank := len(l.rules.Priority)
 	if class := int(links.Class[link]); class < len(classRanks) {
 		rank = classRanks[class]
 	}
 	switch {
 	case links.Sign[link] != city.NoSign:
-		return rank + len(r.rules.Priority) + 1
+		return rank + len(l.rules.Priority) + 1
 	case links.Roundabout.At(int(link)):
 		return -1
 	}
@@ -30,48 +30,48 @@ func (r *Roads) rankOf(link roadgraph.Link, classRanks []int) int {
 }
 
 // layJunctions gives each link the others that it gives way to, or its share of the lights' cycle.
-func (r *Roads) layJunctions(classes []string) {
-	links, classRanks := &r.network.Links, make([]int, len(classes))
+func (l *layout) layJunctions(classes []string) {
+	links, classRanks := &l.network.Links, make([]int, len(classes))
 	for class, id := range classes {
-		if classRanks[class] = slices.IndexFunc(r.rules.Priority, func(tier []string) bool { return slices.Contains(tier, id) }); classRanks[class] < 0 {
-			classRanks[class] = len(r.rules.Priority)
+		if classRanks[class] = slices.IndexFunc(l.rules.Priority, func(tier []string) bool { return slices.Contains(tier, id) }); classRanks[class] < 0 {
+			classRanks[class] = len(l.rules.Priority)
 		}
 	}
-	ranks := make([]int, len(r.shapes))
-	r.approaches = make([]roadgraph.Link, len(r.shapes))
-	for link := range roadgraph.Link(len(r.shapes)) {
-		r.approaches[link], ranks[link] = link, r.rankOf(link, classRanks)
-		r.shapes[link].startAngle, r.shapes[link].endAngle = r.anglesOf(link)
+	ranks := make([]int, len(l.shapes))
+	l.approaches = make([]roadgraph.Link, len(l.shapes))
+	for link := range roadgraph.Link(len(l.shapes)) {
+		l.approaches[link], ranks[link] = link, l.rankOf(link, classRanks)
+		l.shapes[link].startAngle, l.shapes[link].endAngle = l.anglesOf(link)
 	}
-	slices.SortFunc(r.approaches, func(a, b roadgraph.Link) int {
+	slices.SortFunc(l.approaches, func(a, b roadgraph.Link) int {
 		return cmp.Or(cmp.Compare(links.To[a], links.To[b]), ranks[a]-ranks[b], cmp.Compare(a, b))
 	})
 	first, above := 0, 0
-	for i, link := range r.approaches {
-		if links.To[link] != links.To[r.approaches[first]] {
+	for i, link := range l.approaches {
+		if links.To[link] != links.To[l.approaches[first]] {
 			first, above = i, i
-		} else if ranks[link] != ranks[r.approaches[above]] {
+		} else if ranks[link] != ranks[l.approaches[above]] {
 			above = i
 		}
 		if !links.Signal.At(int(link)) {
-			r.shapes[link].firstRival, r.shapes[link].rivals = uint32(first), uint8(min(above-first, 255))
+			l.shapes[link].firstRival, l.shapes[link].rivals = uint32(first), uint8(min(above-first, 255))
 		}
 	}
-	for _, lit := range r.signalGroups() {
-		r.shareGreen(lit, ranks)
+	for _, lit := range l.signalGroups() {
+		l.shareGreen(lit, ranks)
 		for _, link := range lit {
-			r.shapes[link].firstRival, r.shapes[link].rivals = uint32(len(r.approaches)), uint8(min(len(lit), 255))
+			l.shapes[link].firstRival, l.shapes[link].rivals = uint32(len(l.approaches)), uint8(min(len(lit), 255))
 		}
-		r.approaches = append(r.approaches, lit...)
+		l.approaches = append(l.approaches, lit...)
 	}
 }
 
 // anglesOf returns where a link meets the junctions at its ends. The two directions of a road lie side by side there.
-func (r *Roads) anglesOf(link roadgraph.Link) (start, end uint16) {
-	line, aside := r.network.Line(link), 1
+func (l *layout) anglesOf(link roadgraph.Link) (start, end uint16) {
+	line, aside := l.network.Line(link), 1
 	if len(line) < 2 {
 		return 0, 0
-	} else if r.network.Links.KeepsLeft.At(int(link)) {
+	} else if l.network.Links.KeepsLeft.At(int(link)) {
 		aside = -1
 	}
 	angle := func(arm geom.Point, aside int) uint16 {
@@ -81,13 +81,13 @@ func (r *Roads) anglesOf(link roadgraph.Link) (start, end uint16) {
 }
 
 // conflicts reports whether two ways through a junction cross, or merge into one lane.
-func (r *Roads) conflicts(from, to, otherFrom, otherTo roadgraph.Link) bool {
+func (l *layout) conflicts(from, to, otherFrom, otherTo roadgraph.Link) bool {
 	if to == otherTo {
-		return r.shapes[to].lanes == 1
+		return l.shapes[to].lanes == 1
 	}
-	a, b := r.shapes[from].endAngle, r.shapes[to].startAngle
+	a, b := l.shapes[from].endAngle, l.shapes[to].startAngle
 	between := func(angle uint16) bool { return min(a, b) < angle && angle < max(a, b) }
-	return between(r.shapes[otherFrom].endAngle) != between(r.shapes[otherTo].startAngle)
+	return between(l.shapes[otherFrom].endAngle) != between(l.shapes[otherTo].startAngle)
 }
 
 func (s *shape) givesWay() bool { return s.rivals > 0 && s.greenUntil == 0 }
@@ -125,11 +125,11 @@ func (r *Roads) nextGap(link roadgraph.Link, q *queue, v *vehicle, now gametime.
 	return now
 }
 
-func (r *Roads) turnsOf(link roadgraph.Link) (turns [4]turn) {
+func (l *layout) turnsOf(link roadgraph.Link) (turns [4]turn) {
 	count := 0
-	for next := range r.network.Successors(link) {
+	for next := range l.network.Successors(link) {
 		for i := count; i < len(turns); i++ {
-			turns[i] = turn{next, uint32(r.timeTurn(link, next))}
+			turns[i] = turn{next, uint32(l.timeTurn(link, next))}
 		}
 		count++
 	}
@@ -142,18 +142,18 @@ func (s *shape) turnInto(next roadgraph.Link) int {
 }
 
 // turnTime returns the time lost between two links, which holds up those behind too.
-func (r *Roads) turnTime(from, to roadgraph.Link) gametime.Time {
-	if i := r.shapes[from].turnInto(to); i >= 0 {
-		return gametime.Time(r.shapes[from].turns[i].time)
+func (l *layout) turnTime(from, to roadgraph.Link) gametime.Time {
+	if i := l.shapes[from].turnInto(to); i >= 0 {
+		return gametime.Time(l.shapes[from].turns[i].time)
 	}
-	return r.timeTurn(from, to)
+	return l.timeTurn(from, to)
 }
 
 // timeTurn works out a turnTime. The wait for a ferry is no turn.
-func (r *Roads) timeTurn(from, to roadgraph.Link) gametime.Time {
-	delay := gametime.Time(r.network.TurnDelay(from, to))
-	if r.network.Links.Ferry.At(int(to)) {
+func (l *layout) timeTurn(from, to roadgraph.Link) gametime.Time {
+	delay := gametime.Time(l.network.TurnDelay(from, to))
+	if l.network.Links.Ferry.At(int(to)) {
 		return delay
 	}
-	return min(delay, seconds(r.rules.TurnMaxS))
+	return min(delay, seconds(l.rules.TurnMaxS))
 }

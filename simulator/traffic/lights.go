@@ -12,8 +12,8 @@ import (
 const junctionSpan = 25 * geom.Metre
 
 // signalGroups returns the links that lead up to each set of lights. Junctions that short links join have one set.
-func (r *Roads) signalGroups() (groups [][]roadgraph.Link) {
-	links, leaders := &r.network.Links, map[uint32]uint32{}
+func (l *layout) signalGroups() (groups [][]roadgraph.Link) {
+	links, leaders := &l.network.Links, map[uint32]uint32{}
 	for link, junction := range links.To {
 		if links.Signal.At(link) {
 			leaders[junction] = junction
@@ -50,7 +50,7 @@ func (r *Roads) signalGroups() (groups [][]roadgraph.Link) {
 
 // shareGreen gives a phase to each road that meets at some lights, with both its directions, the main
 // road first. Their shares of the cycle follow their lanes and their classes.
-func (r *Roads) shareGreen(lit []roadgraph.Link, ranks []int) {
+func (l *layout) shareGreen(lit []roadgraph.Link, ranks []int) {
 	const phasesMax = 3
 	type phase struct {
 		heading geom.Point
@@ -58,14 +58,14 @@ func (r *Roads) shareGreen(lit []roadgraph.Link, ranks []int) {
 		links   []roadgraph.Link
 	}
 	weightOf := func(link roadgraph.Link) int {
-		return (1 + int(r.shapes[link].lanes)) * (2 + max(len(r.rules.Priority)-ranks[link], 0))
+		return (1 + int(l.shapes[link].lanes)) * (2 + max(len(l.rules.Priority)-ranks[link], 0))
 	}
 	slices.SortStableFunc(lit, func(a, b roadgraph.Link) int { return weightOf(b) - weightOf(a) })
 	var phases []phase
 	total := 0
 	for _, link := range lit {
-		line := r.network.Line(link)
-		behind, _ := line.At(max(r.shapes[link].length-junctionSpan, 0))
+		line := l.network.Line(link)
+		behind, _ := line.At(max(l.shapes[link].length-junctionSpan, 0))
 		heading := line[len(line)-1].Sub(behind)
 		i := slices.IndexFunc(phases, func(p phase) bool { return geom.Abs(p.heading.Cross(heading)) < geom.Abs(p.heading.Dot(heading)) })
 		if i < 0 && len(phases) < phasesMax {
@@ -80,21 +80,21 @@ func (r *Roads) shareGreen(lit []roadgraph.Link, ranks []int) {
 	for _, p := range phases {
 		from, until := before*100/total, max((before+p.weight)*100/total, before*100/total+1)
 		if before += p.weight; len(phases) == 1 { // The rest is for those on foot.
-			until = r.rules.LoneGreenPercent
+			until = l.rules.LoneGreenPercent
 		}
 		for _, link := range p.links {
-			r.shapes[link].greenFrom, r.shapes[link].greenUntil = uint8(from), uint8(until)
+			l.shapes[link].greenFrom, l.shapes[link].greenUntil = uint8(from), uint8(until)
 		}
 	}
 }
 
 // NextGreen returns the first time, from at on, when no red light holds a link's end.
-func (r *Roads) NextGreen(link roadgraph.Link, at gametime.Time) gametime.Time {
-	s := &r.shapes[link]
+func (l *layout) NextGreen(link roadgraph.Link, at gametime.Time) gametime.Time {
+	s := &l.shapes[link]
 	if s.greenUntil == 0 {
 		return at
 	}
-	cycle := r.signalCycle(at)
+	cycle := l.signalCycle(at)
 	from, until, into := cycle*gametime.Time(s.greenFrom)/100, cycle*gametime.Time(s.greenUntil)/100, at%cycle
 	switch {
 	case into < from:
@@ -131,9 +131,9 @@ func (r *Roads) nextOpening(link roadgraph.Link, q *queue, now gametime.Time) ga
 }
 
 // signalCycle is short at night, when a long one would only hold lone cars at empty junctions.
-func (r *Roads) signalCycle(at gametime.Time) gametime.Time {
-	if r.rules.DayHours.Holds(int(at / gametime.Hour % 24)) {
-		return seconds(r.rules.SignalCycleS)
+func (l *layout) signalCycle(at gametime.Time) gametime.Time {
+	if l.rules.DayHours.Holds(int(at / gametime.Hour % 24)) {
+		return seconds(l.rules.SignalCycleS)
 	}
-	return seconds(r.rules.NightSignalCycleS)
+	return seconds(l.rules.NightSignalCycleS)
 }

@@ -105,11 +105,11 @@ func (s *shape) timeAlone(v *vehicle) gametime.Time {
 }
 
 // crowding returns what the cars already on a link add to a time: speed falls with density, well before a queue forms.
-func (r *Roads) crowding(s *shape, q *queue, alone gametime.Time) gametime.Time {
+func (l *layout) crowding(s *shape, q *queue, alone gametime.Time) gametime.Time {
 	if q.count == 0 {
 		return 0
 	}
-	return alone * gametime.Time(r.rules.CrowdingPercent) * gametime.Time(min(q.count, s.storage)) / (100 * gametime.Time(s.storage))
+	return alone * gametime.Time(l.rules.CrowdingPercent) * gametime.Time(min(q.count, s.storage)) / (100 * gametime.Time(s.storage))
 }
 
 // stop returns how far along its link a vehicle goes.
@@ -184,13 +184,13 @@ func (r *Roads) leave(link roadgraph.Link, q *queue, v *vehicle, now gametime.Ti
 	r.wake(link, q, max(head.ready, soonest))
 }
 
-func (r *Roads) headway(link roadgraph.Link, q *queue, now gametime.Time) gametime.Time {
-	s := &r.shapes[link]
+func (l *layout) headway(link roadgraph.Link, q *queue, now gametime.Time) gametime.Time {
+	s := &l.shapes[link]
 	if now >= gametime.Time(q.blockedUntilMin)*gametime.Minute {
 		return gametime.Time(s.headway)
 	}
 	lanes := gametime.Time(s.lanes)
-	return gametime.Time(s.headway) * lanes * 100 / ((lanes-1)*100 + gametime.Time(r.rules.BlockedPercent))
+	return gametime.Time(s.headway) * lanes * 100 / ((lanes-1)*100 + gametime.Time(l.rules.BlockedPercent))
 }
 
 // Block takes one lane of a link until a whole minute.

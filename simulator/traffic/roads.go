@@ -11,10 +11,8 @@ package traffic
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"citygen/formats/catalog"
-	"citygen/formats/city"
 	"citygen/formats/gametime"
 	"citygen/geometry/geom"
 	"citygen/navigation/roadgraph"
@@ -36,11 +34,8 @@ type News struct {
 
 // Roads is the state of a motor network. One goroutine changes it.
 type Roads struct {
-	network    *roadgraph.Network
-	rules      *catalog.Traffic
-	shapes     []shape          // By link.
-	approaches []roadgraph.Link // By junction and priority, and then again by set of lights.
-	lineLinks  []uint32
+	layout
+	lineLinks []uint32
 
 	vehicles     store.Growing[vehicle]
 	lineVehicles store.Growing[lineVehicle]
@@ -61,29 +56,6 @@ type Roads struct {
 
 	inBackground bool        // Whether StartAdvance has yet to finish.
 	departures   []departure // Those that wait for it.
-}
-
-// shape is what never changes about a link.
-type shape struct {
-	freeFlow   uint32
-	headway    uint32 // Between cars that leave it.
-	length     geom.Cm
-	storage    uint16
-	lanes      uint8
-	rivals     uint8 // How many of Roads.approaches, from firstRival on, it gives way to or shares its lights with.
-	firstRival uint32
-	// Its lights are green between these percentages of their cycle. Both are 0 if it has none.
-	greenFrom, greenUntil uint8
-	stopSign, busLane     bool
-	// Where it meets the junctions at its start and its end, in quarter degrees round them.
-	startAngle, endAngle uint16
-	turns                [4]turn // The first that cars can make from it, the last of them repeated if there are fewer.
-	_                    [4]byte // It fills a cache line.
-}
-
-type turn struct {
-	link roadgraph.Link
-	time uint32
 }
 
 // queue is the cars on a link, and fills one cache line. Vehicles are numbered from 1 here, so that 0 is none.
@@ -165,11 +137,10 @@ type Setting struct {
 
 // New adds empty roads to a store. Call Start once it is filled or loaded.
 func New(s *store.Store, in Setting) (*Roads, error) {
-	network := in.Network
-	r := &Roads{fitter: in.Fitter, network: network, rules: in.Rules, lineLinks: in.LineLinks, shapes: make([]shape, network.LinkCount())}
-	if len(r.shapes) >= vehicleEvent {
-		return nil, fmt.Errorf("the city has %d road links, limit %d", len(r.shapes), vehicleEvent-1)
+	if links := in.Network.LinkCount(); links >= vehicleEvent {
+		return nil, fmt.Errorf("the city has %d road links, limit %d", links, vehicleEvent-1)
 	}
+	r := &Roads{layout: newLayout(in), fitter: in.Fitter, lineLinks: in.LineLinks}
 	var errs [6]error
 	r.vehicles, errs[0] = store.AddGrowing[vehicle](s, "vehicles", min(in.Cars, int(FirstLineVehicle)))
 	r.onwards, errs[5] = store.AddGrowing[onward](s, "onward_routes", r.vehicles.Cap())
@@ -177,10 +148,6 @@ func New(s *store.Store, in Setting) (*Roads, error) {
 	r.queues, errs[1] = store.Add[queue](s, "queues", len(r.shapes))
 	r.times, errs[2] = store.Add[linkTimes](s, "link_times", len(r.shapes))
 	r.totals, errs[3] = store.Add[totals](s, "traffic", 1)
-	for link := range r.shapes {
-		r.shapes[link] = r.shapeOf(roadgraph.Link(link))
-	}
-	r.layJunctions(in.Classes)
 	return r, errors.Join(errs[:]...)
 }
 
@@ -211,24 +178,6 @@ func (r *Roads) all(yield func(VehicleID, *vehicle) bool) {
 	}
 }
 
-func (r *Roads) shapeOf(link roadgraph.Link) shape {
-	links, i := &r.network.Links, int(link)
-	s := shape{freeFlow: uint32(r.network.FreeFlow(link)), length: links.Length[i], lanes: max(links.Lanes[i], 1)}
-	if s.stopSign, s.busLane = links.Sign[i] == city.StopSign && !links.Signal.At(i), links.BusLane.At(i); s.busLane {
-		s.lanes = max(s.lanes-1, 1)
-	}
-	carsAnHour := r.rules.LaneCarsAnHour * int(s.lanes)
-	if links.SingleLane.At(i) {
-		carsAnHour = max(carsAnHour*r.rules.SharedLanePercent/100, 1)
-	}
-	s.headway = uint32(gametime.Hour / gametime.Time(carsAnHour))
-	// A link too short for a car is part of a junction, and must not hold back the flow through it.
-	const junctionTime = 8 * gametime.Second
-	s.storage = uint16(min(max(int(s.length)*int(s.lanes)/r.rules.CarSpaceCM, int((gametime.Time(s.freeFlow)+junctionTime)/gametime.Time(s.headway))), math.MaxInt16))
-	s.storage, s.turns = max(s.storage, 1), r.turnsOf(link)
-	return s
-}
-
 // Start derives the agenda and the weights from the columns. No move is due before now.
 func (r *Roads) Start(now gametime.Time) {
 	r.agenda.startAt(now)
@@ -250,9 +199,6 @@ func (r *Roads) Start(now gametime.Time) {
 		r.coming = r.fit(func(t *linkTimes) uint32 { return t.next })
 	}
 }
-
-// Network returns the roads themselves.
-func (r *Roads) Network() *roadgraph.Network { return r.network }
 
 // Weights returns the times that routes are found with now.
 func (r *Roads) Weights() *roadgraph.Weights { return r.weights() }

@@ -123,16 +123,9 @@ for (const t of [en, ru]) {
       await page.reload();
       await shows(".dwellers", t.building.living);
       await assertUsable(page, "a building's card");
+      await drawn();
       await page.locator(".inspector").getByRole("button", { name: t.room.inside }).click();
-      await until("a bedroom is named on the map", async () => { // The floor that opens may have none in view.
-        await drawn();
-        await page.waitForTimeout(1500);
-        if (await page.evaluate<boolean>(`written.has("${t === en ? "Bedroom" : "Спальня"}")`)) return true;
-        await page.locator(".inspector").getByRole("button", { name: t.room.inside }).click();
-        await page.waitForTimeout(1500);
-        await page.keyboard.press("PageUp");
-        return false;
-      });
+      await written(t === en ? "Bedroom" : "Спальня");
       while (!(await page.locator(".dwellers button:focus").count())) await page.keyboard.press("Tab");
       const [person] = (await page.locator(":focus").innerText()).split(",");
       await page.keyboard.press("Enter");
