@@ -15,6 +15,7 @@ import (
 
 	"citygen/formats/city"
 	"citygen/formats/snapshot"
+	"citygen/internal/heaplimit"
 	"citygen/internal/wholefile"
 	"citygen/simulator"
 	"citygen/simulator/replay"
@@ -84,6 +85,7 @@ func (f *simulateFlags) run(cmd *cobra.Command, dir string) error {
 		return usagef("--trace-step needs --trace or --trace-residents")
 	}
 	f.record.Trace.Step = simulator.Time(f.traceStep) * simulator.Second
+	go heaplimit.Follow(cmd.Context(), math.MaxInt64)
 	return city.Use(dir, func(c *city.City) error { return f.simulate(cmd, c) })
 }
 

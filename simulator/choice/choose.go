@@ -117,7 +117,7 @@ func (m decision) weigh(wants []int, choices []rules.ActivityID, spare gametime.
 			a.Given.ResidentsOnly && m.person.Kind != population.Resident {
 			continue
 		}
-		if !m.suggested && (m.isSated(a) || !m.thinksOf(a) || m.wouldWander(a)) {
+		if !m.suggested && (m.isSated(a) || !m.thinksOf(a) || m.wouldWander(a) || m.wouldGoHungry(a)) {
 			continue
 		}
 		want, whim := a.Appeal, m.random(forWhim, a)
@@ -166,6 +166,16 @@ func (m decision) isSated(a *rules.Activity) bool {
 // wouldWander reports whether a resident would leave one spot outdoors only to do the same at the next.
 func (m decision) wouldWander(a *rules.Activity) bool {
 	return a.Where == rules.AtOutdoors && a.ID == m.state.Activity && m.person.Kind == population.Resident
+}
+
+// wouldGoHungry reports whether somebody who is famished would leave home for anything but a meal.
+func (m decision) wouldGoHungry(a *rules.Activity) bool {
+	return a.Where != rules.AtHome && a.MainNeed != m.rules.BreakNeed && m.atHome() && m.isFamished()
+}
+
+// isFamished reports whether the need that a break meets, which in the core pack is food, is at its worst.
+func (m *mind) isFamished() bool {
+	return m.rules.BreakNeed >= 0 && m.state.Needs[m.rules.BreakNeed] == rules.NeedFull
 }
 
 // needs reports whether the need that an activity does most for has reached a level.

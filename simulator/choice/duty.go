@@ -93,8 +93,8 @@ func (p *Planner) DueBack(who population.ID, s *life.State) gametime.Time {
 
 // missedBreak reports whether somebody has come to their duty after its break began, and badly needs one.
 func (m *mind) missedBreak() bool {
-	d, need := m.nextDuty(), m.rules.BreakNeed
-	return m.now > d.BreakStart && m.now < d.End && need >= 0 && m.state.Needs[need] == rules.NeedFull
+	d := m.nextDuty()
+	return m.now > d.BreakStart && m.now < d.End && m.isFamished()
 }
 
 // FirstDuty returns when a person's first duty of the week starts, or else the week's end.
