@@ -76,9 +76,10 @@ func (t Trust) Lists(origin string) bool {
 
 // ComesStraightFrom reports whether a request's sender is in some networks, and is no proxy by all
 // that can be told. A tunnel on this machine adds no header, but passes on the public name that was asked for.
+// Nor does an nginx with no settings, but it speaks HTTP/1.0, as no scraper does.
 func ComesStraightFrom(r *http.Request, networks []netip.Prefix) bool {
 	forwarded := slices.ContainsFunc([]string{"X-Forwarded-For", "Forwarded", "X-Real-Ip", "Via"}, func(name string) bool { return r.Header.Get(name) != "" })
 	sender, host := parseAddress(r.RemoteAddr), (&url.URL{Host: r.Host}).Hostname()
 	tunnelled := sender.IsLoopback() && !strings.EqualFold(host, "localhost") && !parseAddress(host).IsLoopback() && !parseAddress(host).IsUnspecified()
-	return !forwarded && !tunnelled && within(sender, networks)
+	return !forwarded && !tunnelled && r.ProtoAtLeast(1, 1) && within(sender, networks)
 }

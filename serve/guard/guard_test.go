@@ -91,8 +91,11 @@ func TestATunnelOnThisMachineIsAProxy(t *testing.T) {
 		{"127.0.0.1:9", "localhost:3000", true}, {"127.0.0.1:9", "127.0.0.1", true}, {"[::1]:9", "[::1]:3000", true}, {"127.0.0.1:9", "0.0.0.0:3000", true},
 		{"192.0.2.1:9", "citygen:3000", true}, {"127.0.0.1:9", "city.example.org", false}, {"[::1]:9", "198.51.100.1:3000", false}, {"198.51.100.1:9", "localhost", false},
 	} {
-		if got := guard.ComesStraightFrom(&http.Request{RemoteAddr: c.sender, Host: c.host}, networks); got != c.straight {
+		if got := guard.ComesStraightFrom(&http.Request{RemoteAddr: c.sender, Host: c.host, ProtoMajor: 1, ProtoMinor: 1}, networks); got != c.straight {
 			t.Errorf("%+v gave %v", c, got)
 		}
+	}
+	if guard.ComesStraightFrom(&http.Request{RemoteAddr: "127.0.0.1:9", Host: "127.0.0.1:3000", ProtoMajor: 1}, networks) {
+		t.Error("an nginx with only proxy_pass is taken for a scraper")
 	}
 }
