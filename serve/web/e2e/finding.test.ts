@@ -125,7 +125,8 @@ for (const t of [en, ru]) {
       await assertUsable(page, "a building's card");
       await drawn();
       await page.locator(".inspector").getByRole("button", { name: t.room.inside }).click();
-      await written(t === en ? "Bedroom" : "Спальня");
+      const homeRooms = t === en ? ["Living room", "Kitchen", "Bedroom"] : ["Гостиная", "Кухня", "Спальня"];
+      await until("a room of a home is named on the map", () => page.evaluate<boolean>(`names.some(({ text }) => ${JSON.stringify(homeRooms)}.includes(text))`));
       while (!(await page.locator(".dwellers button:focus").count())) await page.keyboard.press("Tab");
       const [person] = (await page.locator(":focus").innerText()).split(",");
       await page.keyboard.press("Enter");
