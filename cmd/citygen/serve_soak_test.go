@@ -34,7 +34,7 @@ func TestSoak(t *testing.T) {
 		t.Skip("give -soak=10m")
 	}
 	c := testcity.Open(t)
-	s := startServer(t, t.TempDir(), c.Dir, fmt.Sprint("--residents=", residents), "--log-level=warn", "--save-every-s=10", "--resume-s=1", "--connects-per-minute=10000")
+	s := startServer(t, t.TempDir(), c.Dir, fmt.Sprint("--residents=", residents), "--log-level=warn", "--save-every-s=10", "--resume-s=1", "--connects-per-minute=10000", "--address-share-percent=100")
 	for range roomCount - 1 {
 		s.call(http.MethodPost, "/api/rooms", fmt.Sprintf(`{"city": %q, "residents": %d}`, c.Digest, residents), http.StatusCreated)
 	}

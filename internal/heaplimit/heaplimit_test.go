@@ -11,6 +11,7 @@ import (
 
 func TestTheLimitFollowsTheLiveHeapUpToTheMost(t *testing.T) {
 	const most = 4 * least
+	runtime.GC() // An earlier round has left a large heap on record.
 	ctx, stop := context.WithCancel(t.Context())
 	done := make(chan struct{})
 	go func() { Follow(ctx, most); close(done) }()
