@@ -140,7 +140,7 @@ func checkWays(in *interior.Interior, plan *interior.Plan, room int32) error {
 	}
 	for _, goal := range goals {
 		if grid[index(goal)] != reached {
-			return fmt.Errorf("nobody can walk from %v to %v in room %d", goals[0], goal, room)
+			return fmt.Errorf("nobody can walk from %v to %v in room %d, which is %v less %v", goals[0], goal, room, outline, blocks)
 		}
 	}
 	return nil

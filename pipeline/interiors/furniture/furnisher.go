@@ -104,7 +104,7 @@ func (f *Furnisher) start(pieces []interior.Piece, lines []line, draws *seeded.S
 	f.lanes, f.clear = append(f.lanes, between(f.entry, f.entry)), append(f.clear, geom.Around(f.entry, halfWay))
 	f.layHallAisles()
 	f.fillLines(lines, draws)
-	joined := f.joinDoors()
+	joined := f.joinDoors(len(f.VehicleDoors) > doors)
 	if !joined {
 		f.pieces, f.VehicleDoors = pieces, f.VehicleDoors[:doors]
 	}

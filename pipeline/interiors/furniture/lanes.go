@@ -130,8 +130,8 @@ func (f *Furnisher) joinSomehow(spot geom.Point) bool {
 	return false
 }
 
-// joinDoors joins every door and shaft to the network.
-func (f *Furnisher) joinDoors() bool {
+// joinDoors joins every door and shaft to the network. A large room may leave a door out, unless vehicles may be what blocks it.
+func (f *Furnisher) joinDoors(roundVehicles bool) bool {
 	for i, door := range f.room.Doors {
 		spot := zone.Step(door.Segment)
 		inward := spot.Add(interior.TurnOf(door.B.Sub(door.A)).Apply(geom.Pt(0, wallRoom)))
@@ -139,7 +139,7 @@ func (f *Furnisher) joinDoors() bool {
 			if (len(f.room.Doors) > 1 || min(f.floor.Size().X, f.floor.Size().Y) > 4*wallRoom) && f.passable(spot, inward) {
 				f.lay(spot, inward)
 			}
-		} else if !f.joinVia(spot, inward) && !f.joinSomehow(spot) && !f.joinByGrid(spot) && zone.Area(f.room.Outline) < bareMax {
+		} else if !f.joinVia(spot, inward) && !f.joinSomehow(spot) && !f.joinByGrid(spot) && (roundVehicles || zone.Area(f.room.Outline) < bareMax) {
 			return false
 		}
 	}
