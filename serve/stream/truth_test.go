@@ -74,6 +74,10 @@ func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
 	if r.drives(e.Resident) && path[0].Time == now { // The piece that ends now is no longer known.
 		place.State = r.decoded(p, e.Way.At(now).State)
 	}
+	// After a tick of several windows, tracing a driver who is getting out begins that walk again, while the streamer goes on with it.
+	if ahead == 0 && r.drives(e.Resident) && r.world.Leg(e.Resident).End-now <= simulator.Time(r.world.Catalog().Travel.GettingOutS)*simulator.Second {
+		return
+	}
 	kept := p.view.Rect.Grown(stream.EdgeSlack + tolerance)
 	if r.tick-p.lookedTick <= 3 {
 		kept = kept.Grown(p.view.Rect.Size().X / stream.SidesPerLead)
@@ -83,7 +87,7 @@ func (r *rig) checkEntity(p *player, e *client.Entity, ahead simulator.Time) {
 	}
 	inView := kept.Contains(place.At) && (onStorey(p.view, place.State) || onStorey(p.view, next.State))
 	if !inView && (!p.view.Follows || p.view.Whom != e.Resident) {
-		r.t.Fatalf("resident %d has left the view, but was not despawned", e.Resident)
+		r.t.Fatalf("resident %d has left the view, but was not despawned: at %v they are on %v, and drawn on %v, in %+v", e.Resident, now, path, e.Way, r.world.Leg(e.Resident))
 	}
 	times := []simulator.Time{now, now + ahead/2, now + ahead}
 	leg := r.world.Leg(e.Resident)
