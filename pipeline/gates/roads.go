@@ -48,7 +48,9 @@ func looseEnds(network *roads.Network) (found []looseEnd) {
 		}
 	}
 	// A way that touches the edge of the span has two ends at one point.
-	slices.SortFunc(found, func(a, b looseEnd) int { return cmp.Or(a.road.Ref.Compare(b.road.Ref), a.at.Compare(b.at), a.outwards.Compare(b.outwards)) })
+	slices.SortFunc(found, func(a, b looseEnd) int {
+		return cmp.Or(a.road.Ref.Compare(b.road.Ref), a.at.Compare(b.at), a.outwards.Compare(b.outwards))
+	})
 	return found
 }
 
