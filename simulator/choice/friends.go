@@ -96,9 +96,9 @@ func (m *mind) meets(friend population.ID, a *rules.Activity, unit town.UnitID) 
 	return at.Unit == unit && (at.Activity == a.ID || a.Where == rules.AtNeighbour || a.Where == rules.AtHome)
 }
 
-// inCompany reports whether a stay is spent with others, given whether the resident has a companion there.
-func (m *stay) inCompany(a *rules.Activity, accompanied bool) bool {
+// inCompany reports whether a stay is spent with others.
+func (m *stay) inCompany(a *rules.Activity) bool {
 	l := m.state
-	return accompanied || l.Leads() || l.Follows() || a.Where == rules.AtIncident || len(a.Sessions) > 0 ||
+	return m.accompanied || l.Leads() || l.Follows() || a.Where == rules.AtIncident || len(a.Sessions) > 0 ||
 		a.Where == rules.AtDuty && !m.atHome() || a.Where == rules.AtNeighbour && m.town.IsOutside(l.ToUnit)
 }

@@ -38,7 +38,7 @@ func (m *stay) settle(length gametime.Time) {
 	l, a := m.state, &m.rules.Activities[m.state.Activity]
 	l.Diary.NoteStay(l.Activity, m.now, m.rules)
 	l.Begin(life.Staying, length)
-	if *m.stays(a)++; a.InCompany != nil && m.inCompany(a, m.accompanied) {
+	if *m.stays(a)++; a.InCompany != nil && m.inCompany(a) {
 		l.ChangeNeeds(a.InCompany, length, m.rules)
 	}
 }
